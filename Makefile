@@ -11,7 +11,7 @@ JOBS := $(shell nproc)
 
 PYTEST = HOTSTACK_BUILD=$(BUILD) $(PYTHON) -m pytest $(PYTEST_FLAGS)
 
-.PHONY: all deps jdks demo test-programs test fuzz soak bench lint format install package clean
+.PHONY: all deps jdks demo test-programs test fuzz soak sweep bench lint format install package clean
 all:
 	@cmake -S . -B $(BUILD) $(CMAKE_FLAGS) >/dev/null
 	@cmake --build $(BUILD) -j $(JOBS) -- --no-print-directory -s 2>&1 | $(QUIETLY)
@@ -45,6 +45,12 @@ fuzz: test-programs
 # 10,000 dumps over all JDKs; or SOAK_DUMPS.
 soak: test-programs
 	$(PYTEST) -s tests/soak.py
+
+# 500 draws over every JDK that can be fetched; or SWEEP_DRAWS, from SWEEP_SEED on, on SWEEP_JDK.
+sweep: test-programs
+	@scripts/install-packages sweep
+	@$(if $(SWEEP_JDK),true,scripts/install-jdks all)
+	$(PYTEST) -n $(JOBS) tests/sweep.py
 
 bench:
 	@scripts/install-packages build bench

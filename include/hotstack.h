@@ -80,6 +80,8 @@ typedef struct {
 hs_error *hs_list_jvms(pid_t ancestor, hs_jvm_list **list);
 size_t hs_jvm_list_count(const hs_jvm_list *list);
 const hs_jvm_info *hs_jvm_list_at(const hs_jvm_list *list, size_t index);
+/* Why JVMs may be missing from it, or NULL. */
+const char *hs_jvm_list_note(const hs_jvm_list *list);
 void hs_jvm_list_free(hs_jvm_list *list);
 
 /* ---- Asking a JVM: Dynamic Attach ----
@@ -104,7 +106,7 @@ void hs_jvm_set_timeout(hs_jvm *jvm, double seconds);
 
 enum {
     HS_DUMP_LOCKS = 1 << 0,       /* jstack -l */
-    HS_DUMP_EXTENDED = 1 << 1,    /* jstack -e; only by attach, and JDK 8 ignores it */
+    HS_DUMP_EXTENDED = 1 << 1,    /* jstack -e */
     HS_DUMP_FORCE = 1 << 2,       /* read from outside, without asking */
     HS_DUMP_NO_FALLBACK = 1 << 3, /* ask, and never read from outside */
     HS_DUMP_MIXED = 1 << 4,       /* native frames too; implies HS_DUMP_FORCE */
@@ -151,7 +153,8 @@ typedef struct {
 
 /* Asks the JVM; if it cannot answer, stops its threads briefly and reads it from outside. That is
  * done with ptrace, by a thread of the library's own: meanwhile the caller gets SIGCHLD, and must
- * not wait for children other than by their pid. */
+ * not wait for children other than by their pid. A JVM in another time zone also costs a
+ * short-lived child, as it does for a core or a server. */
 hs_error *hs_jvm_dump(hs_jvm *jvm, unsigned flags, hs_dump **dump);
 /* As hs_jvm_dump and hs_dump_render, except that the JVM's own text is streamed through untouched;
  * `*dump` is then NULL. A dump that is returned is the caller's, even with an error. */
@@ -195,7 +198,8 @@ void hs_dump_free(hs_dump *dump);
 /* How many of its threads the view's `thread` and `state` select. */
 size_t hs_dump_count_selected(const hs_dump *dump, const hs_view *view);
 
-/* False if a stack breaks off, or something else could not be read. The notes say what. */
+/* False if a stack breaks off, or something else could not be read. The notes say what. A stack
+ * that is cut where the JVM's own dump cuts it does not count. */
 bool hs_dump_is_complete(const hs_dump *dump);
 /* From stopping the first thread to releasing the last, in seconds; negative if we stopped none. */
 double hs_dump_pause(const hs_dump *dump);
@@ -231,6 +235,9 @@ hs_error *hs_analyze(const hs_dump *const *dumps, size_t count, hs_analysis **an
 hs_error *hs_analysis_render(const hs_analysis *analysis, const hs_view *view, hs_sink sink);
 void hs_analysis_free(hs_analysis *analysis);
 
+/* What the dumps do not show. Only where there is nothing does a lack of findings clear the JVMs.
+ * NULL once `index` is past the last. */
+const char *hs_analysis_unseen(const hs_analysis *analysis, size_t index);
 /* Worst first, for each JVM. These two give NULL once `index` is past the last. */
 const hs_finding *hs_analysis_finding(const hs_analysis *analysis, size_t index);
 const hs_thread *hs_finding_thread(const hs_finding *finding, size_t index);

@@ -222,7 +222,7 @@ bool hs_is_idle(const hs_thread *thread)
     if (thread->mounted)
         return false;
     if (!hs_top_java_frame(thread))
-        return hs_end_is_whole(thread->end);
+        return !hs_end_is_failure(thread->end);
     hs_activity activity = hs_activity_of(thread);
     if (activity == HS_RUNNING)
         return false;

@@ -3,35 +3,8 @@
 
 #include "analysis/activity.h"
 #include "base/sort.h"
-#include "dump/owners.h"
 
 #include <stdlib.h>
-
-/* Why an absence of deadlocks proves nothing here, or NULL if it does. */
-static const char *find_blind_spot(const hs_case *jvm)
-{
-    const hs_dump *dump = jvm->dump;
-    if (!dump->knows_waits && !dump->has_verdict && !dump->has_lock_data)
-        return "the input has no lock data. Take a dump with `hotstack -l` or `jstack -l`";
-    if (!dump->knows_waits && !dump->has_verdict && dump->has_gaps)
-        return "a part of the dump is missing";
-    HS_EACH (item, jvm->threads) {
-        const hs_thread *thread = *item;
-        if (!thread->wait.owner && !thread->wait.ended_owner &&
-            thread->wait.kind == HS_WAIT_SYNCHRONIZER &&
-            hs_is_shared_lock_class(thread->wait.object.class_name))
-            return "threads wait for a lock whose readers leave no record of their hold";
-        bool is_checked = dump->knows_waits || (dump->has_verdict && !thread->is_virtual);
-        if (!is_checked && !thread->wait.owner && !thread->has_synchronizers &&
-            !hs_awaits_work(thread) &&
-            (hs_activity_of(thread) == HS_LOCKING ||
-             hs_has_frame(thread, "ReentrantLock", "lock") ||
-             hs_has_frame(thread, "$WriteLock", "lock")) &&
-            !hs_has_frame(thread, "$ConditionObject", "await"))
-            return "the input does not say who holds some of the locks that threads wait for";
-    }
-    return NULL;
-}
 
 static void examine(hs_case *jvm)
 {
@@ -39,12 +12,7 @@ static void examine(hs_case *jvm)
     HS_EACH (thread, jvm->threads)
         if ((*thread)->wait.owner && !hs_awaits_work(*thread))
             hs_mark(jvm, &jvm->holders, (*thread)->wait.owner);
-    const char *blind_spot = find_blind_spot(jvm);
-    jvm->can_see_deadlocks = !blind_spot;
-    if (blind_spot)
-        HS_PUSH(&jvm->arena, jvm->notes,
-                hs_arena_format(&jvm->arena, "Deadlocks%s: cannot tell, because %s.",
-                                jvm->dump->deadlocks.count ? " other than these" : "", blind_spot));
+    hs_find_unseen(jvm);
     hs_find_vm_trouble(jvm);
     hs_find_lock_trouble(jvm);
     hs_find_initialization_trouble(jvm);
@@ -91,8 +59,7 @@ hs_error *hs_analyze(const hs_dump *const *dumps, size_t count, hs_analysis **re
     hs_analysis *analysis = calloc(1, sizeof *analysis);
     if (!analysis)
         return hs_out_of_memory();
-    for (size_t i = 0; i < count; i++)
-        hs_file_dump(analysis, dumps[i]);
+    hs_sort_into_cases(analysis, dumps, count);
     for (size_t i = 0, jvms = analysis->cases.count; i < jvms && !analysis->arena.failed; i++) {
         examine(&analysis->cases.items[i]);
         examine_partial_ending(analysis, i);

@@ -41,8 +41,8 @@ typedef struct {
     hs_map holders;        /* the same for those that another waits for */
     hs_buffer sentence;    /* of the finding in hand */
     HS_LIST(hs_finding) findings;
-    HS_LIST(const char *) notes;
-    bool can_see_deadlocks;
+    hs_sentences unseen;    /* what the input does not show; with any, there is no all-clear */
+    const char *blind_spot; /* the one of those that says why deadlocks may be hidden, or NULL */
 } hs_case;
 
 struct hs_analysis {
@@ -50,8 +50,10 @@ struct hs_analysis {
     HS_LIST(hs_case) cases;
 };
 
-/* Adds the dump to the case of its JVM, or to a new one. */
-void hs_file_dump(hs_analysis *analysis, const hs_dump *dump);
+/* Makes a case of each JVM's dumps, in order of time. */
+void hs_sort_into_cases(hs_analysis *analysis, const hs_dump *const *dumps, size_t count);
+/* Fills in `unseen` and `blind_spot`. */
+void hs_find_unseen(hs_case *jvm);
 
 /* The threads that no finding accounts for. */
 typedef struct {

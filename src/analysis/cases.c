@@ -1,15 +1,32 @@
 /* Sorts dumps by JVM, and by time. */
 #include "analysis/analysis.h"
 
-/* Each comparison costs a pass over the threads, so only the latest few JVMs are tried. */
+#include "base/text.h"
+
+/* Each comparison costs a pass over the threads, so only the likeliest few JVMs are tried. */
 #define TRIED_CASES 16
+#define INDEXED_KEYS 3000 /* of one dump */
+/* The kernel's start time of a thread and the JVM's own differ a little. */
+#define UPTIME_SLACK 0.2
+
+/* From the most telling to the least. */
+typedef enum { BY_PROCESS, BY_ADDRESS, BY_IDENTITY, KEY_KINDS } key_kind;
+
+/* A host is known by its name, and a pod's log also names the container. */
+static bool may_be_same_host(const char *left, const char *right)
+{
+    if (!left || !right || hs_equal(left, right))
+        return true;
+    const char *rest = strlen(left) < strlen(right) ? hs_after(right, left) : hs_after(left, right);
+    return rest && *rest == '/';
+}
 
 /* Two runs of one program number their threads alike, but place them at other addresses. Where a
  * dump has none, a deadlock still tells them apart: it does not go away. */
 static bool is_same_jvm(const hs_dump *earlier, const hs_dump *later)
 {
     bool has_pids = earlier->pid > 0 && later->pid > 0;
-    if (has_pids && earlier->pid != later->pid)
+    if ((has_pids && earlier->pid != later->pid) || !may_be_same_host(earlier->host, later->host))
         return false;
     HS_AUTO_ARENA hs_arena scratch = {0};
     hs_map known = hs_index_threads(&scratch, earlier);
@@ -25,34 +42,119 @@ static bool is_same_jvm(const hs_dump *earlier, const hs_dump *later)
            (placed || has_pids || later->deadlocks.count >= earlier->deadlocks.count);
 }
 
-/* Times of one form sort as text. */
-static bool is_later(const hs_dump *left, const hs_dump *right)
+static uint64_t key_of(const hs_dump *dump, const hs_thread *thread, key_kind kind)
 {
-    return left->time && right->time && strlen(left->time) == strlen(right->time) &&
-           strcmp(left->time, right->time) > 0;
+    uint64_t key = hs_mix(hs_thread_identity(thread), kind);
+    if (kind <= BY_ADDRESS)
+        key = hs_mix(key, thread->tid);
+    return kind == BY_PROCESS ? hs_hash_text(hs_mix(key, (uint64_t)dump->pid), dump->host) : key;
 }
 
-static void add_in_order(hs_arena *arena, hs_case *jvm, const hs_dump *dump)
+/* `latest` has, for each key of a thread, the number of the last case that had such a thread. */
+static const size_t *find_case(const hs_analysis *analysis, const hs_map *latest,
+                               const hs_dump *dump)
 {
-    if (!HS_PUSH(arena, jvm->dumps, dump))
+    const size_t *tried[TRIED_CASES];
+    size_t count = 0;
+    for (key_kind kind = 0; kind < KEY_KINDS; kind++)
+        HS_EACH (thread, dump->threads) {
+            const size_t *number = hs_map_get(latest, key_of(dump, *thread, kind));
+            for (size_t i = 0; number && i < count; i++)
+                number = tried[i] == number ? NULL : number;
+            if (!number)
+                continue;
+            if (is_same_jvm(analysis->cases.items[*number].dump, dump))
+                return number;
+            tried[count++] = number;
+            if (count == TRIED_CASES)
+                return NULL;
+        }
+    return NULL;
+}
+
+static void file_dump(hs_analysis *analysis, hs_arena *scratch, hs_map *latest, const hs_dump *dump)
+{
+    const size_t *number = find_case(analysis, latest, dump);
+    if (!number && (!(number = hs_arena_copy(scratch, &analysis->cases.count, 1, sizeof *number)) ||
+                    !HS_PUSH(&analysis->arena, analysis->cases, (hs_case){.dump = dump})))
         return;
-    const hs_dump **slot = &jvm->dumps.items[jvm->dumps.count - 1];
-    for (; slot > jvm->dumps.items && is_later(slot[-1], dump); slot--)
-        slot[0] = slot[-1];
-    *slot = dump;
-    if (dump->has_gaps == jvm->dump->has_gaps ? !is_later(jvm->dump, dump) : !dump->has_gaps)
+    hs_case *jvm = &analysis->cases.items[*number];
+    HS_PUSH(&analysis->arena, jvm->dumps, dump);
+    if (dump->has_gaps <= jvm->dump->has_gaps)
         jvm->dump = dump;
+    size_t indexed = 0;
+    HS_EACH (thread, dump->threads)
+        for (key_kind kind = 0; kind < KEY_KINDS && indexed < INDEXED_KEYS; kind++, indexed++)
+            hs_map_put(scratch, latest, key_of(dump, *thread, kind), (size_t *)number);
 }
 
-void hs_file_dump(hs_analysis *analysis, const hs_dump *dump)
+typedef struct {
+    const hs_dump *dump;
+    double uptime; /* the age of a thread that lives as long as the JVM; not positive if that is not
+                      known */
+} dated_dump;
+
+static dated_dump date(const hs_dump *dump)
 {
-    hs_case *found = NULL;
-    for (size_t i = analysis->cases.count;
-         !found && i-- > 0 && analysis->cases.count - i <= TRIED_CASES;)
-        if (is_same_jvm(analysis->cases.items[i].dump, dump))
-            found = &analysis->cases.items[i];
-    if (!found && HS_PUSH(&analysis->arena, analysis->cases, (hs_case){.dump = dump}))
-        found = &analysis->cases.items[analysis->cases.count - 1];
-    if (found)
-        add_in_order(&analysis->arena, found, dump);
+    dated_dump dated = {.dump = dump};
+    HS_EACH (thread, dump->threads)
+        if ((*thread)->name && hs_equal((*thread)->name, HS_REFERENCE_HANDLER))
+            dated.uptime = (*thread)->elapsed_seconds;
+    return dated;
+}
+
+/* Text has no time zone, and clocks are put back; so its times count last, and only those of one
+ * form. The threads' ages are sure. */
+static bool is_later(const dated_dump *left, const dated_dump *right)
+{
+    const hs_dump *one = left->dump, *other = right->dump;
+    double older_by = left->uptime - right->uptime;
+    if (one->instant >= 0 && other->instant >= 0)
+        return one->instant > other->instant;
+    if (left->uptime > 0 && right->uptime > 0 &&
+        (older_by > UPTIME_SLACK || older_by < -UPTIME_SLACK))
+        return older_by > 0;
+    return one->time && other->time && strlen(one->time) == strlen(other->time) &&
+           strcmp(one->time, other->time) > 0;
+}
+
+/* Some pairs cannot be compared, which qsort does not allow for; those stay as they came. */
+static void merge_sort(dated_dump *items, dated_dump *spare, size_t count)
+{
+    if (count < 2)
+        return;
+    size_t half = count / 2, left = 0, right = half;
+    merge_sort(items, spare, half);
+    merge_sort(items + half, spare, count - half);
+    memcpy(spare, items, half * sizeof *items);
+    for (size_t next = 0; left < half; next++)
+        items[next] =
+            right < count && is_later(&spare[left], &items[right]) ? items[right++] : spare[left++];
+}
+
+static void put_in_order(hs_arena *scratch, hs_case *jvm)
+{
+    size_t count = jvm->dumps.count;
+    dated_dump *dated = hs_arena_array(scratch, 2 * count, sizeof *dated);
+    if (!dated)
+        return;
+    for (size_t i = 0; i < count; i++)
+        dated[i] = date(jvm->dumps.items[i]);
+    merge_sort(dated, dated + count, count);
+    for (size_t i = 0; i < count; i++) {
+        jvm->dumps.items[i] = dated[i].dump;
+        if (i == 0 || dated[i].dump->has_gaps <= jvm->dump->has_gaps)
+            jvm->dump = dated[i].dump;
+    }
+}
+
+void hs_sort_into_cases(hs_analysis *analysis, const hs_dump *const *dumps, size_t count)
+{
+    HS_AUTO_ARENA hs_arena scratch = {0};
+    hs_map latest = {0};
+    for (size_t i = 0; i < count && !analysis->arena.failed; i++)
+        file_dump(analysis, &scratch, &latest, dumps[i]);
+    HS_EACH (jvm, analysis->cases)
+        put_in_order(&scratch, jvm);
+    analysis->arena.failed |= scratch.failed;
 }

@@ -11,6 +11,16 @@ const hs_finding *hs_analysis_finding(const hs_analysis *analysis, size_t index)
     return NULL;
 }
 
+const char *hs_analysis_unseen(const hs_analysis *analysis, size_t index)
+{
+    HS_EACH (jvm, analysis->cases) {
+        if (index < jvm->unseen.count)
+            return jvm->unseen.items[index];
+        index -= jvm->unseen.count;
+    }
+    return NULL;
+}
+
 const hs_thread *hs_finding_thread(const hs_finding *finding, size_t index)
 {
     return index < finding->threads.count ? finding->threads.items[index] : NULL;

@@ -32,17 +32,28 @@ static bool awaits_class(const hs_dump *dump, const hs_thread *thread)
             hs_after(name, "ensureClassInitialized"));
 }
 
-static const hs_frame *initializer_of(const hs_thread *thread, const hs_thread_set *waiters)
+typedef struct {
+    hs_map by_name;
+    bool has_unnamed; /* some waiter's class is not known, so any initializer may be the one */
+} awaited_classes;
+
+static const hs_frame *initializer_of(const hs_thread *thread, const awaited_classes *awaited)
 {
     HS_EACH (frame, thread->frames) {
-        if (!frame->routine->class_name || !hs_equal(frame->routine->name, "<clinit>"))
-            continue;
-        HS_EACH (waiter, *waiters)
-            if (!awaited_class(*waiter) ||
-                hs_equal(awaited_class(*waiter), frame->routine->class_name))
-                return frame;
+        const hs_routine *routine = frame->routine;
+        if (routine->class_name && hs_equal(routine->name, "<clinit>") &&
+            (awaited->has_unnamed ||
+             hs_map_get(&awaited->by_name, hs_hash_text(HS_HASH_START, routine->class_name))))
+            return frame;
     }
     return NULL;
+}
+
+static void note_awaited(hs_arena *arena, awaited_classes *awaited, const char *class_name)
+{
+    awaited->has_unnamed |= !class_name;
+    if (class_name)
+        hs_map_put(arena, &awaited->by_name, hs_hash_text(HS_HASH_START, class_name), awaited);
 }
 
 /* It waits for one of the waiters: by a lock, or by joining what it started. */
@@ -55,13 +66,14 @@ static bool is_stuck(const hs_case *jvm, const hs_thread *thread)
 void hs_find_initialization_trouble(hs_case *jvm)
 {
     hs_thread_set waiters = {0}, initializers = {0};
+    awaited_classes awaited = {0};
     HS_EACH (thread, jvm->threads)
-        if (awaits_class(jvm->dump, *thread))
-            HS_PUSH(&jvm->arena, waiters, *thread);
+        if (awaits_class(jvm->dump, *thread) && HS_PUSH(&jvm->arena, waiters, *thread))
+            note_awaited(&jvm->arena, &awaited, awaited_class(*thread));
     hs_finding finding = {.type = HS_FINDING_CLASS_INITIALIZATION};
     bool all_stuck = true, all_waiting = true;
     HS_EACH (thread, jvm->threads) {
-        const hs_frame *frame = waiters.count ? initializer_of(*thread, &waiters) : NULL;
+        const hs_frame *frame = waiters.count ? initializer_of(*thread, &awaited) : NULL;
         if (!frame || !HS_PUSH(&jvm->arena, initializers, *thread))
             continue;
         HS_PUSH(&jvm->arena, finding.threads, *thread);
@@ -71,7 +83,7 @@ void hs_find_initialization_trouble(hs_case *jvm)
                                                   hs_activity_of(*thread) == HS_WAITING);
     }
     HS_EACH (thread, waiters)
-        if (!initializer_of(*thread, &waiters))
+        if (!initializer_of(*thread, &awaited))
             HS_PUSH(&jvm->arena, finding.threads, *thread);
     if (!finding.frame || finding.threads.count < 2 ||
         (!all_waiting && waiters.count < HS_MANY_WAITERS))

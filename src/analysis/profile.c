@@ -81,7 +81,7 @@ hs_call *hs_profile_add(hs_profile *profile, const hs_thread *thread, bool is_na
     hs_call *call = &profile->root;
     hs_stack_end end = hs_thread_worst_end(thread);
     /* What lacks its root must not pass for a whole stack. */
-    if (!hs_end_is_whole(end) || end == HS_END_DEPTH_LIMIT)
+    if (!hs_end_is_whole(end))
         call = descend_remark(profile, call, "incomplete");
     if (!hs_top_java_frame(thread) && !thread->mounted)
         call = descend_remark(profile, call, hs_or_unknown(thread->name));

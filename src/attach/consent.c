@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -98,7 +97,12 @@ hs_error *hs_check_signal_is_safe(hs_peer *peer, const hs_identity *identity,
     HS_TRY(check_settings(process, identity));
     HS_TRY(check_tmp(peer));
 
-    bool deaf = identity->reduced_signals || !hs_process_catches(process, SIGQUIT);
+    if (identity->quit_handler == HS_SETTING_UNKNOWN)
+        return hs_fail(HS_ERROR_PERMISSION, "Run as root, with CAP_SYS_PTRACE.",
+                       "cannot tell whether process %d would survive SIGQUIT: this kernel does not "
+                       "list its handlers, and its memory and options may not be read",
+                       process->pid);
+    bool deaf = identity->reduced_signals || identity->quit_handler == HS_SETTING_OFF;
     const char *why = deaf                        ? "it does not handle SIGQUIT (-Xrs)"
                       : socket == HS_SOCKET_STALE ? "a dead socket stands in its place"
                       : !can_restart_listener(identity->version) ? "this JDK update is too old"

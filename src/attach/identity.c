@@ -19,7 +19,7 @@
 
 typedef struct {
     bool maps_readable, libjvm, launcher, openj9;
-    bool vm_thread, service_thread, listener_thread;
+    bool vm_thread, service_thread, listener_thread, signal_thread;
     bool has_counters;
     hs_perf_data counters;
     hs_vm_facts facts;
@@ -48,6 +48,7 @@ static void examine_thread_names(const hs_process *process, evidence *seen)
         seen->vm_thread |= hs_equal(name.data, "VM Thread\n");
         /* It starts after the signal handler is in place and an old socket was cleared away. */
         seen->service_thread |= hs_equal(name.data, "Service Thread\n");
+        seen->signal_thread |= hs_equal(name.data, "Signal Dispatch\n");
         seen->listener_thread |= hs_equal(name.data, "Attach Listener\n");
     }
 }
@@ -67,7 +68,8 @@ static hs_runtime judge(const hs_process *process, const evidence *seen)
     const hs_status *status = &process->status;
     if (seen->openj9)
         return HS_RUNTIME_OPENJ9;
-    bool like_a_vm = status->threads >= LEAST_THREADS && hs_process_catches(process, SIGSEGV);
+    bool like_a_vm = status->threads >= LEAST_THREADS &&
+                     (!status->lists_signals || hs_process_catches(process, SIGSEGV));
     bool shows_life = seen->facts.readable
                           ? seen->facts.has_threads
                           : seen->vm_thread || seen->has_counters || seen->launcher;
@@ -91,6 +93,21 @@ static const char *first_known(const char *first, const char *second, const char
     return *first ? first : *second ? second : third;
 }
 
+/* Where the kernel does not say, the VM has one unless -Xrs keeps it from that. */
+static hs_setting find_quit_handler(const hs_process *process, const evidence *seen,
+                                    const hs_launch_options *options)
+{
+    if (process->status.lists_signals)
+        return hs_process_catches(process, SIGQUIT) ? HS_SETTING_ON : HS_SETTING_OFF;
+    if (seen->facts.readable)
+        return seen->facts.reduced_signals ? HS_SETTING_OFF : HS_SETTING_ON;
+    if (seen->vm_thread)
+        return seen->signal_thread ? HS_SETTING_ON : HS_SETTING_OFF;
+    if (options->complete)
+        return options->reduced_signals ? HS_SETTING_OFF : HS_SETTING_ON;
+    return HS_SETTING_UNKNOWN;
+}
+
 static void describe(const hs_process *process, int root, const evidence *seen,
                      hs_identity *identity)
 {
@@ -106,6 +123,7 @@ static void describe(const hs_process *process, int root, const evidence *seen,
     else if (options.attach_disabled || options.complete)
         identity->attach = options.attach_disabled ? HS_SETTING_OFF : HS_SETTING_ON;
     identity->reduced_signals = seen->facts.reduced_signals || options.reduced_signals;
+    identity->quit_handler = find_quit_handler(process, seen, &options);
     identity->has_listener = seen->vm_thread ? seen->listener_thread : has_bound_socket(process);
     identity->stall = seen->facts.stall;
     snprintf(identity->version, sizeof identity->version, "%s",

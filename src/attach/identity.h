@@ -32,6 +32,7 @@ typedef struct {
     hs_runtime runtime;
     hs_setting attach;
     bool reduced_signals;
+    hs_setting quit_handler;
     bool has_listener;
     uint64_t stall;
     char version[64];

@@ -45,6 +45,12 @@ static hs_error *wrong_user(const hs_process *process)
 hs_error *hs_peer_enter(hs_peer *peer)
 {
     const hs_process *process = &peer->process;
+    if (!process->status.inner_id)
+        return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE,
+                       "Read it from outside with -F, or run hotstack within its container.",
+                       "cannot tell which id process %d has in its container: this kernel does not "
+                       "list it (NSpid), and the container has no /proc of its own to find it in",
+                       process->pid);
     if (peer->tmp >= 0)
         return NULL;
     if (geteuid() != 0 && (geteuid() != process->status.uid || getegid() != process->status.gid))

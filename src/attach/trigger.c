@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -20,23 +21,52 @@ typedef struct {
     char name[32];
     int directory; /* borrowed */
     int file;      /* its lock elects the one client that signals */
+    bool
+        is_roots; /* one that root has left serves: it stays, and its directory is locked instead */
 } trigger_file;
 
-/* The JVM takes the first file of that name, in its working directory and then in /tmp, and
- * accepts it only from its own user. */
-static bool is_unacceptable(const hs_process *process, int directory, const char *name)
+#define FIRST_RELEASE_TO_ACCEPT_ROOT 11
+
+typedef enum { PLACE_FREE, PLACE_HAS_ROOTS_FILE, PLACE_BLOCKED } place_state;
+
+/* In a user namespace, the JVM's root is whoever its user 0 stands for. */
+static bool is_its_root(const hs_process *process, uid_t user)
 {
-    struct stat status;
-    return fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-           (!S_ISREG(status.st_mode) || status.st_uid != process->status.uid);
+    HS_AUTO_BUFFER hs_buffer map = {0};
+    if (hs_read_file(process->view, "uid_map", 4096, &map) == ENOENT)
+        return user == 0;
+    char *outside, *end;
+    return strtoul(hs_buffer_text(&map), &outside, 10) == 0 && strtoul(outside, &end, 10) == user &&
+           end > outside;
 }
 
-static hs_error *choose_directory(const hs_peer *peer, int working, trigger_file *trigger)
+/* The JVM takes the first file of that name, in its working directory and then in /tmp, and
+ * accepts it only from its own user, or from root. */
+static place_state examine_place(const hs_process *process, bool accepts_root, int directory,
+                                 const char *name)
+{
+    struct stat status;
+    if (fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return PLACE_FREE;
+    if (!S_ISREG(status.st_mode))
+        return PLACE_BLOCKED;
+    if (status.st_uid == process->status.uid)
+        return PLACE_FREE;
+    return accepts_root && is_its_root(process, status.st_uid) ? PLACE_HAS_ROOTS_FILE
+                                                               : PLACE_BLOCKED;
+}
+
+static hs_error *choose_directory(const hs_peer *peer, const hs_identity *identity, int working,
+                                  trigger_file *trigger)
 {
     const hs_process *process = &peer->process;
-    bool blocked_in_tmp = is_unacceptable(process, peer->tmp, trigger->name);
-    trigger->directory = blocked_in_tmp ? working : peer->tmp;
-    if (trigger->directory >= 0 && !is_unacceptable(process, working, trigger->name))
+    bool accepts_root = strtol(identity->version, NULL, 10) >= FIRST_RELEASE_TO_ACCEPT_ROOT;
+    place_state in_working = examine_place(process, accepts_root, working, trigger->name);
+    place_state in_tmp = examine_place(process, accepts_root, peer->tmp, trigger->name);
+    trigger->is_roots = in_tmp == PLACE_HAS_ROOTS_FILE ||
+                        (in_tmp == PLACE_BLOCKED && in_working == PLACE_HAS_ROOTS_FILE);
+    trigger->directory = in_tmp == PLACE_FREE || trigger->is_roots ? peer->tmp : working;
+    if (trigger->directory >= 0 && in_working != PLACE_BLOCKED)
         return NULL;
     return hs_fail(
         HS_ERROR_ATTACH_UNAVAILABLE, "Remove that file, or read the JVM from outside with -F.",
@@ -59,7 +89,10 @@ static hs_error *claim(const hs_peer *peer, trigger_file *trigger)
 {
     const hs_process *process = &peer->process;
     int flags = O_RDONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY;
-    HS_AUTO_FD int file = hs_open_as_user(process, trigger->directory, trigger->name, flags, 0600);
+    HS_AUTO_FD int file =
+        trigger->is_roots
+            ? hs_open_as_user(process, trigger->directory, ".", O_RDONLY | O_DIRECTORY, 0)
+            : hs_open_as_user(process, trigger->directory, trigger->name, flags, 0600);
     struct stat status;
     if (file < 0 || fstat(file, &status) != 0)
         return cannot_create(process, trigger->name, errno);
@@ -68,7 +101,7 @@ static hs_error *claim(const hs_peer *peer, trigger_file *trigger)
     if (fstat(file, &status) != 0 || status.st_nlink == 0) /* its holder has just finished */
         return NULL;
     trigger->file = hs_take_fd(&file);
-    if (status.st_uid != process->status.uid)
+    if (!trigger->is_roots && status.st_uid != process->status.uid)
         return hs_fail(HS_ERROR_PERMISSION, "Run as that user, or with CAP_SETUID and CAP_SETGID.",
                        "permission denied: cannot create a trigger file that belongs to user %u",
                        process->status.uid);
@@ -86,7 +119,7 @@ static hs_error *signal_once(hs_peer *peer)
     hs_process *process = &peer->process;
     HS_TRY(hs_process_refresh(process));
     HS_TRY(hs_process_check_running(process));
-    if (!hs_process_catches(process, SIGQUIT))
+    if (process->status.lists_signals && !hs_process_catches(process, SIGQUIT))
         return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE, NULL, "process %d no longer handles SIGQUIT",
                        process->pid);
     if (process->status.pending_signals >> (SIGQUIT - 1) & 1)
@@ -124,7 +157,8 @@ static hs_error *await_listener(hs_peer *peer, trigger_file *trigger, const sigs
             give_up = hs_now() + (signalled ? INTERRUPT_GRACE : 0);
         if (hs_now() >= give_up)
             return hs_fail(HS_ERROR_INTERRUPTED, NULL, "interrupted");
-        if (trigger->file >= 0 && !signalled) {
+        /* A signal that waits for another hotstack's pause to end could outlast our trigger. */
+        if (trigger->file >= 0 && !signalled && peer->process.status.state != 't') {
             HS_TRY(signal_once(peer));
             signalled = true;
         } else if (hs_now() >= peer->deadline) {
@@ -135,17 +169,17 @@ static hs_error *await_listener(hs_peer *peer, trigger_file *trigger, const sigs
     }
 }
 
-static hs_error *start_listener(hs_peer *peer, int *connection)
+static hs_error *start_listener(hs_peer *peer, const hs_identity *identity, int *connection)
 {
     HS_AUTO_FD int working = hs_process_open_entry(&peer->process, "cwd", O_PATH | O_DIRECTORY);
     trigger_file trigger = {.file = -1};
     snprintf(trigger.name, sizeof trigger.name, ".attach_pid%d", peer->process.status.inner_id);
-    HS_TRY(choose_directory(peer, working, &trigger));
+    HS_TRY(choose_directory(peer, identity, working, &trigger));
 
     sigset_t before;
     hs_hold_ending_signals(&before);
     hs_error *error = await_listener(peer, &trigger, &before, connection);
-    if (trigger.file >= 0)
+    if (trigger.file >= 0 && !trigger.is_roots)
         hs_unlink_as_user(&peer->process, trigger.directory, trigger.name);
     hs_close(&trigger.file);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
@@ -187,5 +221,5 @@ hs_error *hs_attach_connect(hs_peer *peer, int *connection)
     if (socket == HS_SOCKET_PRESENT)
         return NULL;
     HS_TRY(hs_check_signal_is_safe(peer, &identity, socket));
-    return start_listener(peer, connection);
+    return start_listener(peer, &identity, connection);
 }

@@ -2,10 +2,12 @@
 
 #include "attach/held_signals.h"
 #include "attach/protocol.h"
+#include "base/instant.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "capture/carriers.h"
 #include "dump/deadlocks.h"
+#include "dump/depth.h"
 #include "dump/owners.h"
 #include "hotspot/containers.h"
 #include "parse/saved.h"
@@ -16,10 +18,11 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define FILE_PATIENCE (120 * HS_SECOND)
-#define DEFAULT_DEPTH_LIMIT 1024 /* of -XX:MaxJavaStackTraceDepth */
+#define FLAG_PATIENCE HS_SECOND
 
 #define FILE_NAME "threads.json"
 
@@ -98,7 +101,9 @@ static void merge(hs_dump *dump, hs_dump *all)
                          "the virtual threads come from the JVM's own dump, which does not say who "
                          "holds %s; -F does",
                          all->has_lock_data ? "every lock" : "a lock");
-    dump->has_gaps |= all->has_gaps;
+    HS_EACH (gap, all->gaps)
+        hs_dump_add_gap(dump, "%s", *gap);
+    dump->lists_virtual_threads = true;
     dump->arena.failed |= scratch.failed;
     dump->annex = all;
 }
@@ -109,15 +114,29 @@ static void check_tracking(void *dump, const char *key, const char *value)
         hs_dump_add_gap((hs_dump *)dump, HS_UNTRACKED_NOTE);
 }
 
+/* Without an answer, what the parser has inferred stands. */
+static void find_cut_stacks(hs_jvm *jvm, hs_dump *dump)
+{
+    HS_AUTO_BUFFER hs_buffer reply = {0};
+    hs_request request = {"printflag", {"MaxJavaStackTraceDepth"}};
+    const char *value = hs_succeeded(hs_attach_request(hs_jvm_begin(jvm, FLAG_PATIENCE), &request,
+                                                       hs_buffer_sink(&reply)))
+                            ? hs_after(hs_buffer_text(&reply), "-XX:MaxJavaStackTraceDepth=")
+                            : NULL;
+    if (value)
+        hs_mark_cut_stacks(dump, strtoul(value, NULL, 10));
+    hs_note_cut_stacks(dump);
+}
+
 hs_error *hs_take_answer(hs_jvm *jvm, unsigned flags, hs_buffer *text, hs_dump **result)
 {
+    int64_t instant = hs_instant_now();
     HS_TRY(hs_parse_dump(text, "the JVM's answer", result));
     hs_dump *dump = *result, *all = NULL;
     dump->source = HS_SOURCE_ATTACH;
-    dump->pid = hs_jvm_pid(jvm);
-    HS_EACH (thread, dump->threads)
-        if ((*thread)->frames.count == DEFAULT_DEPTH_LIMIT)
-            (*thread)->end = HS_END_DEPTH_LIMIT;
+    dump->instant = instant;
+    hs_dump_set_local_origin(dump, hs_jvm_pid(jvm));
+    find_cut_stacks(jvm, dump);
     if (!(flags & HS_DUMP_VIRTUAL) || dump->release < HS_FIRST_VIRTUAL_RELEASE)
         return NULL;
     HS_AUTO_ERROR hs_error *error = hs_check_carriers_are_calm(jvm, dump);

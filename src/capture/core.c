@@ -16,7 +16,7 @@ static void find_interrupted_java(hs_reading *reading)
     HS_EACH (thread, reading->threads) {
         hs_os_thread *os = thread->os;
         if (!os || !hs_is_in_motion(reader, thread) ||
-            (hs_end_is_whole(hs_walk_thread(&walk, thread)) && walk.frames.count))
+            (!hs_end_is_failure(hs_walk_thread(&walk, thread)) && walk.frames.count))
             continue;
         hs_native_position position = {.registers = os->registers};
         if (hs_unwind_stretch(&reading->native, reader, &position, &(hs_native_frames){0}))
@@ -24,7 +24,7 @@ static void find_interrupted_java(hs_reading *reading)
     }
 }
 
-static hs_error *read_core(hs_reading *reading, time_t time, hs_dump **dump)
+static hs_error *read_core(hs_reading *reading, int64_t instant, hs_dump **dump)
 {
     HS_TRY(hs_reading_open(reading, HS_SOURCE_CORE));
     hs_reader_begin(&reading->reader, reading->vm, reading->dump);
@@ -33,7 +33,7 @@ static hs_error *read_core(hs_reading *reading, time_t time, hs_dump **dump)
     hs_read_threads(reading, INT64_MAX);
     hs_prepare_heap(reading);
     hs_read_heap(reading);
-    return hs_reading_finish(reading, time, dump);
+    return hs_reading_finish(reading, instant, dump);
 }
 
 hs_error *hs_core_dump(const char *path, const hs_core_options *options, unsigned flags,
@@ -43,11 +43,15 @@ hs_error *hs_core_dump(const char *path, const hs_core_options *options, unsigne
     hs_core_facts facts;
     *dump = NULL;
     HS_TRY(hs_core_open(path, options ? options : &(hs_core_options){0}, &reading.target, &facts));
-    hs_error *error = read_core(&reading, facts.time, dump);
+    hs_error *error = read_core(&reading, 1000 * facts.time, dump);
     if (error)
         return hs_core_explain(reading.target, error);
     (*dump)->pid = facts.pid;
-    (*dump)->has_gaps |= facts.is_truncated;
+    (*dump)->origin = facts.pid > 0
+                          ? hs_arena_format(&(*dump)->arena, "%s: pid %d", path, (int)facts.pid)
+                          : hs_arena_string(&(*dump)->arena, path);
+    if (facts.is_truncated)
+        hs_dump_add_gap(*dump, "what the truncated core lacks may be missing here");
     return NULL;
 }
 

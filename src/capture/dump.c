@@ -48,13 +48,7 @@ static hs_error *fall_back(hs_jvm *jvm, unsigned flags, hs_error *refusal, hs_du
     }
     hs_dump_add_note(*dump, "read from outside, because %s", hs_error_message(refusal));
     hs_error_free(refusal);
-    /* It goes first: the other notes follow from it. */
-    const char **notes = (*dump)->notes.items;
-    for (size_t i = (*dump)->notes.count; i-- > 1;) {
-        const char *later = notes[i];
-        notes[i] = notes[i - 1];
-        notes[i - 1] = later;
-    }
+    hs_dump_put_last_note_first(*dump);
     return NULL;
 }
 
@@ -95,6 +89,21 @@ static hs_error *ask_first(hs_jvm *jvm, unsigned flags, hs_dump **dump)
     return *dump ? NULL : hs_take_answer(jvm, flags, &text, dump);
 }
 
+static bool is_short_of_safepoint(const hs_dump *dump)
+{
+    HS_EACH (thread, dump->threads)
+        if ((*thread)->holds_up_safepoint)
+            return true;
+    return false;
+}
+
+/* The JVM's answer knows less of locks, and perhaps nothing of virtual threads. */
+static bool tells_more(const hs_dump *partial, const hs_dump *answer)
+{
+    return partial->deadlocks.count > answer->deadlocks.count ||
+           (answer->has_gaps && !partial->has_gaps);
+}
+
 hs_error *hs_dump_with_owners(hs_jvm *jvm, unsigned flags, hs_dump **dump)
 {
     if (flags & (HS_DUMP_FORCE | HS_DUMP_MIXED))
@@ -102,7 +111,8 @@ hs_error *hs_dump_with_owners(hs_jvm *jvm, unsigned flags, hs_dump **dump)
     HS_AUTO_DUMP hs_dump *partial = NULL;
     if (!(flags & HS_DUMP_NO_FALLBACK) && is_readable(&jvm->peer.process))
         hs_succeeded(hs_dump_from_outside(&jvm->peer.process, flags, &partial));
-    if (partial && !partial->is_unsettled) {
+    if (partial &&
+        (!partial->shortfall || (!partial->has_gaps && is_short_of_safepoint(partial)))) {
         *dump = hs_dump_take(&partial);
         return NULL;
     }
@@ -112,8 +122,13 @@ hs_error *hs_dump_with_owners(hs_jvm *jvm, unsigned flags, hs_dump **dump)
                               flags, hs_buffer_sink(&text));
     if (!refusal)
         refusal = hs_take_answer(jvm, flags, &text, dump);
-    if (refusal)
+    if (!refusal && partial && !tells_more(partial, *dump)) {
+        hs_dump_add_note(*dump, "the JVM was asked, because from outside %s", partial->shortfall);
+        hs_dump_put_last_note_first(*dump);
+    } else if (refusal || partial) {
+        hs_dump_free(refusal ? NULL : *dump);
         *dump = hs_dump_take(&partial);
+    }
     return *dump ? NULL : hs_error_take(&refusal);
 }
 

@@ -18,6 +18,7 @@ struct hs_jvm_list {
     hs_arena arena;
     HS_LIST(hs_jvm_info) jvms;
     HS_LIST(hs_error *) errors;
+    const char *note;
 };
 
 static bool descends_from(const hs_process *process, pid_t ancestor)
@@ -54,7 +55,8 @@ static hs_error *outside_obstacle(const hs_process *process, const hs_identity *
     if (identity->runtime == HS_RUNTIME_OPENJ9)
         return hs_require_hotspot(process, identity);
     HS_TRY(hs_live_open(process, &target));
-    return process->status.tracer > 0 || hs_is_ptrace_filtered()
+    return (process->status.tracer > 0 && !hs_is_traced_by_hotstack(&process->status)) ||
+                   hs_is_ptrace_filtered()
                ? hs_explain_denial(process, "stop", EPERM)
                : NULL;
 }
@@ -104,6 +106,7 @@ static hs_error *search(pid_t ancestor, hs_jvm_list *list)
     HS_AUTO_DIR DIR *processes = hs_open_directory(AT_FDCWD, "/proc");
     if (!processes)
         return hs_fail_errno(errno, NULL, "cannot list /proc");
+    list->note = hs_proc_hides_others() ? HS_HIDEPID_HINT : NULL;
     for (pid_t pid; (pid = hs_next_id(processes));) {
         hs_peer peer;
         if (hs_succeeded(hs_peer_open(pid, hs_probe_vm, &peer)) &&
@@ -149,6 +152,11 @@ size_t hs_jvm_list_count(const hs_jvm_list *list)
 const hs_jvm_info *hs_jvm_list_at(const hs_jvm_list *list, size_t index)
 {
     return index < list->jvms.count ? &list->jvms.items[index] : NULL;
+}
+
+const char *hs_jvm_list_note(const hs_jvm_list *list)
+{
+    return list->note;
 }
 
 void hs_jvm_list_free(hs_jvm_list *list)

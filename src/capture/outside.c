@@ -2,7 +2,7 @@
  * reading, of the frozen JVM, can fetch nearly all of them in one call. */
 #include "capture/outside.h"
 
-#include "base/clock.h"
+#include "base/instant.h"
 #include "capture/copy.h"
 #include "capture/mixed.h"
 #include "capture/settle.h"
@@ -13,6 +13,7 @@
 #define SETTLING_TIME HS_SECOND
 #define HEAP_READING_TIME (10 * HS_SECOND)
 #define FREEZE_RETRIES 4
+#define CONTENTION_TIME (15 * HS_SECOND) /* longer than any pause of another hotstack */
 
 typedef struct {
     uint64_t stack;
@@ -26,7 +27,8 @@ typedef struct {
     hs_map impressions; /* of the rehearsal, by JavaThread */
     hs_copy_plan plan;
     bool uses_copy; /* the threads are walked after the release */
-    int64_t pause;
+    int64_t pause, instant;
+    int pause_count;
     hs_error *denial;
 } attempt;
 
@@ -69,7 +71,7 @@ static void rehearse(attempt *state)
     if (reading->flags & HS_DUMP_MIXED)
         hs_capture_stacks(reading);
     remember(state, false);
-    if (state->uses_copy)
+    if (state->uses_copy || reading->flags & HS_DUMP_LOCKS)
         hs_plan_copy(reading, state->freeze.process, &state->plan);
     hs_memory_renew(&reading->vm->memory);
     /* Clearing their memory takes time, which the JVM need not share. */
@@ -87,25 +89,22 @@ static void read_heap(hs_reading *reading)
 static hs_error *read_frozen(void *context)
 {
     attempt *state = context;
-    /* Another hotstack may have some thread for a moment. */
-    for (int i = 0; (state->denial = hs_freeze_begin(&state->freeze)); i++) {
-        if (i == FREEZE_RETRIES || state->freeze.has_stuck)
-            return NULL;
-        hs_error_free(state->denial);
-        hs_sleep(5 * HS_MILLISECOND << i);
-    }
+    HS_TRY(hs_freeze_begin(&state->freeze));
     hs_reading *reading = state->reading;
     int64_t deadline = hs_now() + SETTLING_TIME + READING_TIME - state->pause;
     hs_settle_threads(reading, &state->freeze, deadline - READING_TIME);
     state->uses_copy = state->uses_copy && hs_complete_copy(reading, &state->plan, deadline);
     if (!state->uses_copy) {
         hs_read_threads(reading, deadline);
+        reading->locks.have_threads_run =
+            reading->flags & HS_DUMP_LOCKS && hs_has_java_code_run(reading, &state->plan);
         read_heap(reading);
     }
     if (reading->flags & HS_DUMP_MIXED)
         hs_capture_stacks(reading);
     hs_freeze_end(&state->freeze);
     state->pause += state->freeze.pause;
+    state->pause_count++;
     return NULL;
 }
 
@@ -124,10 +123,9 @@ static void read_running(attempt *state)
     hs_memory_renew(&reading->vm->memory);
     hs_memory_fetch(&reading->vm->memory);
     hs_read_threads(reading, hs_now() + READING_TIME);
-    dump->is_unsettled = true;
     const char *hint = hs_error_hint(state->denial);
     hs_dump_add_gap(dump, "%s. %s", hs_error_message(state->denial), hint ? hint : "");
-    hs_dump_add_gap(dump, "it was read while it ran: the threads are not seen at one instant");
+    hs_add_shortfall(dump, "it was read while it ran: the threads are not seen at one instant");
     HS_EACH (thread, reading->threads) {
         const impression *seen = hs_map_get(&state->impressions, thread->address);
         hs_thread *model = thread->model;
@@ -166,9 +164,17 @@ static hs_error *freeze_once(hs_process *process, attempt *state)
     HS_TRY(hs_live_list_threads(process, state->reading->target));
     state->freeze = (hs_freeze){.process = process, .target = state->reading->target};
     rehearse(state);
-    hs_error *error = hs_run_as_tracer(read_frozen, state);
-    if (error)
-        state->denial = error;
+    /* Another hotstack may have some thread; in another pid namespace, it shows as a mere refusal.
+     */
+    int64_t end = hs_now() + CONTENTION_TIME;
+    for (int refusals = 0; (state->denial = hs_run_as_tracer(read_frozen, state));) {
+        refusals = state->freeze.is_contended ? 0 : refusals + 1;
+        if (state->freeze.failure || refusals > FREEZE_RETRIES || hs_now() > end)
+            break;
+        hs_error_free(state->denial);
+        hs_sleep(5 * HS_MILLISECOND << refusals);
+    }
+    state->instant = hs_instant_now();
     return NULL;
 }
 
@@ -187,7 +193,9 @@ static hs_error *read_process(hs_process *process, attempt *state)
     if (state->denial)
         read_running(state);
     settle_blame(state);
-    reading->dump->pid = process->pid;
+    hs_dump_set_local_origin(reading->dump, process->pid);
+    reading->dump->pause_count = state->pause_count;
+    reading->dump->was_read_from_copy = state->uses_copy && !state->denial;
     if (state->pause)
         reading->dump->pause = state->pause;
     return NULL;
@@ -202,7 +210,7 @@ hs_error *hs_dump_from_outside(hs_process *process, unsigned flags, hs_dump **du
     hs_arena_free(&state.plan.arena);
     hs_error_free(state.denial);
     if (!error)
-        error = hs_reading_finish(&reading, time(NULL), dump);
+        error = hs_reading_finish(&reading, state.instant, dump);
     if (!error && hs_dump_is_complete(*dump))
         return NULL;
     /* Its death explains any other failure. */

@@ -1,6 +1,7 @@
 #include "capture/probe.h"
 
 #include "base/text.h"
+#include "hotspot/safepoint.h"
 #include "hotspot/thread_list.h"
 #include "target/live.h"
 

@@ -3,11 +3,13 @@
 #include "capture/crash.h"
 #include "capture/mixed.h"
 #include "dump/deadlocks.h"
+#include "dump/depth.h"
 #include "dump/owners.h"
 #include "dump/words.h"
 #include "hotspot/threads.h"
 #include "hotspot/title.h"
 #include "hotspot/vm_threads.h"
+#include "target/time_zone.h"
 
 #define NAMED_THREAD_LIMIT 5
 
@@ -41,6 +43,7 @@ void hs_read_threads(hs_reading *reading, int64_t deadline)
     reading->native = (hs_native){.memory = &reading->vm->memory, .dump = reading->dump};
     hs_reading_restart(reading);
     reading->reader.deadline = deadline;
+    reading->reader.wants_allocations = reading->flags & HS_DUMP_EXTENDED;
     reading->is_list_whole = hs_find_java_threads(&reading->reader, &reading->threads);
     hs_read_java_threads(&reading->reader, &reading->threads);
 }
@@ -56,14 +59,21 @@ void hs_prepare_heap(hs_reading *reading)
         reading->virtual_classes = hs_find_virtual_classes(&reading->reader);
 }
 
+void hs_add_shortfall(hs_dump *dump, const char *gap)
+{
+    hs_dump_add_gap(dump, "%s", gap);
+    if (!dump->shortfall && dump->gaps.count)
+        dump->shortfall = dump->gaps.items[dump->gaps.count - 1];
+}
+
 void hs_read_heap(hs_reading *reading)
 {
     hs_dump *dump = reading->dump;
     bool is_collecting = hs_is_collecting(reading->vm);
-    dump->is_unsettled |= is_collecting;
+    dump->lists_virtual_threads = wants_virtual_threads(reading);
     if (is_collecting)
-        hs_dump_add_gap(dump, "a garbage collection is under way, so objects may be half moved: "
-                              "frames are right, but thread names and locks may not be");
+        hs_add_shortfall(dump, "a garbage collection is under way, so objects may be half moved: "
+                               "frames are right, but thread names and locks may not be");
     if (wants_virtual_threads(reading) && is_collecting)
         hs_dump_add_gap(dump, "virtual threads cannot be read during a collection");
     else if (wants_virtual_threads(reading))
@@ -73,8 +83,9 @@ void hs_read_heap(hs_reading *reading)
         return;
     if (is_collecting)
         hs_dump_add_gap(dump, "ownable synchronizers cannot be searched for during a collection");
-    else if (!hs_read_synchronizers(&reading->reader, &reading->threads, &reading->locks))
-        hs_dump_add_gap(
+    else if (!hs_read_synchronizers(&reading->reader, &reading->threads, &reading->virtual_threads,
+                                    &reading->locks))
+        hs_add_shortfall(
             dump, "not all of the heap could be searched: ownable synchronizers may be missing");
 }
 
@@ -99,15 +110,48 @@ static void note_threads(hs_dump *dump)
         hs_stack_end end = hs_thread_worst_end(thread);
         if (thread->holds_up_safepoint && holding++ < NAMED_THREAD_LIMIT)
             hs_dump_add_note(dump, "thread \"%s\" holds up the safepoint", name);
-        if (!hs_end_is_whole(end) && broken++ < NAMED_THREAD_LIMIT)
+        if (hs_end_is_failure(end) && broken++ < NAMED_THREAD_LIMIT)
             hs_dump_add_note(dump, "the stack of \"%s\" is incomplete: %s", name,
                              hs_end_words(end).phrase);
     }
     if (broken > NAMED_THREAD_LIMIT)
         hs_dump_add_note(dump, "%zu more stacks are incomplete", broken - NAMED_THREAD_LIMIT);
+    if (broken && !dump->shortfall)
+        dump->shortfall = "some stacks are incomplete";
+    hs_note_cut_stacks(dump);
 }
 
-hs_error *hs_reading_finish(hs_reading *reading, time_t time, hs_dump **result)
+static void note_losses(hs_reading *reading)
+{
+    hs_dump *dump = reading->dump;
+    hs_vm *vm = reading->vm;
+    if ((dump->is_untested = !hs_is_tested_vm(vm)))
+        hs_dump_add_note(dump, HS_UNTESTED_NOTE, vm->name, vm->version);
+    if (!reading->is_list_whole)
+        hs_add_shortfall(dump, "the JVM's list of threads breaks off: some may be missing");
+    if (reading->reader.unresolved)
+        hs_add_shortfall(dump,
+                         "some objects could not be found: names, states and locks may be missing");
+    HS_EACH (loss, reading->reader.losses)
+        hs_add_shortfall(dump, *loss);
+    if (vm->unlisted.lacks_poll_word)
+        hs_add_shortfall(dump, "whether a running thread holds up a safepoint cannot be told");
+}
+
+/* The JVM stamps its own dumps by its own time zone, and ours must sort among them. */
+static void stamp(hs_reading *reading, int64_t instant)
+{
+    hs_dump *dump = reading->dump;
+    struct tm local;
+    char text[32];
+    dump->instant = instant;
+    if (hs_target_local_time(&reading->vm->memory, dump->source == HS_SOURCE_PROCESS,
+                             instant / 1000, &local) &&
+        strftime(text, sizeof text, "%F %T", &local))
+        dump->time = hs_arena_string(&dump->arena, text);
+}
+
+hs_error *hs_reading_finish(hs_reading *reading, int64_t instant, hs_dump **result)
 {
     hs_dump *dump = reading->dump;
     bool has_readable = false;
@@ -117,10 +161,7 @@ hs_error *hs_reading_finish(hs_reading *reading, time_t time, hs_dump **result)
         return hs_fail(HS_ERROR_BAD_INPUT, "It may be still starting, or already shutting down.",
                        "the JVM of %s has no Java thread that can be read",
                        reading->target->description);
-    if (!reading->is_list_whole)
-        hs_dump_add_gap(dump, "the JVM's list of threads breaks off: some may be missing");
-    if (reading->reader.unresolved)
-        hs_dump_add_gap(dump, "some objects could not be found; their names stand as <unknown>");
+    note_losses(reading);
     hs_read_other_threads(&reading->reader, reading->flags & HS_DUMP_MIXED);
     hs_describe_crash(reading);
     if (reading->flags & HS_DUMP_MIXED)
@@ -130,7 +171,8 @@ hs_error *hs_reading_finish(hs_reading *reading, time_t time, hs_dump **result)
         hs_link_owners(dump);
     }
     hs_find_deadlocks(dump, NULL);
-    hs_read_title(reading->vm, time, dump);
+    hs_read_title(&reading->reader);
+    stamp(reading, instant);
     HS_EACH (note, reading->target->notes)
         hs_dump_add_note(dump, "%s", *note);
     note_threads(dump);

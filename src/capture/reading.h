@@ -6,8 +6,6 @@
 #include "hotspot/virtual_threads.h"
 #include "native/library.h"
 
-#include <time.h>
-
 typedef struct {
     unsigned flags;
     hs_target *target;
@@ -37,9 +35,11 @@ void hs_read_threads(hs_reading *reading, int64_t deadline);
 void hs_prepare_heap(hs_reading *reading);
 /* The rest of what can change: it must be read while the same freeze lasts. */
 void hs_read_heap(hs_reading *reading);
+/* A gap that the JVM's own dump would not have. */
+void hs_add_shortfall(hs_dump *dump, const char *gap);
 /* Adds a thread of which only the system knows. NULL when memory runs out. */
 hs_thread *hs_add_foreign_thread(hs_dump *dump, const hs_os_thread *os);
-/* What can be read at leisure. Hands the dump over. */
-hs_error *hs_reading_finish(hs_reading *reading, time_t time, hs_dump **dump);
+/* What can be read at leisure. Hands the dump over. `instant` is when it was taken. */
+hs_error *hs_reading_finish(hs_reading *reading, int64_t instant, hs_dump **dump);
 
 #endif

@@ -39,13 +39,16 @@ static hs_error *sample_for_a_while(void *context)
             hs_sleep((due < limit ? due : limit) - now);
             continue;
         }
+        state->sampler.freeze.is_contended = false;
         hs_error *error = hs_take_samples(&state->sampler);
-        if (error && (!state->sampled_at || now - state->sampled_at > REFUSAL_PATIENCE))
+        if (error && !state->sampler.freeze.is_contended &&
+            (state->sampler.freeze.failure || !state->sampled_at ||
+             now - state->sampled_at > REFUSAL_PATIENCE))
             return error;
-        if (hs_succeeded(error)) {
-            state->rounds++;
+        bool has_sampled = hs_succeeded(error);
+        state->rounds += has_sampled;
+        if (has_sampled || state->sampler.freeze.is_contended)
             state->sampled_at = now;
-        }
         /* Periods that have passed meanwhile are not made up for, and the JVM gets a rest. */
         uint64_t free_again =
             (uint64_t)((hs_now() + (hs_now() - now) - state->start) / state->period);
@@ -74,6 +77,15 @@ static void describe(const recording *state)
                  "%" PRIu64
                  " samples were dropped, because what they saw changed while it was read",
                  sampler->dropped);
+    if (sampler->coarse && !hs_vm_flag(sampler->reading->vm, "DebugNonSafepoints", 1, false))
+        add_note(profile,
+                 "%" PRIu64 " samples were in compiled code, where the JVM records inlined methods "
+                 "only at safepoints: their time may count as their caller's. To tell them apart, "
+                 "start it with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints",
+                 sampler->coarse);
+    if (!hs_is_tested_vm(sampler->reading->vm))
+        add_note(profile, HS_UNTESTED_NOTE, sampler->reading->vm->name,
+                 sampler->reading->vm->version);
     if (profile->is_full)
         add_note(profile,
                  "there were too many different stacks: the later ones end in [too many stacks]");

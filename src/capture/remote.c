@@ -1,6 +1,6 @@
 /* A dump through the JDK's debug server. */
 #include "target/remote.h"
-#include "base/clock.h"
+#include "base/instant.h"
 #include "capture/jvm.h"
 #include "capture/mixed.h"
 #include "hotspot/stack.h"
@@ -76,7 +76,7 @@ static hs_error *read_remote(hs_reading *reading, hs_dump **dump)
     hs_read_heap(reading);
     if (is_mixed)
         hs_capture_stacks(reading);
-    return hs_reading_finish(reading, time(NULL), dump);
+    return hs_reading_finish(reading, hs_instant_now(), dump);
 }
 
 hs_error *hs_remote_dump(const char *address, double timeout, unsigned flags, hs_dump **dump)
@@ -87,6 +87,8 @@ hs_error *hs_remote_dump(const char *address, double timeout, unsigned flags, hs
                           &reading.target));
     hs_error *error = read_remote(&reading, dump),
              *failure = hs_remote_take_failure(reading.target);
+    if (*dump)
+        (*dump)->origin = hs_arena_string(&(*dump)->arena, address);
     if (!failure)
         return error;
     hs_error_free(error);

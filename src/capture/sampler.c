@@ -69,6 +69,7 @@ static hs_error *sample_running(hs_sampler *sampler, const subjects *chosen)
     hs_reading *reading = sampler->reading;
     hs_addresses addresses = {0};
     hs_reading_restart(reading);
+    reading->reader.is_profiling = true;
     reading->target->threads.count = 0;
     HS_EACH (subject, *chosen) {
         HS_PUSH(&reading->target->arena, reading->target->threads, (*subject)->os);
@@ -94,6 +95,7 @@ static hs_error *sample_running(hs_sampler *sampler, const subjects *chosen)
     if (is_mixed(sampler))
         hs_add_native_frames(reading);
     bool is_valid = epoch_of(reading->vm) == epoch;
+    sampler->coarse += is_valid ? reading->reader.coarse_frames : 0;
     HS_EACH (model, reading->dump->threads)
         if (is_valid && !((*model)->mounted && hs_is_collecting(reading->vm)))
             count(sampler, *model);

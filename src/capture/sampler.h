@@ -29,6 +29,7 @@ typedef struct {
     hs_address list_seen; /* the JVM's list of threads, which moves as they come and go */
     int64_t listed_at, listing_took;
     uint64_t dropped;
+    uint64_t coarse; /* samples in code that has records only at safepoints */
 } hs_sampler;
 
 /* Lists the threads afresh if they have changed, and reads the state of each. */

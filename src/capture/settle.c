@@ -69,7 +69,7 @@ static hs_map find_unsettled(hs_reading *reading)
     hs_walk walk = {.reader = &reading->reader};
     HS_EACH (thread, reading->threads)
         if (hs_is_in_motion(&reading->reader, thread) &&
-            !hs_end_is_whole(hs_walk_thread(&walk, thread)))
+            hs_end_is_failure(hs_walk_thread(&walk, thread)))
             list_thread(reading, &ids, thread);
     return ids;
 }

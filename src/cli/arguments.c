@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "cli/messages.h"
+#include "cli/spelling.h"
 #include "cli/values.h"
 
 #include <errno.h>
@@ -86,6 +87,7 @@ static const struct {
     [COMMAND_ANALYZE] = {"analyze", "", 0, INT_MAX},
     [COMMAND_TOP] = {"top", "one <pid>", 1, 1},
     [COMMAND_RECORD] = {"record", "one <pid>", 1, 1},
+    [COMMAND_HELP] = {"help", "[command]", 0, 1},
 };
 
 static bool is_number(const char *text)
@@ -106,6 +108,67 @@ bool cli_selects_processes(const cli_arguments *arguments)
     return options[OPTION_ALL] || options[OPTION_NAME] || options[OPTION_CHILDREN_OF];
 }
 
+static bool reject_option(const char *word)
+{
+    cli_guess guess = {.word = word};
+    for (size_t i = 0; i < HS_COUNT(spellings); i++)
+        if (spellings[i].spelling[1] == '-')
+            cli_consider(&guess, spellings[i].spelling);
+    return guess.best ? cli_usage_error("unknown option %s. Did you mean %s?", word, guess.best)
+                      : cli_usage_error("unknown option %s", word);
+}
+
+/* COMMAND_DUMP, which has no name, for any other word. */
+static cli_command command_named(const char *word)
+{
+    for (size_t i = COMMAND_LIST; i < HS_COUNT(commands); i++)
+        if (strcmp(word, commands[i].name) == 0)
+            return (cli_command)i;
+    return COMMAND_DUMP;
+}
+
+static const char *nearest_command(const char *word)
+{
+    cli_guess guess = {.word = word};
+    for (size_t i = COMMAND_LIST; i < HS_COUNT(commands); i++)
+        cli_consider(&guess, commands[i].name);
+    cli_consider(&guess, "--version");
+    return guess.best;
+}
+
+/* A lone word may still be a host, so that is tried first. */
+static bool check_spelling(cli_arguments *arguments)
+{
+    const char *word = arguments->command == COMMAND_DUMP && arguments->operand_count
+                           ? arguments->operands[0]
+                           : NULL;
+    struct stat status;
+    if (!word || strpbrk(word, "/.:@") || stat(word, &status) == 0 ||
+        !(arguments->meant_command = nearest_command(word)))
+        return true;
+    bool may_be_host = arguments->operand_count == 1 && !cli_selects_processes(arguments) &&
+                       !arguments->options[OPTION_PID] && !arguments->options[OPTION_CORE];
+    return may_be_host || cli_suggest_command(word, arguments->meant_command);
+}
+
+static bool choose_topic(cli_arguments *arguments)
+{
+    const char *word = arguments->command == COMMAND_HELP && arguments->operand_count
+                           ? arguments->operands[0]
+                           : NULL;
+    arguments->topic = word ? command_named(word) : arguments->command;
+    arguments->command = COMMAND_HELP;
+    if (arguments->topic != COMMAND_DUMP)
+        return true;
+    arguments->topic = COMMAND_HELP;
+    if (!word || strcmp(word, "dump") == 0)
+        return true;
+    return nearest_command(word)
+               ? cli_usage_error("there is no command '%s'. Did you mean `hotstack help %s`?", word,
+                                 nearest_command(word))
+               : cli_usage_error("there is no command '%s'", word);
+}
+
 /* Steps `*next` over the option and its value. */
 static bool take_option(char ***next, cli_arguments *arguments)
 {
@@ -124,7 +187,7 @@ static bool take_option(char ***next, cli_arguments *arguments)
         return true;
     }
     /* jstack hands -J options to its own JVM, which we do not have. */
-    return word[1] == 'J' || cli_usage_error("unknown option %s", word);
+    return word[1] == 'J' || reject_option(word);
 }
 
 /* What follows a diagnostic command or an agent is theirs, even if it starts with a dash. */
@@ -148,10 +211,8 @@ static bool take_words(char **next, cli_arguments *arguments)
             continue;
         }
         char *word = *next++;
-        for (size_t i = COMMAND_LIST; first && i < HS_COUNT(commands); i++)
-            if (strcmp(word, commands[i].name) == 0)
-                arguments->command = (cli_command)i;
-
+        if (first)
+            arguments->command = command_named(word);
         if (!first || arguments->command == COMMAND_DUMP)
             arguments->operands[arguments->operand_count++] = word;
         first = false;
@@ -221,11 +282,13 @@ bool cli_parse_arguments(int argc, char **argv, cli_arguments *arguments)
     char **words = argv + (argc > 0);
     *arguments = (cli_arguments){.operands = words};
     bool parsed = take_words(words, arguments);
-    if (parsed && (arguments->options[OPTION_HELP] || arguments->options[OPTION_VERSION])) {
-        arguments->command = arguments->options[OPTION_HELP] ? COMMAND_HELP : COMMAND_VERSION;
+    if (parsed && (arguments->options[OPTION_HELP] || arguments->command == COMMAND_HELP))
+        return choose_topic(arguments);
+    if (parsed && arguments->options[OPTION_VERSION]) {
+        arguments->command = COMMAND_VERSION;
         return true;
     }
-    if (!parsed || !check_values(arguments))
+    if (!parsed || !check_spelling(arguments) || !check_values(arguments))
         return false;
     if (FOR(arguments->command) & DUMPING)
         return choose_source(arguments);

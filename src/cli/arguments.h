@@ -63,7 +63,8 @@ typedef enum {
 
 typedef struct {
     cli_command command;
-
+    cli_command topic;                 /* of help; COMMAND_HELP for all */
+    const char *meant_command;         /* what a lone operand was meant to be, if it is no host */
     const char *options[OPTION_COUNT]; /* NULL if absent; "" for one that takes no value */
     char **operands;                   /* within argv, after the subcommand */
     int operand_count;

@@ -68,7 +68,7 @@ int cli_intake_end(cli_intake *intake)
         hs_dump_free(intake->dumps[i]);
     free(intake->dumps);
     if (cli_report(error) == EXIT_FAILED || !(intake->complete || intake->partial))
-        return EXIT_FAILED;
+        return intake->is_misused ? EXIT_USAGE : EXIT_FAILED;
     if (!intake->selected)
         cli_say_no_match(&intake->arguments->view);
     return intake->partial || intake->failed ? EXIT_PARTIAL : EXIT_COMPLETE;

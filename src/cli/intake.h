@@ -9,6 +9,7 @@ typedef struct {
     const cli_arguments *arguments;
     cli_output *output;
     bool is_collecting; /* the result is made from all dumps together */
+    bool is_misused;    /* what passed for a host was a misspelt command */
     hs_dump **dumps;
     size_t count;
     size_t complete, partial, failed;

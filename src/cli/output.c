@@ -50,7 +50,7 @@ bool cli_output_open(cli_output *output, const char *path)
     return true;
 }
 
-static int open_spill(void)
+int cli_open_spill(void)
 {
     const char *directory = getenv("TMPDIR");
     int fd = hs_open_nameless(directory ? directory : "/tmp");
@@ -91,7 +91,7 @@ static void put(cli_output *output, const char *data, size_t size)
         done = write_patiently(output->fd, data, size, STALL_MILLISECONDS, &output->failure);
         if (done == size || output->failure)
             return;
-        output->spill = open_spill();
+        output->spill = cli_open_spill();
     }
     int spill_failure = 0;
     done += write_patiently(output->spill, data + done, size - done, -1, &spill_failure);

@@ -24,5 +24,7 @@ void cli_print(cli_output *output, const char *format, ...) CLI_PRINTF(2);
 void cli_clear_screen(cli_output *output);
 /* Takes the command's exit status and returns the program's. */
 int cli_output_close(cli_output *output, int status);
+/* A nameless file for text that must wait, or -1. */
+int cli_open_spill(void);
 
 #endif

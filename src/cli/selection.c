@@ -13,6 +13,8 @@ int cli_select(const cli_arguments *arguments, cli_selection *selection)
     hs_error *error = hs_list_jvms(parent ? cli_parse_pid(parent) : 0, &selection->list);
     if (error)
         return cli_report(error);
+    if (hs_jvm_list_note(selection->list))
+        cli_say("%s", hs_jvm_list_note(selection->list));
     size_t total = hs_jvm_list_count(selection->list);
     if (!(selection->jvms = calloc(total + 1, sizeof(const hs_jvm_info *)))) {
         cli_say("out of memory");

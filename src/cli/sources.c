@@ -4,12 +4,12 @@
 #include "cli/network.h"
 #include "cli/progress.h"
 #include "cli/selection.h"
+#include "cli/spelling.h"
 #include "serve/client.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 static void take_core(cli_intake *intake, const char *path)
@@ -70,7 +70,7 @@ static int write_to_file(void *fd, const char *data, size_t size)
 static void take_served(cli_intake *intake, serve_question *question)
 {
     bool is_complete = false, is_passed_on = cli_can_pass_on(intake);
-    int copy = is_passed_on ? -1 : memfd_create("hotstack-answer", MFD_CLOEXEC);
+    int copy = is_passed_on ? -1 : cli_open_spill();
     question->format = is_passed_on ? intake->arguments->view.format : HS_FORMAT_JSON;
     question->note = is_passed_on ? say_note : NULL;
     hs_error *error = serve_fetch_dump(
@@ -81,7 +81,7 @@ static void take_served(cli_intake *intake, serve_question *question)
     else if (is_passed_on)
         ++*(is_complete ? &intake->complete : &intake->partial);
     else if (lseek(copy, 0, SEEK_SET) == 0)
-        take_stream(intake, copy, "the server's answer");
+        take_stream(intake, copy, question->address);
     if (copy >= 0)
         close(copy);
 }
@@ -100,7 +100,10 @@ static void take_remote(cli_intake *intake, const char *address)
         hs_dump *dump;
         hs_error *error = hs_remote_dump(address, arguments->timeout, arguments->flags, &dump);
         if (!error || hs_error_get_code(error) != HS_ERROR_NOT_RMI) {
+            bool is_unreachable = error && hs_error_get_code(error) == HS_ERROR_UNREACHABLE;
             cli_take(intake, error ? NULL : dump, error);
+            if (is_unreachable && arguments->meant_command)
+                intake->is_misused = !cli_suggest_command(address, arguments->meant_command);
             return;
         }
         hs_error_free(error);

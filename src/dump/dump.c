@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 
 hs_dump *hs_dump_create(hs_source source)
 {
@@ -22,8 +23,11 @@ void hs_dump_reset(hs_dump *dump)
 {
     hs_dump_free(dump->annex);
     hs_arena_reset(&dump->arena);
-    *dump = (hs_dump){
-        .arena = dump->arena, .source = dump->source, .pid = HS_UNKNOWN, .pause = HS_UNKNOWN};
+    *dump = (hs_dump){.arena = dump->arena,
+                      .source = dump->source,
+                      .pid = HS_UNKNOWN,
+                      .instant = HS_UNKNOWN,
+                      .pause = HS_UNKNOWN};
 }
 
 void hs_dump_free(hs_dump *dump)
@@ -41,6 +45,8 @@ hs_thread hs_blank_thread(void)
                        .nid = HS_UNKNOWN,
                        .host_nid = HS_UNKNOWN,
                        .priority = HS_UNKNOWN,
+                       .allocated_bytes = HS_UNKNOWN,
+                       .defined_classes = HS_UNKNOWN,
                        .cpu_ms = HS_UNKNOWN,
                        .elapsed_seconds = HS_UNKNOWN,
                        .cpu_percent = HS_UNKNOWN};
@@ -78,19 +84,60 @@ void hs_set_frames(hs_dump *dump, hs_thread *thread, const hs_frames *frames)
     thread->frames = (hs_frames){items, count, count};
 }
 
+__attribute__((format(printf, 2, 0))) static const char *add_note(hs_dump *dump, const char *format,
+                                                                  va_list values)
+{
+    char text[4096];
+    vsnprintf(text, sizeof text, format, values);
+    const char *note = hs_arena_string(&dump->arena, text);
+    HS_PUSH(&dump->arena, dump->notes, note);
+    return note;
+}
+
 void hs_dump_add_note(hs_dump *dump, const char *format, ...)
 {
-    char note[4096];
     va_list values;
     va_start(values, format);
-    vsnprintf(note, sizeof note, format, values);
+    add_note(dump, format, values);
     va_end(values);
-    HS_PUSH(&dump->arena, dump->notes, hs_arena_string(&dump->arena, note));
+}
+
+void hs_dump_add_gap(hs_dump *dump, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    const char *note = add_note(dump, format, values);
+    va_end(values);
+    HS_PUSH(&dump->arena, dump->gaps, note);
+    dump->has_gaps = true;
+}
+
+void hs_dump_put_last_note_first(hs_dump *dump)
+{
+    const char **notes = dump->notes.items;
+    if (dump->notes.count < 2)
+        return;
+    const char *last = notes[dump->notes.count - 1];
+    memmove(notes + 1, notes, (dump->notes.count - 1) * sizeof *notes);
+    notes[0] = last;
+}
+
+void hs_dump_set_local_origin(hs_dump *dump, int64_t pid)
+{
+    struct utsname system = {0};
+    uname(&system);
+    dump->pid = pid;
+    dump->host = system.nodename[0] ? hs_arena_string(&dump->arena, system.nodename) : NULL;
+    dump->origin = hs_arena_format(&dump->arena, "%s%spid %lld", system.nodename,
+                                   dump->host ? ": " : "", (long long)pid);
 }
 
 hs_stack_end hs_thread_worst_end(const hs_thread *thread)
 {
-    return hs_end_is_whole(thread->end) && thread->mounted ? thread->mounted->end : thread->end;
+    const hs_thread *mounted = thread->mounted;
+    return mounted && !hs_end_is_failure(thread->end) && !hs_end_is_whole(mounted->end)
+               ? mounted->end
+               : thread->end;
 }
 
 const hs_frame *hs_top_java_frame(const hs_thread *thread)
@@ -116,7 +163,7 @@ uint64_t hs_routine_hash(const hs_routine *routine)
 bool hs_dump_is_complete(const hs_dump *dump)
 {
     HS_EACH (thread, dump->threads)
-        if (!hs_end_is_whole(hs_thread_worst_end(*thread)))
+        if (hs_end_is_failure(hs_thread_worst_end(*thread)))
             return false;
     return !dump->has_gaps;
 }

@@ -8,6 +8,8 @@
 #include <string.h>
 
 #define HS_UNKNOWN (-1)
+/* A thread that every HotSpot JVM has from its start to its end. */
+#define HS_REFERENCE_HANDLER "Reference Handler"
 
 /* What the frames of one method, or one native address, share. */
 typedef struct {
@@ -58,7 +60,7 @@ struct hs_frame {
     bool is_inlined : 1, is_approximate : 1;
 };
 
-/* Why a stack ends. Only the first three are whole. */
+/* Why a stack ends. With the first three, nothing went wrong in reading it. */
 typedef enum {
     HS_END_ROOT,
     HS_END_DEPTH_LIMIT,
@@ -106,9 +108,11 @@ struct hs_thread {
     bool has_os_priority;
     int os_priority;
     double cpu_ms, elapsed_seconds;
-    double cpu_percent; /* of one processor, just before the dump */
-    bool wants_cpu;     /* it ran, or was ready to, for most of that time */
+    double cpu_percent;                       /* of one processor, just before the dump */
+    bool wants_cpu;                           /* it ran, or was ready to, for most of that time */
+    int64_t allocated_bytes, defined_classes; /* with jstack -e */
     uint64_t tid, last_java_page;
+    uint64_t object;                  /* its java.lang.Thread, where it was read from memory */
     const char *status;               /* the words that end the header: "runnable" */
     const char *state, *state_detail; /* "WAITING" and "parking" */
     const char *compile_task;         /* "" for an idle compiler thread */
@@ -146,20 +150,31 @@ typedef enum {
     HS_SOURCE_FILE
 } hs_source;
 
+typedef HS_LIST(const char *) hs_sentences;
+
 struct hs_dump {
     hs_arena arena;
     hs_dump *annex; /* another, some of whose threads it lists; freed with it */
     hs_source source;
     int64_t pid;
-    const char *time;
+    const char *time;      /* by the JVM's clock, in its time zone */
+    int64_t instant;       /* milliseconds since the epoch */
+    const char *origin;    /* "web-1: pid 42" */
+    const char *read_from; /* the file, if it had an origin of its own stored */
+    const char *host;      /* or "POD/CONTAINER" */
     const char *vm_name, *vm_version, *vm_mode;
+    const char *jdk;  /* the second line of a newer JVM's title */
+    bool is_untested; /* it was read from outside, and no test has run on such a JVM */
     int release;      /* decides the dialect of jstack's text */
     int64_t pause;    /* nanoseconds */
-    bool knows_waits; /* its threads' waits and owners were read, not inferred from frames */
+    int pause_count;
+    bool was_read_from_copy; /* its stacks were walked after the release */
+    bool knows_waits;        /* its threads' waits and owners were read, not inferred from frames */
     bool has_lock_data;
-    bool has_verdict;  /* the JVM looked for deadlocks itself */
-    bool has_gaps;     /* something other than a stack is missing */
-    bool is_unsettled; /* the JVM was running or collecting, so asking it may do better */
+    bool has_verdict;           /* the JVM looked for deadlocks itself */
+    bool has_gaps;              /* something other than a stack is missing */
+    bool lists_virtual_threads; /* they were looked for */
+    const char *shortfall;      /* a gap from outside that asking the JVM would not leave */
     hs_threads threads;
     HS_LIST(hs_deadlock) deadlocks;
     struct {
@@ -167,7 +182,8 @@ struct hs_dump {
         const char *signal;
         hs_frames frames; /* from the fault to the first Java frame */
     } crash;
-    HS_LIST(const char *) notes;
+    hs_sentences notes;
+    hs_sentences gaps; /* those of the notes that say what is missing */
 };
 
 /* NULL when memory runs out, as for hs_new_thread. */
@@ -184,7 +200,11 @@ int hs_release_of(const char *version);
 void hs_set_frames(hs_dump *dump, hs_thread *thread, const hs_frames *frames);
 void hs_dump_add_note(hs_dump *dump, const char *format, ...) HS_PRINTF(2);
 /* A note that also makes the dump incomplete. */
-#define hs_dump_add_gap(dump, ...) ((dump)->has_gaps = true, hs_dump_add_note(dump, __VA_ARGS__))
+void hs_dump_add_gap(hs_dump *dump, const char *format, ...) HS_PRINTF(2);
+/* Moves the last note to the front, for one that the others follow from. */
+void hs_dump_put_last_note_first(hs_dump *dump);
+/* Notes that it is of a process of this machine. */
+void hs_dump_set_local_origin(hs_dump *dump, int64_t pid);
 /* The thread's own reason, unless only the virtual thread that it carries breaks off. */
 hs_stack_end hs_thread_worst_end(const hs_thread *thread);
 
@@ -199,9 +219,15 @@ static inline bool hs_is_in_state(const hs_thread *thread, const char *state)
     return thread->state && strcmp(thread->state, state) == 0;
 }
 
+/* A stack that is cut where the JVM's own dump cuts it is no failure, but it is not whole. */
+static inline bool hs_end_is_failure(hs_stack_end end)
+{
+    return end > HS_END_NOT_JAVA;
+}
+
 static inline bool hs_end_is_whole(hs_stack_end end)
 {
-    return end <= HS_END_NOT_JAVA;
+    return end == HS_END_ROOT || end == HS_END_NOT_JAVA;
 }
 
 /* Hands over a dump that is held in an HS_AUTO_DUMP variable. */

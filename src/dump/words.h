@@ -21,4 +21,13 @@ hs_words hs_frame_words(unsigned kind);
 hs_words hs_wait_words(unsigned kind);
 hs_words hs_source_words(unsigned source);
 
+/* The units of jstack's "allocated=", each 1,024 times the one before. */
+#define HS_SIZE_UNITS "BKMG"
+/* For a saved dump that says that it is partial, but not why. */
+#define HS_UNNAMED_GAP "a part of the dump is missing"
+/* The lines of our own that follow the title of a dump in text. */
+#define HS_GAP_LEAD "Incomplete: "
+#define HS_UNTESTED_LINE                                                                           \
+    "This release is untested: hotstack has checked its layout against its memory."
+
 #endif

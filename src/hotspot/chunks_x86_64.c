@@ -7,10 +7,12 @@
 
 #define CHUNK "jdk.internal.vm.StackChunk"
 
-static const hs_java_field tail = {"jdk.internal.vm.Continuation", "tail"},
-                           parent = {CHUNK, "parent"}, chunk_size = {CHUNK, "size"},
-                           chunk_sp = {CHUNK, "sp"}, chunk_bottom = {CHUNK, "bottom"},
-                           argument_size = {CHUNK, "argsize"}, chunk_flags = {CHUNK, "flags"};
+static const hs_java_field tail = HS_FIELD("jdk.internal.vm.Continuation", "tail"),
+                           parent = HS_FIELD(CHUNK, "parent"), chunk_size = HS_FIELD(CHUNK, "size"),
+                           chunk_sp = HS_FIELD(CHUNK, "sp"),
+                           chunk_bottom = HS_OPTIONAL_FIELD(CHUNK, "bottom"),
+                           argument_size = HS_OPTIONAL_FIELD(CHUNK, "argsize"),
+                           chunk_flags = HS_FIELD(CHUNK, "flags");
 
 /* Within a chunk, links to interpreted frames are relative. */
 static hs_position position_at(hs_reader *reader, hs_address sp)
@@ -65,7 +67,7 @@ static hs_stack_end walk_chunk(hs_walk *walk, hs_address chunk)
                                       size - hs_integer_field(reader, chunk, &argument_size, 4, 0));
     if (!class || sp < 0 || bottom > size)
         return HS_END_BAD_FRAME;
-    hs_address start = chunk + ((uint32_t) class->layout & ~7U);
+    hs_address start = chunk + hs_instance_size(class->layout);
     hs_physical_frame frame = {
         .chunk_end = start + 8 * (uint64_t)size,
         .has_narrow_slots = reader->heap.compressed_oops &&

@@ -76,9 +76,9 @@ static const char *add_suffix(hs_reader *reader, const hs_class *class, char *na
     if (class->layout <= 0 || !(hs_get(vm, class->address, reader->layout->klass_misc_flags) &
                                 vm->unlisted.anonymous_class))
         return name;
-    if (vm->release > 8)
+    if (vm->release > 10)
         return hs_arena_format(&reader->dump->arena, "%s/0x%016" PRIx64, name, class->address);
-    /* JDK 8 makes up the number when it first prints the name. Until then there is none. */
+    /* Older VMs make up the number when they first print the name. Until then there is none. */
     uint64_t hash = hs_identity_hash(reader, hs_mirror_of(reader, class));
     return hash ? hs_arena_format(&reader->dump->arena, "%s/%" PRIu64, name, hash) : name;
 }
@@ -153,7 +153,6 @@ static void read_field_array(hs_reader *reader, const hs_class *class, hs_addres
 static void read_field_stream(hs_reader *reader, hs_address pool, hs_address data,
                               hs_declared_fields *fields)
 {
-    enum { INITIALIZED = 1 << 0, GENERIC = 1 << 2, CONTENDED = 1 << 4 };
     hs_vm *vm = reader->vm;
     hs_address vm_symbols = hs_member(vm, 0, "Symbol::_vm_symbols[0]");
     hs_stream stream = {vm, data};
@@ -168,7 +167,7 @@ static void read_field_stream(hs_reader *reader, hs_address pool, hs_address dat
         hs_declared_field field = {
             .name = symbols[0], .signature = symbols[1], .offset = hs_stream_number(&stream)};
         field.is_static = hs_stream_number(&stream) & ACCESS_STATIC;
-        uint32_t extras = hs_stream_number(&stream) & (INITIALIZED | GENERIC | CONTENDED);
+        uint32_t extras = hs_stream_number(&stream) & vm->unlisted.field_flags_with_number;
         for (; extras; extras &= extras - 1)
             hs_stream_number(&stream);
         HS_PUSH(&reader->scratch, *fields, field);

@@ -77,7 +77,24 @@ static hs_address find_blob(hs_reader *reader, hs_address pc)
 /* From release to release, the same place is given by a pointer or by an offset. */
 static hs_address place(hs_vm *vm, hs_address blob, hs_field field, hs_address base)
 {
-    return !field.exists ? 0 : hs_get(vm, blob, field) + (field.size == 8 ? 0 : base);
+    uint64_t value = hs_get(vm, blob, field);
+    if (!field.exists || value == UINT64_MAX) /* -1 stands for a part that it lacks */
+        return 0;
+    return field.size == 8 ? value : base + value;
+}
+
+/* nmethod.hpp, metadata_begin(). When the debug information left the blob, in JDK 23, the offset
+ * came to count from the data section; in 25 the metadata left too, and follows the relocations. */
+static hs_address find_metadata(hs_vm *vm, hs_address nmethod)
+{
+    const hs_layout *layout = &vm->layout;
+    if (layout->blob_mutable_data.exists)
+        return hs_get(vm, nmethod, layout->blob_mutable_data) +
+               hs_get(vm, nmethod, layout->blob_relocation_size);
+    hs_address base = layout->nmethod_immutable_data.exists
+                          ? place(vm, nmethod, layout->blob_data, nmethod)
+                          : nmethod;
+    return place(vm, nmethod, layout->nmethod_metadata, base);
 }
 
 static bool read_nmethod(hs_reader *reader, hs_blob *blob)
@@ -97,10 +114,7 @@ static bool read_nmethod(hs_reader *reader, hs_blob *blob)
     blob->records_end = place(vm, self, layout->nmethod_records_end, data);
     blob->scopes = place(vm, self, layout->nmethod_scopes, data);
     blob->oops = place(vm, self, layout->nmethod_oops, self);
-    blob->metadata = layout->blob_mutable_data.exists
-                         ? hs_get(vm, self, layout->blob_mutable_data) +
-                               hs_get(vm, self, layout->blob_relocation_size)
-                         : place(vm, self, layout->nmethod_metadata, self);
+    blob->metadata = find_metadata(vm, self);
     blob->original_pc_offset = hs_get(vm, self, layout->nmethod_original_pc);
     blob->method = hs_method_at(reader, hs_get(vm, self, layout->nmethod_method));
     return blob->method && blob->records <= blob->records_end;
@@ -121,10 +135,9 @@ static hs_blob *read_blob(hs_reader *reader, hs_address address)
     blob->frame_size = words < FRAME_WORD_LIMIT ? 8 * words : 0;
     hs_memory_string(&vm->memory, hs_get(vm, address, layout->blob_name), blob->name,
                      sizeof blob->name);
-    bool is_nmethod = hs_equal(blob->name, "nmethod") || hs_equal(blob->name, "native nmethod");
-    if (layout->blob_kind.exists)
-        is_nmethod = (int64_t)hs_get(vm, address, layout->blob_kind) ==
-                     hs_tables_constant(&vm->tables, "CodeBlobKind::Nmethod", -1);
+    bool is_nmethod = hs_equal(blob->name, "nmethod") || hs_equal(blob->name, "native nmethod") ||
+                      (int64_t)hs_get(vm, address, layout->blob_kind) ==
+                          hs_tables_constant(&vm->tables, "CodeBlobKind::Nmethod", -1);
     return !is_nmethod || read_nmethod(reader, blob) ? blob : NULL;
 }
 
@@ -139,23 +152,41 @@ const hs_blob *hs_blob_at(hs_reader *reader, hs_address pc)
     return blob && pc >= blob->code && pc <= blob->end ? blob : NULL;
 }
 
+typedef struct {
+    hs_address pc, map;
+} oop_map_item;
+
+static uint64_t count_oop_maps(hs_reader *reader, hs_address set)
+{
+    uint64_t count = set ? hs_get(reader->vm, set, reader->layout->oop_map_set_count) : 0;
+    return count < OOP_MAP_LIMIT ? count : 0;
+}
+
 /* JDK 8 has an array of pointers to maps; later ones have pairs of a pc and an offset. */
-static hs_address find_oop_map(hs_reader *reader, const hs_blob *blob, hs_address pc)
+static oop_map_item oop_map_at(hs_reader *reader, const hs_blob *blob, hs_address set,
+                               uint64_t index)
 {
     hs_vm *vm = reader->vm;
     const hs_layout *layout = reader->layout;
-    hs_address set = hs_get(vm, blob->address, layout->blob_oop_maps);
-    uint64_t count = set ? hs_get(vm, set, layout->oop_map_set_count) : 0;
-    bool has_pairs = layout->oop_map_offset.exists;
-    hs_address items =
-        has_pairs ? set + layout->oop_map_set_size : hs_get(vm, set, layout->oop_map_set_items);
-    for (uint64_t low = 0, high = count < OOP_MAP_LIMIT ? count : 0; low < high;) {
+    if (!layout->oop_map_offset.exists) {
+        hs_address map = hs_word(vm, hs_get(vm, set, layout->oop_map_set_items) + 8 * index);
+        return (oop_map_item){blob->code + hs_get(vm, map, layout->oop_map_pc), map};
+    }
+    hs_address pairs = set + layout->oop_map_set_size, pair = pairs + 8 * index;
+    return (oop_map_item){blob->code + hs_get(vm, pair, layout->oop_map_pc),
+                          pairs + 8 * count_oop_maps(reader, set) +
+                              hs_get(vm, pair, layout->oop_map_offset)};
+}
+
+static hs_address find_oop_map(hs_reader *reader, const hs_blob *blob, hs_address pc)
+{
+    hs_address set = hs_get(reader->vm, blob->address, reader->layout->blob_oop_maps);
+    for (uint64_t low = 0, high = count_oop_maps(reader, set); low < high;) {
         uint64_t middle = (low + high) / 2;
-        hs_address item = has_pairs ? items + 8 * middle : hs_word(vm, items + 8 * middle);
-        hs_address at = blob->code + hs_get(vm, item, layout->oop_map_pc);
-        if (at == pc)
-            return has_pairs ? items + 8 * count + hs_get(vm, item, layout->oop_map_offset) : item;
-        if (at < pc)
+        oop_map_item item = oop_map_at(reader, blob, set, middle);
+        if (item.pc == pc)
+            return item.map;
+        if (item.pc < pc)
             low = middle + 1;
         else
             high = middle;
@@ -168,24 +199,45 @@ bool hs_has_oop_map(hs_reader *reader, const hs_blob *blob, hs_address pc)
     return find_oop_map(reader, blob, pc);
 }
 
-int64_t hs_saved_register_offset(hs_reader *reader, const hs_blob *stub, hs_address pc,
-                                 uint64_t vm_register)
+/* The lowest slot of the frame, in bytes from its sp, that `map` gives that type; or -1. For the
+ * type callee-saved, only the slot of `vm_register` counts. */
+static int64_t find_slot(hs_reader *reader, hs_address map, uint64_t wanted_type,
+                         uint64_t vm_register)
 {
     hs_vm *vm = reader->vm;
     const hs_layout *layout = reader->layout;
-    hs_address map = find_oop_map(reader, stub, pc);
     if (!map)
         return -1;
     hs_stream entries = {vm, layout->oop_map_offset.exists ? map + layout->oop_map_size
                                                            : hs_get(vm, map, layout->oop_map_data)};
     unsigned shift = layout->oop_map_register_shift & 31;
     uint64_t count = hs_get(vm, map, layout->oop_map_count);
+    int64_t lowest = -1;
     for (uint64_t i = 0; i < count && i < OOP_MAP_ENTRY_LIMIT; i++) {
         uint64_t entry = hs_stream_number(&entries), type = entry & ((UINT64_C(1) << shift) - 1);
-        if (type != layout->oop_map_callee_saved && type != layout->oop_map_derived)
+        bool names_register =
+            type == layout->oop_map_callee_saved || type == layout->oop_map_derived;
+        if ((names_register && hs_stream_number(&entries) != vm_register) || type != wanted_type)
             continue;
-        if (hs_stream_number(&entries) == vm_register && type == layout->oop_map_callee_saved)
-            return 4 * (int64_t)((entry >> shift) - hs_static(vm, layout->first_stack_register));
+        int64_t offset =
+            4 * (int64_t)(int32_t)((entry >> shift) - hs_static(vm, layout->first_stack_register));
+        lowest = offset >= 0 && (lowest < 0 || offset < lowest) ? offset : lowest;
     }
-    return -1;
+    return lowest;
+}
+
+int64_t hs_saved_register_offset(hs_reader *reader, const hs_blob *stub, hs_address pc,
+                                 uint64_t vm_register)
+{
+    return find_slot(reader, find_oop_map(reader, stub, pc), reader->layout->oop_map_callee_saved,
+                     vm_register);
+}
+
+/* sharedRuntime_x86_64.cpp: the wrapper stores the references among its register arguments in their
+ * order, below any other, so that it can pass their addresses as handles. */
+int64_t hs_native_receiver_offset(hs_reader *reader, const hs_blob *wrapper)
+{
+    hs_address set = hs_get(reader->vm, wrapper->address, reader->layout->blob_oop_maps);
+    hs_address map = count_oop_maps(reader, set) ? oop_map_at(reader, wrapper, set, 0).map : 0;
+    return find_slot(reader, map, reader->layout->oop_map_oop, 0);
 }

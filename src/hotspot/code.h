@@ -25,6 +25,8 @@ bool hs_has_oop_map(hs_reader *reader, const hs_blob *blob, hs_address pc);
 /* Where, from its sp, a stub that stands at `pc` keeps its caller's register; or -1. */
 int64_t hs_saved_register_offset(hs_reader *reader, const hs_blob *stub, hs_address pc,
                                  uint64_t vm_register);
+/* Where, from its sp, the wrapper of a native method that is not static keeps `this`; or -1. */
+int64_t hs_native_receiver_offset(hs_reader *reader, const hs_blob *wrapper);
 
 static inline bool hs_is_in_interpreter(const hs_reader *reader, hs_address pc)
 {

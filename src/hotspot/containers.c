@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "hotspot/heap.h"
+#include "hotspot/methods.h"
 
 #define MEMBER_LIMIT ((size_t)32 << 20)
 #define SCOPE_LIMIT 100000
@@ -11,10 +12,12 @@
 #define BATCH_SIZE 1024
 #define MAP "java.util.concurrent.ConcurrentHashMap"
 
-static const hs_java_field set_map = {MAP "$CollectionView", "map"}, map_table = {MAP, "table"},
-                           node_key = {MAP "$Node", "key"}, node_next = {MAP "$Node", "next"},
-                           tree_first = {MAP "$TreeBin", "first"},
-                           next_table = {MAP "$ForwardingNode", "nextTable"};
+static const hs_java_field set_map = HS_FIELD(MAP "$CollectionView", "map"),
+                           map_table = HS_FIELD(MAP, "table"),
+                           node_key = HS_FIELD(MAP "$Node", "key"),
+                           node_next = HS_FIELD(MAP "$Node", "next"),
+                           tree_first = HS_FIELD(MAP "$TreeBin", "first"),
+                           next_table = HS_FIELD(MAP "$ForwardingNode", "nextTable");
 
 static bool note_class(void *context, const hs_class *class)
 {
@@ -26,13 +29,17 @@ static bool note_class(void *context, const hs_class *class)
         found->tracking_root = class->address;
     else if (hs_equal(class->name, "java.lang.VirtualThread"))
         found->virtual_thread = class->address;
-    return !(found->containers && found->tracking_root && found->virtual_thread);
+    else if (hs_equal(class->name, "jdk.internal.vm.Continuation"))
+        found->continuation = class->address;
+    return !(found->containers && found->tracking_root && found->virtual_thread &&
+             found->continuation);
 }
 
 hs_virtual_classes hs_find_virtual_classes(hs_reader *reader)
 {
     hs_virtual_classes found = {0};
     hs_visit_classes(reader, note_class, &found);
+    hs_learn_hidden_flag(reader, found.continuation);
     return found;
 }
 
@@ -102,13 +109,13 @@ static bool add_members(hs_reader *reader, hs_address set, hs_addresses *members
 
 static bool add_container(hs_reader *reader, hs_address container, hs_addresses *threads)
 {
-    static const hs_java_field of_executor = {"java.util.concurrent.ThreadPerTaskExecutor",
-                                              "threads"},
-                               of_shared = {"jdk.internal.vm.SharedThreadContainer",
-                                            "virtualThreads"},
-                               flock = {"jdk.internal.misc.ThreadFlock$ThreadContainerImpl",
-                                        "flock"},
-                               of_flock = {"jdk.internal.misc.ThreadFlock", "threads"};
+    static const hs_java_field of_executor = HS_FIELD("java.util.concurrent.ThreadPerTaskExecutor",
+                                                      "threads"),
+                               of_shared = HS_OPTIONAL_FIELD(
+                                   "jdk.internal.vm.SharedThreadContainer", "virtualThreads"),
+                               flock = HS_FIELD("jdk.internal.misc.ThreadFlock$ThreadContainerImpl",
+                                                "flock"),
+                               of_flock = HS_FIELD("jdk.internal.misc.ThreadFlock", "threads");
     hs_address set =
         hs_reference_field(reader, container, &of_executor) |
         hs_reference_field(reader, container, &of_shared) |
@@ -119,12 +126,14 @@ static bool add_container(hs_reader *reader, hs_address container, hs_addresses 
 bool hs_list_contained_threads(hs_reader *reader, const hs_virtual_classes *classes,
                                hs_addresses *threads)
 {
-    static const hs_java_field referent = {"java.lang.ref.Reference", "referent"};
+    static const hs_java_field referent = HS_FIELD("java.lang.ref.Reference", "referent");
     hs_addresses registered = {0};
     bool is_whole =
         add_members(reader, static_reference(reader, classes->tracking_root, "VTHREADS"), threads);
     is_whole &= add_members(
         reader, static_reference(reader, classes->containers, "CONTAINER_REGISTRY"), &registered);
+    is_whole &=
+        !classes->containers || hs_static_slot(reader, classes->containers, "CONTAINER_REGISTRY");
     HS_EACH (reference, registered)
         is_whole &=
             hs_now() < reader->deadline &&
@@ -134,8 +143,8 @@ bool hs_list_contained_threads(hs_reader *reader, const hs_virtual_classes *clas
 
 bool hs_list_scoped_threads(hs_reader *reader, hs_address owner, hs_addresses *threads)
 {
-    static const hs_java_field head = {"java.lang.Thread", "headStackableScopes"},
-                               previous = {"jdk.internal.vm.StackableScope", "previous"};
+    static const hs_java_field head = HS_OPTIONAL_FIELD("java.lang.Thread", "headStackableScopes"),
+                               previous = HS_FIELD("jdk.internal.vm.StackableScope", "previous");
     bool is_whole = true;
     hs_address scope = hs_reference_field(reader, owner, &head);
     for (int i = 0; scope && i < SCOPE_LIMIT;

@@ -5,13 +5,13 @@
 #include "hotspot/java_thread.h"
 #include "hotspot/thread_list.h"
 
-/* Classes of the JDK, which never move or unload; 0 for one that is not loaded yet. */
 #define HS_UNTRACKED_NOTE                                                                          \
     "jdk.trackAllThreads is off: virtual threads that were started directly, outside an executor " \
     "or a scope, may be missing"
 
+/* Classes of the JDK, which never move or unload; 0 for one that is not loaded yet. */
 typedef struct {
-    hs_address containers, tracking_root, virtual_thread;
+    hs_address containers, tracking_root, virtual_thread, continuation;
 } hs_virtual_classes;
 
 /* Searches all classes, so do it while the JVM runs. */

@@ -19,7 +19,7 @@ typedef struct {
 
 static hs_value read_value(hs_stream *stream, context *state);
 
-static hs_value read_location(hs_stream *stream)
+hs_value hs_read_location(hs_stream *stream)
 {
     uint32_t bits = hs_stream_number(stream), place = bits >> 5, type = bits & 15;
     if (type == 0) /* a dead value */
@@ -72,7 +72,7 @@ static hs_value read_coded(hs_stream *stream, context *state, uint32_t code)
     uint32_t number;
     switch (code) {
     case LOCATION:
-        return read_location(stream);
+        return hs_read_location(stream);
     case OOP:
         number = hs_stream_number(stream);
         return (hs_value){number ? HS_VALUE_CONSTANT : HS_VALUE_OTHER, false,

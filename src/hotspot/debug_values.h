@@ -5,6 +5,7 @@
 #include "hotspot/numbers.h"
 #include "hotspot/sites.h"
 
+hs_value hs_read_location(hs_stream *stream);
 /* `objects` is the offset of the record's pool of objects that were never allocated. */
 hs_value hs_read_debug_value(hs_stream *stream, const hs_blob *blob, uint64_t objects);
 

@@ -28,4 +28,23 @@ typedef struct {
 
 bool hs_decode(const uint8_t *bytes, size_t size, hs_instruction *instruction);
 
+enum { HS_OPCODE_RETURN = 0xc3 };
+
+static inline bool hs_is_direct_jump(const hs_instruction *instruction)
+{
+    return instruction->opcode == 0xe9 || instruction->opcode == 0xeb;
+}
+
+static inline bool hs_is_conditional_jump(const hs_instruction *instruction)
+{
+    unsigned family = instruction->opcode & ~15U;
+    return family == 0x70 || family == HS_MAP_0F + 0x80;
+}
+
+/* A safepoint poll in a loop: test eax, [polling page] */
+static inline bool hs_may_be_poll(const hs_instruction *instruction)
+{
+    return instruction->opcode == 0x85 && instruction->has_memory;
+}
+
 #endif

@@ -4,6 +4,7 @@
 #include "hotspot/heap.h"
 #include "hotspot/monitors.h"
 #include "hotspot/slots.h"
+#include "hotspot/surroundings.h"
 
 #define FRAME_LOCK_LIMIT 1024
 #define SHARED_STACK_LIMIT 65536
@@ -12,6 +13,7 @@ typedef struct {
     hs_reader *reader;
     const hs_walk *walk;
     const hs_physical_frame *frame;
+    hs_surroundings around; /* of a compiled frame that is running */
     bool is_top, has_monitor;
     size_t count;
     hs_lock *locks;
@@ -25,11 +27,20 @@ static void add_lock(lock_list *list, hs_lock_role role, hs_object object)
         list->reader->unresolved++;
 }
 
+/* A running frame has not reached the record that lists the lock, so its slot may hold anything. */
+static bool is_surely_held(lock_list *list, hs_address object, hs_address basic_lock,
+                           const hs_compiled_lock *lock)
+{
+    hs_hold hold = hs_find_hold(list->reader, list->walk->thread, object, basic_lock);
+    return hold == HS_HELD ||
+           (hold == HS_BIASED && (!lock || hs_is_locked_throughout(&list->around, lock)));
+}
+
 static void add_monitor(lock_list *list, hs_address object)
 {
     hs_reader *reader = list->reader;
     const hs_java_thread *thread = list->walk->thread;
-    if (!object || (list->frame->is_approximate && !hs_holds_lock(reader, thread, object)))
+    if (!object)
         return;
     hs_lock_role role = HS_LOCK_HELD;
     if (list->is_top && !list->has_monitor && hs_awaits_lock(reader, thread, object))
@@ -50,9 +61,12 @@ static void add_interpreted_monitors(lock_list *list)
         list->reader->unresolved += !list->frame->is_approximate;
         return;
     }
-    for (; entry < oldest; entry += vm->layout.frame_monitor_size)
-        add_monitor(list, hs_load_frame_slot(list->walk, list->frame,
-                                             entry + vm->layout.frame_monitor_object.at));
+    for (; entry < oldest; entry += vm->layout.frame_monitor_size) {
+        hs_address object =
+            hs_load_frame_slot(list->walk, list->frame, entry + vm->layout.frame_monitor_object.at);
+        if (!list->frame->is_approximate || (object && is_surely_held(list, object, entry, NULL)))
+            add_monitor(list, object);
+    }
 }
 
 static void add_eliminated(lock_list *list, hs_value owner, hs_address object)
@@ -67,21 +81,38 @@ static void add_eliminated(lock_list *list, hs_value owner, hs_address object)
     add_lock(list, HS_LOCK_ELIMINATED, (hs_object){.class_name = class ? class->name : NULL});
 }
 
+/* The wrapper of a synchronized native method has no records. */
+static void add_native_monitor(lock_list *list)
+{
+    hs_reader *reader = list->reader;
+    const hs_physical_frame *frame = list->frame;
+    const hs_blob *blob = frame->site->blob;
+    int64_t offset = blob->method->is_static ? -1 : hs_native_receiver_offset(reader, blob);
+    hs_address object = blob->method->is_static ? hs_mirror_of(reader, blob->method->holder) : 0;
+    if (offset >= 0)
+        object = hs_load_frame_slot(list->walk, frame, frame->at.sp + (uint64_t)offset);
+    if (frame->is_approximate) {
+        if (object && hs_find_hold(reader, list->walk->thread, object, 0) == HS_HELD)
+            add_monitor(list, object);
+    } else if (hs_class_of(reader, object)) {
+        add_monitor(list, object);
+    } else {
+        hs_lose(reader, "the locks of synchronized native methods cannot be found");
+    }
+}
+
 static void add_compiled_monitors(lock_list *list, const hs_scope *scope)
 {
     const hs_physical_frame *frame = list->frame;
-    hs_vm *vm = list->reader->vm;
-    if (scope->method->routine->is_native_method && scope->method->is_synchronized) {
-        uint64_t offset = hs_get(vm, frame->site->blob->address, vm->unlisted.native_receiver);
-        if (offset < frame->site->blob->frame_size)
-            add_monitor(list, hs_load_frame_slot(list->walk, frame, frame->at.sp + offset));
-    }
+    if (scope->method->routine->is_native_method && scope->method->is_synchronized)
+        add_native_monitor(list);
     for (size_t i = scope->locks.count; i-- > 0;) {
         const hs_compiled_lock *lock = &scope->locks.items[i];
         hs_address object = hs_load_frame_value(list->walk, frame, lock->owner);
         if (lock->is_eliminated)
             add_eliminated(list, lock->owner, object);
-        else
+        else if (!frame->is_approximate ||
+                 (object && is_surely_held(list, object, frame->at.sp + lock->basic_lock.at, lock)))
             add_monitor(list, object);
     }
 }
@@ -159,13 +190,68 @@ static void hand_over(hs_walk *walk, hs_thread *model)
         hs_map_put(&walk->reader->scratch, &walk->stacks, key, model);
 }
 
+static bool is_listed_from(const hs_frames *frames, size_t frame, size_t lock, hs_address object)
+{
+    for (; frame < frames->count; frame++, lock = 0)
+        for (; lock < frames->items[frame].lock_count; lock++)
+            if (frames->items[frame].locks[lock].object.address == object)
+                return true;
+    return false;
+}
+
+/* That the thread holds an object shows nothing if an older frame has it too: the running frame's
+ * slot may only be left over from there. */
+static void drop_repeated_locks(hs_frames *frames)
+{
+    for (size_t i = 0; i < frames->count && frames->items[i].is_approximate; i++) {
+        hs_frame *frame = &frames->items[i];
+        hs_lock *locks = (hs_lock *)frame->locks;
+        uint16_t kept = 0;
+        for (size_t j = 0; frame->kind == HS_FRAME_COMPILED && j < frame->lock_count; j++)
+            if (!is_listed_from(frames, i, j + 1, locks[j].object.address))
+                locks[kept++] = locks[j];
+        if (frame->kind == HS_FRAME_COMPILED)
+            frame->lock_count = kept;
+    }
+}
+
+/* Of the methods that are inlined at a running frame's record, those that the thread may not be in.
+ * Moves the frame to the record that fits best. */
+static size_t count_unsure_scopes(lock_list *list, hs_physical_frame *frame)
+{
+    hs_reader *reader = list->reader;
+    const hs_blob *blob = frame->site->blob;
+    if (!frame->is_approximate || !blob || !blob->method || blob->method->routine->is_native_method)
+        return 0;
+    hs_surroundings *around = &list->around;
+    *around = hs_find_surroundings(reader, blob, frame->at.pc);
+    reader->coarse_frames += !around->is_dense;
+    if (around->after || around->before)
+        frame->site = around->after ? around->after : around->before;
+    return around->after && !reader->is_profiling
+               ? 0
+               : frame->site->scopes.count - hs_count_shared_scopes(around);
+}
+
+/* A lock that is held shows that the thread is within the method that took it. */
+static void drop_unsure_frames(hs_frames *frames, size_t unsure)
+{
+    size_t dropped = 0;
+    while (dropped < unsure && dropped + 1 < frames->count && !frames->items[dropped].lock_count)
+        dropped++;
+    frames->count -= dropped;
+    if (dropped)
+        memmove(frames->items, frames->items + dropped, frames->count * sizeof *frames->items);
+}
+
 void hs_describe_frames(hs_walk *walk, hs_thread *model)
 {
     hs_reader *reader = walk->reader;
     hs_lock locks[FRAME_LOCK_LIMIT];
     lock_list list = {.reader = reader, .walk = walk, .locks = locks};
-    size_t depth = walk->described.count = 0;
+    size_t depth = walk->described.count = 0, unsure = 0;
     HS_EACH (frame, walk->frames) {
+        size_t unsure_here = frame->site ? count_unsure_scopes(&list, frame) : 0;
         const hs_site *site = (list.frame = frame)->site;
         depth +=
             !site && depth > 0 && !walk->is_virtual; /* jstack counts a call from native code */
@@ -176,10 +262,13 @@ void hs_describe_frames(hs_walk *walk, hs_thread *model)
                 model->end = HS_END_DEPTH_LIMIT;
                 break;
             }
+            unsure += i < unsure_here;
             list.is_top = walk->described.count == 0;
             HS_PUSH(&reader->scratch, walk->described,
                     describe(&list, &site->scopes.items[i], model));
         }
     }
+    drop_repeated_locks(&walk->described);
+    drop_unsure_frames(&walk->described, unsure);
     hand_over(walk, model);
 }

@@ -52,16 +52,19 @@ bool hs_is_old_copy(hs_reader *reader, hs_address object)
 
 hs_address hs_resolve_narrow(hs_reader *reader, uint32_t narrow)
 {
-    return narrow ? hs_resolve(reader,
-                               reader->heap.oop_base + ((uint64_t)narrow << reader->heap.oop_shift))
-                  : 0;
+    return hs_resolve(reader, hs_widen(&reader->heap, narrow));
+}
+
+hs_address hs_load_unforwarded(hs_reader *reader, hs_address slot)
+{
+    return reader->heap.compressed_oops
+               ? hs_widen(&reader->heap, (uint32_t)hs_vm_read(reader->vm, slot, 4))
+               : hs_word(reader->vm, slot);
 }
 
 hs_address hs_load_reference(hs_reader *reader, hs_address slot)
 {
-    return reader->heap.compressed_oops
-               ? hs_resolve_narrow(reader, (uint32_t)hs_vm_read(reader->vm, slot, 4))
-               : hs_resolve(reader, hs_word(reader->vm, slot));
+    return hs_resolve(reader, hs_load_unforwarded(reader, slot));
 }
 
 hs_address hs_load_root(hs_reader *reader, hs_address base, hs_field field)
@@ -120,6 +123,7 @@ hs_object hs_describe_object(hs_reader *reader, hs_address object)
 hs_address hs_field_slot(hs_reader *reader, hs_address object, const hs_java_field *field)
 {
     const hs_class *class = hs_class_of(reader, object);
+    reader->unresolved += object && !class;
     if (!class)
         return 0;
     uint64_t key = class->address + (uintptr_t)field * UINT64_C(0x9e3779b97f4a7c15);
@@ -130,6 +134,11 @@ hs_address hs_field_slot(hs_reader *reader, hs_address object, const hs_java_fie
                                   HS_NEW(&reader->scratch, uint32_t))))
             return 0;
         *offset = declaring ? hs_field_offset(reader, declaring, field->name) : 0;
+        if (declaring && !*offset && field->is_needed)
+            hs_lose(reader,
+                    hs_arena_format(&reader->scratch,
+                                    "this JDK's %s has no field %s: what depends on it is missing",
+                                    field->class_name, field->name));
     }
     return *offset ? object + *offset : 0;
 }
@@ -164,8 +173,8 @@ void hs_fetch_objects(hs_reader *reader, const hs_address *objects, size_t count
 
 const char *hs_java_string(hs_reader *reader, hs_address string)
 {
-    static const hs_java_field value = {"java.lang.String", "value"},
-                               coder = {"java.lang.String", "coder"};
+    static const hs_java_field value = HS_FIELD("java.lang.String", "value"),
+                               coder = HS_OPTIONAL_FIELD("java.lang.String", "coder");
     hs_address array =
         hs_field_slot(reader, string, &value) ? hs_reference_field(reader, string, &value) : string;
     const hs_class *class = hs_class_of(reader, array);

@@ -1,6 +1,8 @@
 #include "hotspot/heap_ranges.h"
 
-#define FIRST_OLD_TYPE 4 /* below it are G1's free and young regions */
+#include "hotspot/zgc.h"
+
+#define TLAB_SIZE_LIMIT ((uint64_t)INT32_MAX)
 #define REGION_LIMIT ((uint64_t)1 << 20)
 
 static void add_space(hs_reader *reader, hs_address space, hs_field bottom, hs_field top,
@@ -31,6 +33,8 @@ static void list_regions(hs_reader *reader, hs_address heap, hs_ranges *ranges)
     hs_address items = hs_get_named(vm, table, "G1HeapRegionTable::_base");
     uint64_t count = hs_get_named(vm, table, "G1HeapRegionTable::_length");
     count = count < REGION_LIMIT ? count : REGION_LIMIT;
+    uint64_t young = (uint64_t)hs_tables_constant(
+        &vm->tables, "G1HeapRegionType::YoungMask|HeapRegionType::YoungMask", 2);
     for (uint64_t i = 0; i < count; i++)
         if (hs_word(vm, items + 8 * i))
             hs_memory_want(&vm->memory, hs_word(vm, items + 8 * i), top.at + 8);
@@ -38,8 +42,10 @@ static void list_regions(hs_reader *reader, hs_address heap, hs_ranges *ranges)
     for (uint64_t i = 0; i < count; i++) {
         size_t index = ranges->count;
         add_space(reader, hs_word(vm, items + 8 * i), bottom, top, ranges);
-        if (index < ranges->count &&
-            hs_get(vm, hs_word(vm, items + 8 * i), vm->unlisted.region_type) >= FIRST_OLD_TYPE)
+        uint64_t type = index < ranges->count
+                            ? hs_get(vm, hs_word(vm, items + 8 * i), vm->unlisted.region_type)
+                            : 0;
+        if (type && !(type & young))
             mark_as_old(ranges, index);
     }
 }
@@ -112,13 +118,31 @@ bool hs_list_heap_ranges(hs_reader *reader, hs_ranges *ranges)
     return ranges->count > 0;
 }
 
+bool hs_is_allocated(hs_reader *reader, hs_address object)
+{
+    hs_vm *vm = reader->vm;
+    const hs_layout *layout = reader->layout;
+    if (reader->heap.z.kind != HS_Z_NONE)
+        return hs_z_is_allocated(reader, object);
+    if (!reader->heap.is_shenandoah || !layout->shenandoah_region_top.exists ||
+        !layout->shenandoah_region_shift.exists)
+        return true;
+    hs_address heap = hs_static(vm, layout->heap),
+               regions = hs_get(vm, heap, layout->shenandoah_regions);
+    uint64_t index =
+        (object - hs_get(vm, hs_word(vm, regions), layout->shenandoah_region_bottom)) >>
+        (hs_static(vm, layout->shenandoah_region_shift) & 63);
+    return index < hs_get(vm, heap, layout->shenandoah_region_count) &&
+           object < hs_get(vm, hs_word(vm, regions + 8 * index), layout->shenandoah_region_top);
+}
+
 uint64_t hs_object_alignment(hs_vm *vm)
 {
     uint64_t alignment = hs_vm_flag(vm, "ObjectAlignmentInBytes", 4, 8);
     return alignment > 8 && alignment <= 256 && !(alignment & (alignment - 1)) ? alignment : 8;
 }
 
-/* Beyond its end, a buffer has room for prefetching, or at least for a filler's header. */
+/* Beyond its end, a buffer has room for a filler's header; up to JDK 26 also for prefetching. */
 static uint64_t buffer_reserve(hs_reader *reader)
 {
     hs_vm *vm = reader->vm;
@@ -136,13 +160,15 @@ void hs_list_allocation_buffers(hs_reader *reader, const hs_java_threads *thread
                                 hs_ranges *ranges)
 {
     hs_vm *vm = reader->vm;
-    hs_field from = is_whole ? hs_tables_field(&vm->tables, "ThreadLocalAllocBuffer::_start")
-                             : vm->layout.tlab_top;
+    hs_field from = is_whole ? vm->layout.tlab_start : vm->layout.tlab_top;
     uint64_t reserve = buffer_reserve(reader);
     HS_EACH (thread, *threads) {
         hs_address buffer = thread->address + reader->layout->thread_tlab.at;
+        hs_address end = hs_get(vm, buffer, vm->layout.tlab_end),
+                   limit = hs_get(vm, buffer, vm->unlisted.tlab_limit);
+        /* Skipping too little only costs the scan its footing; too much would hide objects. */
         hs_range range = {.start = hs_get(vm, buffer, from),
-                          .end = hs_get(vm, buffer, vm->unlisted.tlab_limit) + reserve};
+                          .end = (limit - end <= TLAB_SIZE_LIMIT ? limit : end) + reserve};
         if (range.start && range.start < range.end)
             HS_PUSH(&reader->scratch, *ranges, range);
     }

@@ -48,7 +48,7 @@ static shape find_shape(scanner *state, hs_address klass)
 /* A mirror holds its class's static fields, and a chunk its frames and a bitmap of them. */
 static uint64_t varying_size(scanner *state, hs_address object, const shape *kind)
 {
-    static const hs_java_field size = {"jdk.internal.vm.StackChunk", "size"};
+    static const hs_java_field size = HS_FIELD("jdk.internal.vm.StackChunk", "size");
     hs_reader *reader = state->reader;
     uint32_t words = 0;
     hs_address slot = kind->kind == MIRROR
@@ -57,7 +57,7 @@ static uint64_t varying_size(scanner *state, hs_address object, const shape *kin
     hs_target_read(reader->vm->memory.target, slot, &words, sizeof words);
     uint64_t bits = (uint64_t)words << reader->heap.compressed_oops;
     return 8 * (uint64_t)words +
-           (kind->kind == MIRROR ? 0 : ((uint32_t)kind->layout & ~7U) + (bits + 63) / 64 * 8);
+           (kind->kind == MIRROR ? 0 : hs_instance_size(kind->layout) + (bits + 63) / 64 * 8);
 }
 
 static uint64_t free_chunk_size(const hs_heap_format *heap, const uint64_t *header)
@@ -87,8 +87,8 @@ static inline uint64_t visit(scanner *state, const hs_heap_format *heap, hs_addr
         size = hs_array_header_size(kind->layout) +
                ((uint64_t)length << hs_array_element_shift(kind->layout));
     } else {
-        size =
-            kind->kind >= MIRROR ? varying_size(state, object, kind) : (uint32_t)kind->layout & ~7U;
+        size = kind->kind >= MIRROR ? varying_size(state, object, kind)
+                                    : hs_instance_size(kind->layout);
         if (kind->kind == WANTED)
             HS_PUSH(&state->search->arena, state->search->found, object);
     }

@@ -37,6 +37,9 @@
     MAY(thread_lock_stack, "JavaThread::_lock_stack")                                              \
     MAY(thread_continuation, "JavaThread::_cont_entry")                                            \
     MAY(thread_tlab, "Thread::_tlab")                                                              \
+    MAY(thread_allocated, "Thread::_allocated_bytes")                                              \
+    MAY(tlab_start, "ThreadLocalAllocBuffer::_start")                                              \
+    MAY(tlab_end, "ThreadLocalAllocBuffer::_end")                                                  \
     MAY(tlab_top, "ThreadLocalAllocBuffer::_top")                                                  \
     MAY(thread_name, "NamedThread::_name")                                                         \
     MAY(lock_stack_top, "LockStack::_top")                                                         \
@@ -67,6 +70,7 @@
     NEED(blob_size, "CodeBlob::_size")                                                             \
     MAY(blob_kind, "CodeBlob::_kind")                                                              \
     NEED(blob_code, "CodeBlob::_code_begin|CodeBlob::_code_offset")                                \
+    NEED(blob_data, "CodeBlob::_data_offset")                                                      \
     NEED(blob_frame_size, "CodeBlob::_frame_size")                                                 \
     NEED(blob_frame_complete, "CodeBlob::_frame_complete_offset")                                  \
     NEED(blob_oop_maps, "CodeBlob::_oop_maps")                                                     \
@@ -77,7 +81,8 @@
     NEED(nmethod_stubs, "nmethod::_stub_offset")                                                   \
     NEED(nmethod_exception_handler, "nmethod::_exception_offset")                                  \
     NEED(nmethod_deopt_handler, "nmethod::_deopt_handler_offset|nmethod::_deoptimize_offset|"      \
-                                "CompiledMethod::_deopt_handler_begin")                            \
+                                "CompiledMethod::_deopt_handler_begin|"                            \
+                                "nmethod::_deopt_handler_entry_offset")                            \
     MAY(nmethod_deopt_mh_handler,                                                                  \
         "nmethod::_deopt_mh_handler_offset|nmethod::_deoptimize_mh_offset|"                        \
         "CompiledMethod::_deopt_mh_handler_begin")                                                 \
@@ -100,6 +105,7 @@
     NEED(first_stack_register, "VMRegImpl::stack0")                                                \
     NEED(method_body, "Method::_constMethod")                                                      \
     NEED(method_access, "Method::_access_flags")                                                   \
+    MAY(method_flags, "Method::_flags")                                                            \
     NEED(body_pool, "ConstMethod::_constants")                                                     \
     NEED(body_flags, "ConstMethod::_flags._flags|ConstMethod::_flags")                             \
     NEED(body_code_size, "ConstMethod::_code_size")                                                \
@@ -117,15 +123,26 @@
     NEED(klass_super_cache, "Klass::_secondary_super_cache")                                       \
     NEED(klass_pool, "InstanceKlass::_constants")                                                  \
     NEED(klass_fields, "InstanceKlass::_fieldinfo_stream|InstanceKlass::_fields")                  \
+    MAY(klass_methods, "InstanceKlass::_methods")                                                  \
     MAY(klass_field_count, "InstanceKlass::_java_fields_count")                                    \
     MAY(klass_source_file, "InstanceKlass::_source_file_name_index")                               \
     MAY(klass_misc_flags, "InstanceKlass::_misc_flags")                                            \
+    MAY(array_length, "Array<int>::_length")                                                       \
+    MAY(array_methods, "Array<Method*>::_data")                                                    \
+    MAY(system_klass,                                                                              \
+        "vmClasses::_klasses[static_cast<int>(vmClassID::System_klass_knum)]|"                     \
+        "SystemDictionary::_well_known_klasses[SystemDictionary::System_klass_knum]")              \
     NEED(array_bytes, "Array<u1>::_data")                                                          \
     NEED(mirror_klass, "java_lang_Class::_klass_offset")                                           \
     NEED(mirror_size, "java_lang_Class::_oop_size_offset")                                         \
     NEED(heap, "Universe::_collectedHeap")                                                         \
     NEED(heap_collecting, "CollectedHeap::_is_stw_gc_active|CollectedHeap::_is_gc_active")         \
     NEED(heap_collections, "CollectedHeap::_total_collections")                                    \
+    MAY(shenandoah_regions, "ShenandoahHeap::_regions")                                            \
+    MAY(shenandoah_region_count, "ShenandoahHeap::_num_regions")                                   \
+    MAY(shenandoah_region_shift, "ShenandoahHeapRegion::RegionSizeBytesShift")                     \
+    MAY(shenandoah_region_bottom, "ShenandoahHeapRegion::_bottom")                                 \
+    MAY(shenandoah_region_top, "ShenandoahHeapRegion::_top")                                       \
     NEED(oop_base,                                                                                 \
          "CompressedOops::_base|CompressedOops::_narrow_oop._base|Universe::_narrow_oop._base")    \
     NEED(oop_shift,                                                                                \
@@ -135,7 +152,7 @@
     NEED(klass_shift, "CompressedKlassPointers::_shift|"                                           \
                       "CompressedKlassPointers::_narrow_klass._shift|"                             \
                       "Universe::_narrow_klass._shift")                                            \
-    NEED(monitor_header, "ObjectMonitor::_header|ObjectMonitor::_metadata")                        \
+    MAY(monitor_header, "ObjectMonitor::_header|ObjectMonitor::_metadata")                         \
     NEED(monitor_object, "ObjectMonitor::_object")                                                 \
     NEED(monitor_owner, "ObjectMonitor::_owner")                                                   \
     MAY(monitor_stack_locker, "ObjectMonitor::_stack_locker")                                      \
@@ -160,6 +177,7 @@
     CONSTANT(location_narrow_oop, "Location::narrowoop")                                           \
     CONSTANT(oop_map_register_shift, "OopMapValue::register_shift")                                \
     CONSTANT(oop_map_callee_saved, "OopMapValue::callee_saved_value")                              \
+    CONSTANT(oop_map_oop, "OopMapValue::oop_value")                                                \
     CONSTANT(oop_map_derived, "OopMapValue::derived_oop_value")                                    \
     CONSTANT(call_wrapper_slot, "frame::entry_frame_call_wrapper_offset")
 

@@ -114,7 +114,7 @@ static progress branch(search *state, hs_machine *machine, const hs_instruction 
     hs_vm *vm = state->reader->vm;
     unsigned op = instruction->opcode;
     hs_address next = machine->pc, target = next + (uint64_t)instruction->immediate;
-    if (op == 0xe9 || op == 0xeb)
+    if (hs_is_direct_jump(instruction))
         return jump(state, machine, target);
     if (op == 0xff && instruction->is_pc_relative && !state->blob) /* a PLT entry */
         return jump(state, machine, hs_word(vm, next + (uint64_t)instruction->displacement));
@@ -155,7 +155,7 @@ static progress advance(search *state, hs_machine *machine, hs_landmark *reached
     if (!hs_decode_at(vm, machine->pc, &instruction))
         return DEAD_END;
     unsigned op = instruction.opcode;
-    bool is_poll = op == 0x85 && instruction.has_memory && is_safepoint(state, machine->pc);
+    bool is_poll = hs_may_be_poll(&instruction) && is_safepoint(state, machine->pc);
     machine->pc += instruction.length;
     if (state->is_interpreter && (*reached = interpreter_landmark(machine, &instruction)))
         return ARRIVED;
@@ -163,14 +163,14 @@ static progress advance(search *state, hs_machine *machine, hs_landmark *reached
         *reached = HS_REACHED_SAFEPOINT;
         return machine->general[HS_RSP] ? ARRIVED : DEAD_END;
     }
-    if (op == 0xc3) {
+    if (op == HS_OPCODE_RETURN) {
         *reached = HS_REACHED_RETURN;
         machine->pc = hs_machine_pop(vm, machine);
         return machine->pc ? ARRIVED : DEAD_END;
     }
     if (is_call(&instruction))
         return call(state, machine, &instruction);
-    if ((op & ~15U) == 0x70 || (op & ~15U) == HS_MAP_0F + 0x80 || op == 0xe9 || op == 0xeb ||
+    if (hs_is_conditional_jump(&instruction) || hs_is_direct_jump(&instruction) ||
         (op == 0xff && (instruction.reg & 7) == 4))
         return branch(state, machine, &instruction);
     if (op == 0xf4 || op == 0xcc || op == HS_MAP_0F + 0x0b) /* hlt, int3, ud2 */

@@ -4,10 +4,13 @@
 #include "hotspot/heap.h"
 #include "hotspot/numbers.h"
 
+#define ACCESS_STATIC 0x8
 #define ACCESS_SYNCHRONIZED 0x20
 #define ACCESS_NATIVE 0x100
 #define LINE_ENTRY_LIMIT 65536
 #define LINE_ESCAPE 0xff
+#define CONST_METHOD_HIDDEN 0x1000 /* constMethodFlags.hpp, is_hidden */
+#define CONTINUATION_METHOD_LIMIT 256
 
 typedef struct {
     const char *name, *version;
@@ -16,11 +19,12 @@ typedef struct {
 /* The VM's own record of a module is not exported, but the Java one says the same. */
 static module module_of(hs_reader *reader, const hs_class *class)
 {
-    static const hs_java_field of_class = {"java.lang.Class", "module"},
-                               name = {"java.lang.Module", "name"},
-                               descriptor = {"java.lang.Module", "descriptor"},
-                               version = {"java.lang.module.ModuleDescriptor", "version"},
-                               text = {"java.lang.module.ModuleDescriptor$Version", "version"};
+    static const hs_java_field of_class = HS_OPTIONAL_FIELD("java.lang.Class", "module"),
+                               name = HS_FIELD("java.lang.Module", "name"),
+                               descriptor = HS_FIELD("java.lang.Module", "descriptor"),
+                               version = HS_FIELD("java.lang.module.ModuleDescriptor", "version"),
+                               text =
+                                   HS_FIELD("java.lang.module.ModuleDescriptor$Version", "version");
     if (reader->vm->release == 8)
         return (module){0};
     hs_address object = hs_reference_field(reader, hs_mirror_of(reader, class), &of_class);
@@ -61,6 +65,36 @@ static bool is_named(const hs_routine *routine, const char *class_name, const ch
            hs_equal(routine->class_name, class_name);
 }
 
+/* The word that has the bit for @Hidden. JDK 21 moved it from the Method to the ConstMethod. */
+static uint64_t flags_of(hs_vm *vm, hs_address method)
+{
+    const hs_layout *layout = &vm->layout;
+    return layout->method_flags.exists
+               ? hs_get(vm, method, layout->method_flags)
+               : hs_get(vm, hs_get(vm, method, layout->method_body), layout->body_flags);
+}
+
+void hs_learn_hidden_flag(hs_reader *reader, hs_address continuation_klass)
+{
+    hs_vm *vm = reader->vm;
+    const hs_layout *layout = reader->layout;
+    uint64_t bit =
+        (uint64_t)hs_tables_constant(&vm->tables, "Method::_hidden", CONST_METHOD_HIDDEN);
+    hs_address methods = hs_get(vm, continuation_klass, layout->klass_methods);
+    uint64_t count = hs_get(vm, methods, layout->array_length);
+    size_t right = 0;
+    for (uint64_t i = 0; i < count && i < CONTINUATION_METHOD_LIMIT; i++) {
+        hs_address address = hs_word(vm, methods + layout->array_methods.at + 8 * i);
+        const hs_method *method = hs_method_at(reader, address);
+        const char *name = method ? method->routine->name : "";
+        bool has_bit = flags_of(vm, address) & bit;
+        right += has_bit ? hs_equal(name, "enter0") : hs_equal(name, "isDone");
+    }
+    vm->unlisted.hidden_method = right == 2 ? bit : 0;
+    reader->methods = reader->blobs = (hs_map){0};
+    reader->compiled_sites = reader->interpreted_sites = (hs_map){0};
+}
+
 const hs_method *hs_method_at(hs_reader *reader, hs_address address)
 {
     hs_vm *vm = reader->vm;
@@ -94,8 +128,10 @@ const hs_method *hs_method_at(hs_reader *reader, hs_address address)
         .code = body + layout->body_size,
         .code_size = hs_get(vm, body, layout->body_code_size),
         .has_lines = hs_get(vm, body, layout->body_flags) & layout->has_line_table,
+        .holder = holder,
+        .is_static = access & ACCESS_STATIC,
         .is_synchronized = access & ACCESS_SYNCHRONIZED,
-        .is_hidden = hs_get(vm, body, layout->body_flags) & vm->unlisted.hidden_method ||
+        .is_hidden = flags_of(vm, address) & vm->unlisted.hidden_method ||
                      is_named(routine, "jdk.internal.vm.Continuation", ""),
         .is_yield = is_named(routine, "jdk.internal.vm.Continuation", "doYield"),
         .is_object_wait = is_named(routine, "java.lang.Object", "wait"),

@@ -61,17 +61,27 @@ bool hs_owns_monitor(hs_reader *reader, const hs_java_thread *thread, hs_address
     return owner == thread->address || hs_is_on_stack(thread, owner);
 }
 
-bool hs_holds_lock(hs_reader *reader, const hs_java_thread *thread, hs_address object)
+/* The table that leads from an object to its monitor is not listed, but whoever locks a monitor
+ * leaves its address in the BasicLock. */
+static hs_address monitor_in_basic_lock(hs_reader *reader, hs_address object, hs_address basic_lock)
+{
+    hs_address monitor = hs_word(reader->vm, basic_lock);
+    return monitor % 8 == 0 && hs_monitor_object(reader, monitor) == object ? monitor : 0;
+}
+
+hs_hold hs_find_hold(hs_reader *reader, const hs_java_thread *thread, hs_address object,
+                     hs_address basic_lock)
 {
     uint64_t mark = hs_word(reader->vm, object);
-    if (monitor_in_mark(reader, mark))
-        return hs_owns_monitor(reader, thread, monitor_in_mark(reader, mark));
-    if ((mark & 3) == MARK_MONITOR)
-        return true; /* some thread has, or lately had it; the table that says which is not read */
     if ((mark & 7) == MARK_BIASED)
-        return (mark & ~BIAS_FLAG_BITS) == thread->address;
-    return ((mark & 3) == MARK_LOCKED && hs_is_on_stack(thread, mark)) ||
-           is_on_lock_stack(reader, thread, object);
+        return (mark & ~BIAS_FLAG_BITS) == thread->address ? HS_BIASED : HS_NOT_HELD;
+    hs_address monitor = (mark & 3) == MARK_MONITOR && reader->has_monitor_table
+                             ? monitor_in_basic_lock(reader, object, basic_lock)
+                             : monitor_in_mark(reader, mark);
+    bool is_held = monitor ? hs_owns_monitor(reader, thread, monitor)
+                           : ((mark & 3) == MARK_LOCKED && hs_is_on_stack(thread, mark)) ||
+                                 is_on_lock_stack(reader, thread, object);
+    return is_held ? HS_HELD : HS_NOT_HELD;
 }
 
 bool hs_awaits_lock(hs_reader *reader, const hs_java_thread *thread, hs_address object)

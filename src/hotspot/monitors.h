@@ -8,8 +8,15 @@
 uint64_t hs_identity_hash(hs_reader *reader, hs_address object);
 hs_address hs_monitor_object(hs_reader *reader, hs_address monitor);
 bool hs_owns_monitor(hs_reader *reader, const hs_java_thread *thread, hs_address monitor);
-/* Whether the mark word, or the thread's lock stack, shows that the thread holds the lock. */
-bool hs_holds_lock(hs_reader *reader, const hs_java_thread *thread, hs_address object);
+typedef enum {
+    HS_NOT_HELD, /* or not provably */
+    HS_HELD,
+    HS_BIASED, /* towards the thread, whether it holds the lock now or did so before */
+} hs_hold;
+
+/* What the mark word and the thread's lock stack show. `basic_lock` is the frame's slot for it. */
+hs_hold hs_find_hold(hs_reader *reader, const hs_java_thread *thread, hs_address object,
+                     hs_address basic_lock);
 /* Whether a lock that one of its frames lists is in fact still, or again, to be had. */
 bool hs_awaits_lock(hs_reader *reader, const hs_java_thread *thread, hs_address object);
 

@@ -1,5 +1,6 @@
 #include "hotspot/reader.h"
 
+#include "base/text.h"
 #include "hotspot/code.h"
 #include "hotspot/heap.h"
 
@@ -14,9 +15,18 @@ void hs_reader_begin(hs_reader *reader, hs_vm *vm, hs_dump *dump)
     reader->deadline = INT64_MAX;
     uint64_t depth = hs_vm_flag(vm, "MaxJavaStackTraceDepth", 4, 0);
     reader->depth_limit = depth > 0 && depth < DEPTH_CEILING ? depth : DEPTH_CEILING;
-    reader->has_monitor_table = hs_vm_flag(vm, "UseObjectMonitorTable", 1, false);
+    reader->has_monitor_table =
+        hs_vm_flag(vm, "UseObjectMonitorTable", 1, !vm->layout.monitor_header.exists);
     hs_read_heap_format(reader);
     hs_read_code_cache(reader);
+}
+
+void hs_lose(hs_reader *reader, const char *sentence)
+{
+    HS_EACH (known, reader->losses)
+        if (hs_equal(*known, sentence))
+            return;
+    HS_PUSH(&reader->scratch, reader->losses, sentence);
 }
 
 void hs_reader_free(hs_reader *reader)

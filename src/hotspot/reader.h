@@ -18,6 +18,9 @@ typedef struct {
     hs_z_kind kind;
     uint64_t good_mask, bad_mask, offset_mask;
     hs_address tables[2]; /* of forwardings: the young generation's, then the old or only one's */
+    hs_address pages;     /* the page table, or 0 if it is not listed */
+    hs_field page_top;
+    bool is_probing_checked, is_probing_wrong; /* the order in which a forwarding is searched */
     hs_field page_start, alignment_shift, entry_count;
     uint64_t entries_offset;
 } hs_z_state;
@@ -43,13 +46,21 @@ typedef struct {
     size_t depth_limit;
     int64_t deadline; /* after which no more stacks are walked */
     bool has_monitor_table;
-    size_t unresolved; /* objects that could not be found */
+    bool wants_allocations; /* as jstack -e */
+    /* A dump shows running code where it will next be recorded, as the JVM's own does. A profile
+     * that did so would give one inlined method the time of another. */
+    bool is_profiling;
+    size_t coarse_frames;         /* running ones whose method has records only at safepoints */
+    size_t unresolved;            /* objects that could not be found */
+    HS_LIST(const char *) losses; /* a sentence for each check that this VM has failed */
     hs_map classes, declared_fields, fields, modules, methods, blobs, compiled_sites,
         interpreted_sites;
 } hs_reader;
 
 /* Starts a reading into `dump`. `reader` is zero, or that of an earlier reading. */
 void hs_reader_begin(hs_reader *reader, hs_vm *vm, hs_dump *dump);
+/* Notes, once, what is lost because the VM is not as expected. `sentence` lasts for the reading. */
+void hs_lose(hs_reader *reader, const char *sentence);
 void hs_reader_free(hs_reader *reader);
 
 #endif

@@ -21,7 +21,7 @@ static bool accept(hs_walk *walk, hs_physical_frame top, hs_position caller, hs_
     if (top.site)
         hs_add_frame(walk, top);
     *end = hs_walk_from(walk, caller);
-    if (hs_end_is_whole(*end))
+    if (!hs_end_is_failure(*end))
         return true;
     before.frames = walk->frames;
     before.frames.count = 0;
@@ -137,9 +137,9 @@ static bool from_compiled(hs_walk *walk, const hs_blob *blob, const hs_machine *
     hs_vm *vm = walk->reader->vm;
     hs_physical_frame top = {.at = position_of(machine), .is_approximate = true};
     /* Before its frame is complete, a method may yet turn out to be the wrong one for the call. */
-    if (machine->pc >= blob->frame_complete || blob->is_osr)
-        top.site = hs_compiled_site(walk->reader, machine->pc);
-    if (blob->method->is_continuation_entry)
+    bool has_begun = machine->pc >= blob->frame_complete || blob->is_osr;
+    top.site = has_begun ? hs_compiled_site(walk->reader, machine->pc) : NULL;
+    if ((has_begun && !top.site) || blob->method->is_continuation_entry)
         return false;
     hs_machine ahead = *machine;
     hs_landmark reached = hs_look_ahead(walk->reader, blob, &ahead);
@@ -187,12 +187,16 @@ static hop take_hop(hs_walk *walk, hs_machine *machine, bool is_caller, hs_stack
         accept_caller(walk, (hs_position){reader->call_stub_return, at.sp, at.fp}, end))
         return WALKED;
     const hs_blob *blob = hs_blob_at(reader, at.pc);
+    /* Passing over code that cannot be told could drop a Java frame unnoticed. */
+    if (!blob && hs_is_in_code_cache(reader, at.pc))
+        return FAILED;
     if (blob && blob->method &&
         (hs_is_deopt_handler(blob, at.pc) || (is_caller && hs_has_oop_map(reader, blob, at.pc))))
         return accept_caller(walk, at, end) ? WALKED : FAILED;
     if (blob && has_own_frame(blob, at.pc))
         return from_compiled(walk, blob, machine, end) ? WALKED : FAILED;
-    if (blob && blob->method && blob->frame_size > 0 && at.pc >= blob->exception_handler)
+    if (blob && blob->method && blob->frame_size > 0 && blob->exception_handler &&
+        at.pc >= blob->exception_handler)
         return accept_unwinding(walk, machine, machine, end) ? WALKED : FAILED;
 
     hs_machine before = *machine;

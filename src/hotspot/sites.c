@@ -12,8 +12,8 @@ static void read_locks(hs_reader *reader, const hs_blob *blob, uint32_t offset, 
     hs_stream stream = {reader->vm, blob->scopes + offset};
     uint32_t count = hs_stream_number(&stream);
     for (uint32_t i = 0; i < count && i < LOCK_LIMIT; i++) {
-        hs_stream_number(&stream); /* where the displaced header is */
-        hs_compiled_lock lock = {.owner = hs_read_debug_value(&stream, blob, objects)};
+        hs_compiled_lock lock = {.basic_lock = hs_read_location(&stream)};
+        lock.owner = hs_read_debug_value(&stream, blob, objects);
         lock.is_eliminated = hs_stream_byte(&stream);
         HS_PUSH(&reader->scratch, scope->locks, lock);
     }
@@ -35,7 +35,8 @@ static bool read_scopes(hs_reader *reader, hs_address record, hs_site *site)
         uint32_t locks = hs_stream_number(&stream);
         if (!(outermost = hs_method_at(reader, hs_word(vm, blob->metadata + 8 * (index - 1)))))
             return false;
-        hs_scope scope = {.method = outermost, .line = hs_line_at(reader, outermost, bci)};
+        hs_scope scope = {
+            .method = outermost, .bci = (int32_t)bci, .line = hs_line_at(reader, outermost, bci)};
         if (locks)
             read_locks(reader, blob, locks, hs_get(vm, record, reader->layout->record_objects),
                        &scope);
@@ -45,28 +46,36 @@ static bool read_scopes(hs_reader *reader, hs_address record, hs_site *site)
     return offset == 0 && outermost == blob->method;
 }
 
-/* The first record at or after `pc` that has a scope, or else the last one before it. */
-static hs_address nearest_record(hs_reader *reader, const hs_blob *blob, hs_address pc)
+static hs_address pc_of(hs_reader *reader, const hs_blob *blob, hs_address record)
+{
+    return blob->code + hs_get(reader->vm, record, reader->layout->record_pc);
+}
+
+/* The first record with a scope at or after `pc`; or with a `direction` of -1, the last before. */
+static hs_address find_record(hs_reader *reader, const hs_blob *blob, hs_address pc, int direction)
 {
     const hs_layout *layout = reader->layout;
     uint64_t count = (blob->records_end - blob->records) / layout->record_size, low = 0;
     for (uint64_t high = count; low < high;) {
         uint64_t middle = low + (high - low) / 2;
-        if (blob->code + hs_get(reader->vm, blob->records + middle * layout->record_size,
-                                layout->record_pc) <
-            pc)
+        if (pc_of(reader, blob, blob->records + middle * layout->record_size) < pc)
             low = middle + 1;
         else
             high = middle;
     }
-    for (uint64_t step = 0; step < 2 * RECORD_SEARCH_LIMIT; step++) {
-        uint64_t index =
-            step < RECORD_SEARCH_LIMIT ? low + step : low + RECORD_SEARCH_LIMIT - 1 - step;
+    for (uint64_t step = 0; step < RECORD_SEARCH_LIMIT; step++) {
+        uint64_t index = direction > 0 ? low + step : low - 1 - step;
         hs_address record = blob->records + index * layout->record_size;
         if (index < count && hs_get(reader->vm, record, layout->record_scope))
             return record;
     }
     return 0;
+}
+
+hs_address hs_recorded_pc(hs_reader *reader, const hs_blob *blob, hs_address pc, int direction)
+{
+    hs_address record = find_record(reader, blob, pc, direction);
+    return record ? pc_of(reader, blob, record) : 0;
 }
 
 static hs_site *read_compiled_site(hs_reader *reader, hs_address pc)
@@ -79,9 +88,11 @@ static hs_site *read_compiled_site(hs_reader *reader, hs_address pc)
     if (!blob->method)
         return site;
     bool is_native = blob->method->routine->is_native_method;
-    hs_address record = is_native ? 0 : nearest_record(reader, blob, pc);
+    hs_address record = is_native ? 0 : find_record(reader, blob, pc, 1);
+    if (!record && !is_native)
+        record = find_record(reader, blob, pc, -1);
     if (record) {
-        site->is_exact = blob->code + hs_get(reader->vm, record, reader->layout->record_pc) == pc;
+        site->is_exact = pc_of(reader, blob, record) == pc;
         return read_scopes(reader, record, site) ? site : NULL;
     }
     site->is_exact = is_native;

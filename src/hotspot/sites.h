@@ -18,13 +18,13 @@ typedef struct {
 } hs_value;
 
 typedef struct {
-    hs_value owner;
+    hs_value owner, basic_lock;
     bool is_eliminated;
 } hs_compiled_lock;
 
 typedef struct {
     const hs_method *method;
-    int32_t line;
+    int32_t bci, line;
     HS_LIST(hs_compiled_lock) locks; /* outermost first */
 } hs_scope;
 
@@ -36,6 +36,9 @@ typedef struct {
 
 /* NULL outside the code cache. Between described addresses, the next one stands in. */
 const hs_site *hs_compiled_site(hs_reader *reader, hs_address pc);
+/* The first address at or after `pc` that the compiler described; or with a `direction` of -1, the
+ * last one before it. 0 if there is none. */
+hs_address hs_recorded_pc(hs_reader *reader, const hs_blob *blob, hs_address pc, int direction);
 /* NULL unless `bcp` points into the method. */
 const hs_site *hs_interpreted_site(hs_reader *reader, hs_address method, hs_address bcp);
 

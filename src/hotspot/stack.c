@@ -66,7 +66,7 @@ static hs_stack_end walk_innermost(hs_walk *walk, const hs_java_thread *thread)
     if (anchor.sp && registers->general[HS_RSP] < anchor.sp) {
         hs_walk before = *walk;
         hs_stack_end end = hs_walk_from(walk, anchor);
-        if (hs_end_is_whole(end))
+        if (!hs_end_is_failure(end))
             return end;
         hs_restart_walk(walk, thread, before.entry, before.last_entry);
     }

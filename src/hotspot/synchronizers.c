@@ -5,18 +5,23 @@
 #include "hotspot/heap.h"
 #include "hotspot/thread_object.h"
 #include "hotspot/threads.h"
+#include "hotspot/zgc.h"
 
 #define BATCH_SIZE ((size_t)1024)
 #define HAND_OUT_TIME HS_SECOND
 #define SEARCH_AHEAD_TIME (60 * HS_SECOND)
-/* Tracing from outside is slow: better to miss some locks than to pause the JVM for longer. */
-#define FROZEN_TRACE_TIME (2 * HS_SECOND)
-/* What is near the threads is traced again, for locks that were made since the first search. */
-#define SECOND_TRACE_TIME (20 * HS_MILLISECOND)
+/* Only a trace of the stopped JVM is sure to find every lock, and tracing from outside is slow. It
+ * is tried where the trace of the running JVM was this quick; elsewhere it is better to say that
+ * locks may be missing than to pause the JVM for longer. */
+#define QUICK_TRACE_TIME (500 * HS_MILLISECOND)
+#define WHOLE_TRACE_TIME (2 * QUICK_TRACE_TIME)
+#define NEAR_TRACE_TIME (50 * HS_MILLISECOND)
 
+/* If what lies there cannot be that count, every collection counts as a full one. */
 static uint64_t count_full_collections(hs_vm *vm)
 {
-    return hs_get(vm, hs_static(vm, vm->layout.heap), vm->unlisted.full_collections);
+    uint64_t full = hs_get(vm, hs_static(vm, vm->layout.heap), vm->unlisted.full_collections);
+    return full <= hs_collection_count(vm) ? full : hs_collection_count(vm);
 }
 
 /* The buffers are read after the ranges, so that any within them is either listed or retired. */
@@ -35,7 +40,8 @@ void hs_search_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs
 {
     hs_heap_search *search = &locks->search;
     search->class_name = HS_SYNCHRONIZER_CLASS;
-    search->deadline = hs_now() + SEARCH_AHEAD_TIME;
+    int64_t start = hs_now();
+    search->deadline = start + SEARCH_AHEAD_TIME;
     hs_memory_renew(&reader->vm->memory);
     locks->epoch = hs_heap_epoch(reader);
     locks->full_collections = count_full_collections(reader->vm);
@@ -43,20 +49,22 @@ void hs_search_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs
     if (!hs_is_collecting(reader->vm))
         locks->is_ahead = hs_list_heap_ranges(reader, &ranges)
                               ? scan_ahead(reader, &ranges, locks)
-                              : hs_trace_heap(reader, threads, search);
+                              : hs_trace_heap(reader, threads, false, search);
+    locks->time_ahead = hs_now() - start;
+}
+
+static void enrol(hs_reader *reader, hs_map *owners, hs_thread *thread)
+{
+    thread->has_synchronizers = true;
+    if (thread->object)
+        hs_map_put(&reader->scratch, owners, thread->object, thread);
 }
 
 /* The VM lists them as it finds them, from the young generation's start on: that is `origin`. */
-static bool hand_out(hs_reader *reader, const hs_java_threads *threads, hs_addresses *found,
+static bool hand_out(hs_reader *reader, const hs_map *owners, hs_addresses *found,
                      hs_address origin)
 {
     hs_memory *memory = &reader->vm->memory;
-    hs_map owners = {0};
-    HS_EACH (thread, *threads) {
-        thread->model->has_synchronizers = true;
-        if (thread->object)
-            hs_map_put(&reader->scratch, &owners, thread->object, thread->model);
-    }
     HS_LIST(struct {
         uint64_t offset;
         hs_thread *owner;
@@ -69,9 +77,10 @@ static bool hand_out(hs_reader *reader, const hs_java_threads *threads, hs_addre
             hs_fetch_objects(reader, found->items + done,
                              found->count - done < BATCH_SIZE ? found->count - done : BATCH_SIZE,
                              64);
-        hs_address lock = reader->heap.is_shenandoah ? hs_resolve(reader, found->items[done])
-                                                     : found->items[done];
-        hs_thread *owner = hs_map_get(&owners, hs_synchronizer_owner(reader, lock));
+        hs_address lock = found->items[done];
+        hs_thread *owner = hs_class_of(reader, lock)
+                               ? hs_map_get(owners, hs_synchronizer_owner(reader, lock))
+                               : NULL;
         /* Memory that is being handed out afresh still holds what lay there before. */
         if (owner && !hs_is_old_copy(reader, lock))
             HS_PUSH(&reader->scratch, held, (__typeof__(*held.items)){lock - origin, owner});
@@ -119,17 +128,51 @@ static bool scan_the_rest(hs_reader *reader, const hs_java_threads *threads, hs_
     return hs_scan_heap(reader, ranges, &skipped, true, search);
 }
 
-static bool trace_again(hs_reader *reader, const hs_java_threads *threads, bool is_ahead,
-                        hs_heap_search *search)
+static bool is_synchronizer(hs_reader *reader, hs_address object)
 {
-    if (!is_ahead)
-        search->found.count = 0;
-    if (reader->deadline != INT64_MAX)
-        search->deadline = hs_now() + (is_ahead ? SECOND_TRACE_TIME : FROZEN_TRACE_TIME);
-    return hs_trace_heap(reader, threads, search) || is_ahead;
+    return hs_ancestor_named(reader, hs_class_of(reader, object), HS_SYNCHRONIZER_CLASS);
 }
 
-bool hs_read_synchronizers(hs_reader *reader, const hs_java_threads *threads, hs_lock_search *locks)
+/* Where the object that lay at `address` is now, or 0 if what lies there is a dead copy. */
+static hs_address confirm(hs_reader *reader, const hs_ranges *unused, hs_address address)
+{
+    bool is_z = reader->heap.z.kind != HS_Z_NONE;
+    hs_address moved = is_z ? hs_z_forwarded(reader, address) : hs_resolve(reader, address);
+    if (moved != address && is_synchronizer(reader, moved))
+        address = moved;
+    uint64_t mask = is_z ? reader->heap.z.offset_mask : UINT64_MAX;
+    HS_EACH (range, *unused)
+        if (((address - range->start) & mask) < range->end - range->start)
+            return 0;
+    return hs_is_allocated(reader, address) ? address : 0;
+}
+
+static bool trace_again(hs_reader *reader, const hs_java_threads *threads, bool has_collected,
+                        hs_lock_search *locks)
+{
+    hs_heap_search *search = &locks->search;
+    bool is_live = reader->deadline != INT64_MAX;
+    bool is_quick = !is_live || locks->time_ahead <= QUICK_TRACE_TIME;
+    hs_addresses earlier[] = {search->found, search->doubtful};
+    search->found = search->doubtful = (hs_addresses){0};
+    if (is_live)
+        search->deadline = hs_now() + (is_quick ? WHOLE_TRACE_TIME : NEAR_TRACE_TIME);
+    bool is_whole = hs_trace_heap(reader, threads, !is_quick, search);
+    for (size_t i = 0; i < HS_COUNT(earlier) && !is_whole && !has_collected; i++)
+        HS_EACH (address, earlier[i])
+            HS_PUSH(&search->arena, search->doubtful, *address);
+    hs_ranges unused = {0};
+    hs_list_allocation_buffers(reader, threads, false, &unused);
+    HS_EACH (address, search->doubtful) {
+        if (hs_now() > reader->deadline)
+            return false;
+        HS_PUSH(&search->arena, search->found, confirm(reader, &unused, *address));
+    }
+    return is_whole || (locks->is_ahead && !has_collected && !locks->have_threads_run);
+}
+
+bool hs_read_synchronizers(hs_reader *reader, const hs_java_threads *threads,
+                           const hs_threads *virtual_threads, hs_lock_search *locks)
 {
     hs_heap_search *search = &locks->search;
     bool has_collected = locks->epoch != hs_heap_epoch(reader);
@@ -140,10 +183,14 @@ bool hs_read_synchronizers(hs_reader *reader, const hs_java_threads *threads, hs
     hs_ranges ranges;
     bool is_parsable = hs_list_heap_ranges(reader, &ranges);
     hs_address origin = is_parsable ? ranges.items->start : 0;
-    bool is_whole = is_parsable
-                        ? scan_the_rest(reader, threads, &ranges, has_collected, search)
-                        : trace_again(reader, threads, locks->is_ahead && !has_collected, search);
-    return hand_out(reader, threads, &search->found, origin) && is_whole;
+    bool is_whole = is_parsable ? scan_the_rest(reader, threads, &ranges, has_collected, search)
+                                : trace_again(reader, threads, has_collected, locks);
+    hs_map owners = {0};
+    HS_EACH (thread, *threads)
+        enrol(reader, &owners, thread->model);
+    HS_EACH (thread, *virtual_threads)
+        enrol(reader, &owners, *thread);
+    return hand_out(reader, &owners, &search->found, origin) && is_whole;
 }
 
 void hs_lock_search_free(hs_lock_search *locks)

@@ -9,6 +9,8 @@
 typedef struct {
     hs_heap_search search;
     bool is_ahead;             /* a search of the running JVM got to its end */
+    int64_t time_ahead;        /* how long that took */
+    bool have_threads_run;     /* since it began: they may have taken locks that it could not see */
     uint64_t epoch;            /* no object has moved for as long as this stays the same */
     uint64_t full_collections; /* their count then: these move old objects too */
 } hs_lock_search;
@@ -16,9 +18,10 @@ typedef struct {
 /* For a JVM that runs. */
 void hs_search_locks_ahead(hs_reader *reader, const hs_java_threads *threads,
                            hs_lock_search *locks);
-/* For one that stands still. Gives each thread its locks; false if some may be missing. */
+/* For one that stands still. Gives each thread its locks, the virtual ones too;
+ * false if some may be missing. */
 bool hs_read_synchronizers(hs_reader *reader, const hs_java_threads *threads,
-                           hs_lock_search *locks);
+                           const hs_threads *virtual_threads, hs_lock_search *locks);
 void hs_lock_search_free(hs_lock_search *locks);
 
 #endif

@@ -120,6 +120,8 @@ static void read_fields(reader *state)
         field.at = hs_memory_unsigned(state->memory, row + (is_static ? address_at : offset_at), 8);
         snprintf(full, sizeof full, "%s::%s", owner, name);
         add(state, FIELD, full, field);
+        if (hs_equal(name, "_s_vm_release"))
+            state->tables->names = hs_memory_unsigned(state->memory, row + name_at, 8);
     }
 }
 
@@ -137,17 +139,26 @@ static void read_constants(reader *state, const char *table, size_t size)
 }
 
 /* A launcher may map a second library of that name, such as a forwarding stub. */
-static bool find_libjvm(reader *state, bool *is_mapped)
+static hs_error *find_libjvm(reader *state)
 {
+    const char *description = state->memory->target->description;
+    bool is_mapped = false, has_exports = false;
     HS_EACH (mapping, state->memory->target->mappings) {
         if (mapping->file_offset != 0 || !hs_after(hs_base_name(mapping->path), "libjvm.so"))
             continue;
-        *is_mapped = true;
-        if (hs_exports_open(state->memory, mapping->start, &state->exports) &&
-            hs_exports_find(state->memory, &state->exports, "gHotSpotVMStructs"))
-            return true;
+        is_mapped = true;
+        if (!hs_exports_open(state->memory, mapping->start, &state->exports))
+            continue;
+        has_exports = true;
+        if (hs_exports_find(state->memory, &state->exports, "gHotSpotVMStructs"))
+            return NULL;
     }
-    return false;
+    if (!is_mapped)
+        return hs_fail(HS_ERROR_NOT_JVM, NULL, "%s is not a JVM: it has no libjvm.so", description);
+    return hs_fail(HS_ERROR_UNSUPPORTED, "Only 64-bit HotSpot can be read from outside.",
+                   "the libjvm.so of %s %s", description,
+                   has_exports ? "does not export gHotSpotVMStructs"
+                               : "has no 64-bit ELF headers and symbols that can be read");
 }
 
 hs_error *hs_tables_read(hs_memory *memory, hs_tables *tables)
@@ -155,13 +166,8 @@ hs_error *hs_tables_read(hs_memory *memory, hs_tables *tables)
     const char *description = memory->target->description;
     reader state = {.memory = memory, .tables = tables};
     *tables = (hs_tables){0};
-    bool is_mapped = false;
-    if (!memory->target->operations->find_symbol && !find_libjvm(&state, &is_mapped))
-        return is_mapped
-                   ? hs_fail(HS_ERROR_UNSUPPORTED, "Only 64-bit HotSpot can be read from outside.",
-                             "the libjvm.so of %s does not export gHotSpotVMStructs", description)
-                   : hs_fail(HS_ERROR_NOT_JVM, NULL, "%s is not a JVM: it has no libjvm.so",
-                             description);
+    if (!memory->target->operations->find_symbol)
+        HS_TRY(find_libjvm(&state));
     read_types(&state);
     read_fields(&state);
     read_constants(&state, "IntConstant", 4);

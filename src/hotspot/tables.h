@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     hs_arena arena;
     hs_map entries;
+    hs_address names; /* where their names lie among libjvm's constant strings */
 } hs_tables;
 
 hs_error *hs_tables_read(hs_memory *memory, hs_tables *tables);

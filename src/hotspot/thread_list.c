@@ -37,24 +37,6 @@ bool hs_list_java_threads(hs_vm *vm, hs_arena *arena, hs_addresses *threads)
     return vm->memory.faults == faults;
 }
 
-static bool is_poll_armed(hs_vm *vm, hs_address thread)
-{
-    if (vm->unlisted.poll_word.exists)
-        return hs_get(vm, thread, vm->unlisted.poll_word) & vm->unlisted.poll_armed;
-    if (vm->release != 8)
-        return false;
-    const hs_mapping *page =
-        hs_mapping_at(&vm->memory.target->mappings, hs_get_named(vm, 0, "os::_polling_page"));
-    return page && !page->readable;
-}
-
-bool hs_thread_is_awaited(hs_vm *vm, hs_address thread)
-{
-    uint64_t state = hs_get(vm, thread, vm->layout.thread_state);
-    return (state == vm->layout.state_in_java || state == vm->layout.state_in_vm) &&
-           is_poll_armed(vm, thread);
-}
-
 bool hs_is_collecting(hs_vm *vm)
 {
     return hs_get(vm, hs_static(vm, vm->layout.heap), vm->layout.heap_collecting);

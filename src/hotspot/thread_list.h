@@ -1,4 +1,4 @@
-/* The VM's list of Java threads, and whether they are being held up. */
+/* The VM's list of Java threads, and whether it is collecting. */
 #ifndef HS_HOTSPOT_THREAD_LIST_H
 #define HS_HOTSPOT_THREAD_LIST_H
 
@@ -8,8 +8,6 @@ typedef HS_LIST(hs_address) hs_addresses;
 
 /* The JavaThreads, in the order of jstack. False if the list breaks off. */
 bool hs_list_java_threads(hs_vm *vm, hs_arena *arena, hs_addresses *threads);
-/* The VM has asked this thread to stop, and it has not. */
-bool hs_thread_is_awaited(hs_vm *vm, hs_address thread);
 /* A collection is under way that stops the world, and may have objects half moved. */
 bool hs_is_collecting(hs_vm *vm);
 uint64_t hs_collection_count(hs_vm *vm);

@@ -31,36 +31,41 @@ void hs_set_thread_status(hs_thread *model, int64_t status)
 
 int64_t hs_thread_number(hs_reader *reader, hs_address object)
 {
-    static const hs_java_field number = {THREAD, "tid"};
+    static const hs_java_field number = HS_FIELD(THREAD, "tid");
     return hs_integer_field(reader, object, &number, 8, HS_UNKNOWN);
 }
 
 void hs_describe_thread_object(hs_reader *reader, hs_address object, hs_thread *model)
 {
-    static const hs_java_field name = {THREAD, "name"}, holder = {THREAD, "holder"};
+    static const hs_java_field name = HS_FIELD(THREAD, "name"),
+                               holder = HS_OPTIONAL_FIELD(THREAD, "holder");
     /* JDK 19 moved these into an object that virtual threads do without. */
     static const struct {
         hs_java_field priority, daemon, status;
-    } homes[] = {{{THREAD, "priority"}, {THREAD, "daemon"}, {THREAD, "threadStatus"}},
-                 {{HOLDER, "priority"}, {HOLDER, "daemon"}, {HOLDER, "threadStatus"}}};
-    reader->unresolved += object && !hs_field_slot(reader, object, &name);
+    } homes[] = {{HS_OPTIONAL_FIELD(THREAD, "priority"), HS_OPTIONAL_FIELD(THREAD, "daemon"),
+                  HS_OPTIONAL_FIELD(THREAD, "threadStatus")},
+                 {HS_OPTIONAL_FIELD(HOLDER, "priority"), HS_OPTIONAL_FIELD(HOLDER, "daemon"),
+                  HS_OPTIONAL_FIELD(HOLDER, "threadStatus")}};
     hs_address text = hs_reference_field(reader, object, &name);
     model->name = hs_java_string(reader, text);
     reader->unresolved += text && !model->name;
+    model->object = object;
     model->number = hs_thread_number(reader, object);
     bool has_holder = hs_field_slot(reader, object, &holder);
     hs_address home = has_holder ? hs_reference_field(reader, object, &holder) : object;
     model->priority =
         (int)hs_integer_field(reader, home, &homes[has_holder].priority, 4, HS_UNKNOWN);
     model->is_daemon = hs_integer_field(reader, home, &homes[has_holder].daemon, 1, false);
-    hs_set_thread_status(model,
-                         hs_integer_field(reader, home, &homes[has_holder].status, 4, HS_UNKNOWN));
+    int64_t status = hs_integer_field(reader, home, &homes[has_holder].status, 4, HS_UNKNOWN);
+    hs_set_thread_status(model, status);
+    if (!model->state && hs_class_of(reader, home))
+        hs_lose(reader, "the state of some threads is not understood");
 }
 
 const char *hs_name_if_ended(hs_reader *reader, hs_address object)
 {
-    static const hs_java_field native = {THREAD, "eetop"}, name = {THREAD, "name"},
-                               state = {"java.lang.VirtualThread", "state"};
+    static const hs_java_field native = HS_FIELD(THREAD, "eetop"), name = HS_FIELD(THREAD, "name"),
+                               state = HS_FIELD("java.lang.VirtualThread", "state");
     int64_t virtual_state = hs_integer_field(reader, object, &state, 4, HS_UNKNOWN);
     bool has_ended = virtual_state >= 0 ? virtual_state == VIRTUAL_TERMINATED
                                         : hs_integer_field(reader, object, &native, 8, 1) == 0;
@@ -69,12 +74,12 @@ const char *hs_name_if_ended(hs_reader *reader, hs_address object)
 
 hs_address hs_park_blocker(hs_reader *reader, hs_address object)
 {
-    static const hs_java_field blocker = {THREAD, "parkBlocker"};
+    static const hs_java_field blocker = HS_FIELD(THREAD, "parkBlocker");
     return hs_reference_field(reader, object, &blocker);
 }
 
 hs_address hs_synchronizer_owner(hs_reader *reader, hs_address object)
 {
-    static const hs_java_field owner = {HS_SYNCHRONIZER_CLASS, "exclusiveOwnerThread"};
+    static const hs_java_field owner = HS_FIELD(HS_SYNCHRONIZER_CLASS, "exclusiveOwnerThread");
     return hs_reference_field(reader, object, &owner);
 }

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "hotspot/frames.h"
 #include "hotspot/heap.h"
+#include "hotspot/safepoint.h"
 #include "hotspot/stack.h"
 #include "hotspot/thread_list.h"
 #include "hotspot/thread_object.h"
@@ -115,6 +116,18 @@ static const char *describe_compile_task(hs_reader *reader, hs_address thread)
                : "";
 }
 
+/* The thread's own count leaves out the buffer that it allocates from now. */
+static int64_t count_allocated(hs_vm *vm, hs_address thread)
+{
+    const hs_layout *layout = &vm->layout;
+    hs_address buffer = thread + layout->thread_tlab.at;
+    hs_address start = hs_get(vm, buffer, layout->tlab_start),
+               top = hs_get(vm, buffer, layout->tlab_top);
+    uint64_t bytes =
+        hs_get(vm, thread, layout->thread_allocated) + (start && top > start ? top - start : 0);
+    return layout->thread_allocated.exists && bytes <= INT64_MAX ? (int64_t)bytes : HS_UNKNOWN;
+}
+
 static void read_header(hs_reader *reader, const hs_java_thread *thread)
 {
     hs_vm *vm = reader->vm;
@@ -125,6 +138,8 @@ static void read_header(hs_reader *reader, const hs_java_thread *thread)
     model->holds_up_safepoint = hs_thread_is_awaited(vm, thread->address);
     hs_describe_os_thread(vm, thread->address, thread->os, model);
     hs_describe_thread_object(reader, thread->object, model);
+    if (reader->wants_allocations)
+        model->allocated_bytes = count_allocated(vm, thread->address);
     if (!model->name && thread->os && thread->os->name[0])
         model->name = hs_arena_string(&reader->dump->arena, thread->os->name);
     /* Only a vtable tells the kinds of JavaThread apart, and libjvm exports none. */

@@ -1,12 +1,9 @@
-/* What the VM calls itself at the head of a dump. */
+/* The first lines of a dump: which VM it is, and in what mode. */
 #ifndef HS_HOTSPOT_TITLE_H
 #define HS_HOTSPOT_TITLE_H
 
 #include "hotspot/reader.h"
 
-#include <time.h>
-
-/* `time` is when the dump was taken, or 0 if that is not known. */
-void hs_read_title(hs_vm *vm, time_t time, hs_dump *dump);
+void hs_read_title(hs_reader *reader);
 
 #endif

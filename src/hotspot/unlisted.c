@@ -27,28 +27,26 @@ static void complete_layout(const hs_tables *tables, int release, hs_layout *lay
     layout->upcall_frame_data.size = 4; /* a ByteSize, which has no size in the type table */
 }
 
-/* JDK 8 has no such word: it protects one page for all threads. */
-static void find_poll_word(const hs_tables *tables, int release, const hs_layout *layout,
-                           hs_unlisted *unlisted)
+/* fieldInfo.inline.hpp: each of these flags adds a number to a field's entry in the stream. */
+static uint32_t find_field_flags_with_number(const hs_tables *tables)
 {
-    unlisted->poll_armed = release == 11 ? 8 : 1;
-    if (release == 11)
-        unlisted->poll_word = beside(tables, "Thread::_tlab", -8, 8);
-    else if (release >= 17 && release <= 23)
-        unlisted->poll_word = at_offset((layout->thread_state.at + 4 + 7) & ~UINT64_C(7), 8);
-    else if (release == 25)
-        unlisted->poll_word = at_offset(hs_tables_size(tables, "ThreadShadow") + 8, 8);
+    static const char *const names[] = {
+        "FieldInfo::FieldFlags::_ff_initialized", "FieldInfo::FieldFlags::_ff_generic",
+        "FieldInfo::FieldFlags::_ff_contended", "FieldInfo::FieldFlags::_ff_flat",
+        "FieldInfo::FieldFlags::_ff_null_marker"};
+    uint32_t mask = 0;
+    for (size_t i = 0; i < HS_COUNT(names); i++) {
+        int64_t bit = hs_tables_constant(tables, names[i], -1);
+        mask |= bit >= 0 && bit < 32 ? UINT32_C(1) << bit : 0;
+    }
+    return mask;
 }
 
-static hs_field find_native_receiver(const hs_tables *tables, int release)
+/* continuationEntry.hpp: on the stack its size is rounded up to 16 bytes. */
+static uint64_t find_continuation_entry_size(const hs_tables *tables)
 {
-    if (release >= 23)
-        return beside(tables, "nmethod::_osr_link", 0, 4); /* they share a union */
-    if (release >= 20)
-        return beside(tables, "nmethod::_comp_level", -8, 4);
-    if (release == 8)
-        return beside(tables, "nmethod::_exception_cache", 40, 4);
-    return beside(tables, "nmethod::_stack_traversal_mark", release == 11 ? 12 : 16, 4);
+    uint64_t listed = hs_tables_size(tables, "ContinuationEntry");
+    return listed ? (listed + 15) & ~UINT64_C(15) : 64;
 }
 
 void hs_unlisted_fill(const hs_tables *tables, int release, hs_layout *layout,
@@ -62,17 +60,15 @@ void hs_unlisted_fill(const hs_tables *tables, int release, hs_layout *layout,
         .monitors_have_handle = hs_tables_field(tables, "ObjectSynchronizer::_in_use_list").exists,
         .anonymous_class = (uint64_t)hs_tables_constant(tables, "InstanceKlass::_misc_is_anonymous",
                                                         release == 8 ? 8 : 0),
-        .hidden_method = release >= 21 ? 0x1000 : 0,
+        .field_flags_with_number = find_field_flags_with_number(tables),
+        .continuation_entry_size = find_continuation_entry_size(tables),
         .locals_slot = 48 + mirror,
         .bcp_slot = 56 + mirror,
         .monitors_slot = 64 + mirror,
-        .native_receiver = find_native_receiver(tables, release),
         /* From 11 on, heap sampling lowers _end; the true end follows it. */
         .tlab_limit = beside(tables, "ThreadLocalAllocBuffer::_end", release >= 11 ? 8 : 0, 8),
         .full_collections = beside(tables, "CollectedHeap::_total_collections", 4, 4),
         .region_type = beside(tables, "G1HeapRegion::_type|HeapRegion::_type", 0, 4),
-        .z_watermarks =
-            beside(tables, "JavaThread::_is_method_handle_return", release >= 24 ? 96 : 72, 8),
         /* Wording is not layout either. */
         .marks_relock_on_monitor = release >= 9 && release <= 11,
         .marks_relock_on_wait = release >= 12,
@@ -84,5 +80,4 @@ void hs_unlisted_fill(const hs_tables *tables, int release, hs_layout *layout,
         .cuts_unmounted_stacks = release >= 25,
     };
     complete_layout(tables, release, layout);
-    find_poll_word(tables, release, layout, unlisted);
 }

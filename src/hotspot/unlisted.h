@@ -1,5 +1,6 @@
 /* What the VM's tables do not say. These were taken from the source and the machine code of each
- * release. */
+ * release. None is trusted as it stands: it is checked where it is used, or looked for in the
+ * target, and a failed check loses only what depends on it. */
 #ifndef HS_HOTSPOT_UNLISTED_H
 #define HS_HOTSPOT_UNLISTED_H
 
@@ -10,17 +11,19 @@ typedef struct {
     uint8_t number_bias;       /* of each byte of an UNSIGNED5 number */
     bool monitors_have_handle; /* ObjectMonitor::_object points to a slot, not to the object */
     uint64_t anonymous_class;  /* in klass_misc_flags */
-    uint64_t hidden_method;    /* in body_flags, where there are virtual threads */
+    uint32_t field_flags_with_number;
+    uint64_t continuation_entry_size;
     /* An interpreter frame, in bytes below its frame pointer. */
     uint64_t locals_slot, bcp_slot, monitors_slot;
     /* Fields. */
-    hs_field poll_word;
-    uint64_t poll_armed;
-    hs_field native_receiver; /* of an nmethod: where a synchronized wrapper keeps its object */
     hs_field tlab_limit;
     hs_field full_collections; /* of the heap */
     hs_field region_type;      /* of G1; JDK 8 lists none */
-    hs_field z_watermarks;     /* of a JavaThread */
+    /* These are looked for in the target when they are first needed. */
+    hs_field poll_word; /* of a JavaThread */
+    bool lacks_poll_word;
+    hs_field z_watermarks;  /* of a JavaThread */
+    uint64_t hidden_method; /* the bit for @Hidden; 0 until it has passed its check */
     /* The words of jstack. */
     bool marks_relock_on_monitor, marks_relock_on_wait, reports_missing_wait_object;
     bool hides_redefined_source; /* of a method whose class has been redefined since */
@@ -32,7 +35,6 @@ enum {
     HS_ENTRY_PARENT = 8,
     HS_ENTRY_CONTINUATION = 16,
     HS_ENTRY_FLAGS = 32,
-    HS_ENTRY_SIZE = 64,
 };
 
 /* The ObjectWaiter of a virtual thread that has left its carrier for a monitor. */

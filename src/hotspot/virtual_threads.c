@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "hotspot/frames.h"
 #include "hotspot/heap.h"
+#include "hotspot/monitors.h"
 #include "hotspot/stack.h"
 #include "hotspot/thread_object.h"
 #include "hotspot/waits.h"
@@ -17,9 +18,10 @@
 #define STATE_BITS 0xff
 #define VIRTUAL "java.lang.VirtualThread"
 
-static const hs_java_field state_field = {VIRTUAL, "state"}, continuation_field = {VIRTUAL, "cont"},
-                           waiter_field = {VIRTUAL, "objectWaiter"},
-                           tail_field = {"jdk.internal.vm.Continuation", "tail"};
+static const hs_java_field state_field = HS_FIELD(VIRTUAL, "state"),
+                           continuation_field = HS_FIELD(VIRTUAL, "cont"),
+                           waiter_field = HS_OPTIONAL_FIELD(VIRTUAL, "objectWaiter"),
+                           tail_field = HS_FIELD("jdk.internal.vm.Continuation", "tail");
 
 typedef struct {
     const char *name;
@@ -125,6 +127,8 @@ static void read_unmounted(census *state, hs_address object, hs_thread *model)
     hs_describe_frames(&state->walk, model);
     if (thread.pending_monitor)
         model->wait = hs_monitor_wait(reader, monitor);
+    if (waiter && !hs_class_of(reader, hs_monitor_object(reader, monitor)))
+        hs_lose(reader, "the monitors that virtual threads wait for cannot be found");
     state->walk.thread = NULL;
 }
 
@@ -231,6 +235,10 @@ void hs_read_virtual_threads(hs_reader *reader, const hs_virtual_classes *classe
     }
     read_all(&state);
     memory->page_limit = 0;
+    if (found->count && !reader->vm->unlisted.hidden_method)
+        hs_dump_add_note(reader->dump,
+                         "the stacks of virtual threads have the frames that Java hides, "
+                         "since this JVM's flag for those was not found");
     if (!state.is_whole)
         hs_dump_add_gap(reader->dump,
                         "a thread container cannot be read: virtual threads may be missing");

@@ -1,5 +1,7 @@
 #include "hotspot/vm.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 
 #define FLAG_LIMIT 10000
@@ -29,6 +31,23 @@ uint64_t hs_vm_flag(hs_vm *vm, const char *name, size_t size, uint64_t otherwise
     return address ? hs_vm_read(vm, *address, size) : otherwise;
 }
 
+/* No build of the releases in between could be had. */
+bool hs_is_tested_vm(const hs_vm *vm)
+{
+    int release = vm->release;
+    return ((release >= 8 && release <= 11) || release == 17 || (release >= 20 && release <= 27)) &&
+           hs_equal(vm->name, "OpenJDK 64-Bit Server VM");
+}
+
+/* The description goes on: "NAME (VERSION) for linux-amd64 ..." */
+static void read_name(hs_vm *vm)
+{
+    hs_memory_string(&vm->memory, hs_static(vm, vm->layout.build_description), vm->name,
+                     sizeof vm->name);
+    char *end = strstr(vm->name, " (");
+    *(end ? end : vm->name) = '\0';
+}
+
 hs_error *hs_vm_open(hs_target *target, hs_vm **result)
 {
     hs_vm *vm = *result = calloc(1, sizeof *vm);
@@ -41,13 +60,14 @@ hs_error *hs_vm_open(hs_target *target, hs_vm **result)
     hs_memory_string(&vm->memory, hs_static(vm, layout->release), vm->version, sizeof vm->version);
     if (missing)
         return hs_fail(HS_ERROR_UNSUPPORTED,
-                       "JDK 8, 11, 17, 21 and 25 can be read from outside. Attach may still work.",
+                       "Leave out -F to ask the JVM itself, or use a newer hotstack.",
                        "cannot read the JVM (%s) of %s: its tables lack %.*s", vm->version,
                        target->description, (int)strcspn(missing, "|"), missing);
     /* JDK 8 numbers its VM apart from the JDK, as 25.x. */
     vm->release = layout->security_version.exists ? (int)hs_static(vm, layout->major_version) : 8;
     hs_unlisted_fill(&vm->tables, vm->release, &vm->layout, &vm->unlisted);
     index_flags(vm);
+    read_name(vm);
     return vm->tables.arena.failed ? hs_out_of_memory() : NULL;
 }
 

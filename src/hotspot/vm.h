@@ -13,12 +13,20 @@ typedef struct {
     hs_map flags;
     int release; /* 8, 11, 17 ... */
     char version[64];
+    char name[128]; /* "OpenJDK 64-Bit Server VM", or "" */
 } hs_vm;
 
 /* `target` must outlive the VM. Close the VM whatever the outcome. */
 hs_error *hs_vm_open(hs_target *target, hs_vm **vm);
 void hs_vm_close(hs_vm **vm);
 #define HS_AUTO_VM __attribute__((cleanup(hs_vm_close)))
+
+/* Whether the tests have run on a VM of its release and name. */
+bool hs_is_tested_vm(const hs_vm *vm);
+/* Takes its name and version. */
+#define HS_UNTESTED_NOTE                                                                           \
+    "this release is untested (%s %s): hotstack reads it by the layout that it publishes, and "    \
+    "checks the rest against its memory"
 
 /* The value of a -XX flag of `size` bytes, or `otherwise` if this VM has no such flag. */
 uint64_t hs_vm_flag(hs_vm *vm, const char *name, size_t size, uint64_t otherwise);

@@ -26,7 +26,7 @@ static hs_position caller_at(hs_vm *vm, hs_address sp)
 
 hs_position hs_position_below_entry(hs_reader *reader, hs_address entry)
 {
-    return caller_at(reader->vm, entry + HS_ENTRY_SIZE + 16);
+    return caller_at(reader->vm, entry + reader->vm->unlisted.continuation_entry_size + 16);
 }
 
 hs_position hs_native_caller(hs_reader *reader, hs_position entry)

@@ -1,9 +1,14 @@
 #include "hotspot/zgc.h"
 
+#include "hotspot/heap.h"
+
 #include <stdio.h>
 
 #define GRANULE_SHIFT 21
 #define PROBE_LIMIT 100000
+#define PROBE_CHECK_REACH 32
+#define HEAP_SIZE_LIMIT ((uint64_t)1 << 20) /* of the ZHeap structure */
+#define THREAD_SIZE_LIMIT 8192
 #define REMAPPED_BITS UINT64_C(0xf000)
 #define REMEMBERED_BITS UINT64_C(0x30)
 #define COLOUR_BITS UINT64_C(0xfff0)
@@ -27,17 +32,21 @@ static uint64_t global(hs_vm *vm, char family, const char *name)
     return variable ? hs_word(vm, variable) : 0;
 }
 
-/* Nothing exported leads to the generations. Each lies within the heap, and starts with the
- * addresses of the page allocator and the page table, then its table's size, a power of two. */
+/* Nothing exported leads to the generations. zGeneration.hpp: each lies within the ZHeap, and has
+ * its id, the addresses of the page allocator and the page table, and then its forwarding table:
+ * a size, which follows the heap's, and the address of the slots. */
 static void find_generations(hs_vm *vm, hs_address heap, hs_z_state *z)
 {
     hs_address allocator = hs_member(vm, heap, "ZHeap::_page_allocator");
     hs_address pages = hs_member(vm, heap, "ZHeap::_page_table");
     uint64_t size = hs_tables_size(&vm->tables, "ZHeap");
-    for (hs_address at = heap + 8; at < heap + size && at < heap + (1 << 20); at += 8)
-        if (hs_word(vm, at) == allocator && hs_word(vm, at + 8) == pages &&
-            __builtin_popcountll(hs_word(vm, at + 16)) == 1 && hs_vm_read(vm, at - 8, 1) <= 1)
-            z->tables[hs_vm_read(vm, at - 8, 1) ? OLD : YOUNG] = hs_word(vm, at + 24);
+    for (hs_address at = heap + 8; at < heap + size && at < heap + HEAP_SIZE_LIMIT; at += 8) {
+        if (hs_word(vm, at) != allocator || hs_word(vm, at + 8) != pages)
+            continue;
+        uint64_t id = hs_vm_read(vm, at - 8, 1), granules = hs_word(vm, at + 16);
+        if (id <= OLD && granules && granules - 1 <= z->offset_mask >> GRANULE_SHIFT)
+            z->tables[id] = hs_word(vm, at + 24);
+    }
 }
 
 void hs_read_z_state(hs_reader *reader)
@@ -63,6 +72,12 @@ void hs_read_z_state(hs_reader *reader)
     z->alignment_shift = member(vm, family, "Forwarding", "object_alignment_shift");
     z->entry_count = member(vm, family, "Forwarding", "entries");
     z->entries_offset = hs_tables_size(&vm->tables, family == 'X' ? "XForwarding" : "ZForwarding");
+    z->page_top = member(vm, family, "Page", "top");
+    hs_field page_table = member(vm, family, "Heap", "page_table");
+    z->pages =
+        page_table.exists && z->page_top.exists
+            ? hs_get(vm, heap + page_table.at, member(vm, family, "GranuleMapForPageTable", "map"))
+            : 0;
     if (is_generational)
         find_generations(vm, heap, z);
     else
@@ -79,20 +94,51 @@ static uint32_t first_slot(uint64_t index)
     return key ^ key >> 16;
 }
 
+/* zForwardingEntry.hpp: from which object of the page, and to which offset of the heap. */
+typedef struct {
+    bool is_populated;
+    uint64_t from_index, to_offset;
+} forwarding_entry;
+
+static forwarding_entry entry_at(hs_reader *reader, hs_address entries, uint64_t count,
+                                 uint64_t slot)
+{
+    uint64_t bits = hs_word(reader->vm, entries + 8 * (slot & (count - 1)));
+    if (reader->heap.z.kind == HS_Z_PAGED)
+        return (forwarding_entry){bits != UINT64_MAX, bits >> 42, bits & ((UINT64_C(1) << 42) - 1)};
+    return (forwarding_entry){bits & 1, bits >> 46, bits >> 1 & ((UINT64_C(1) << 45) - 1)};
+}
+
+/* The hash function is code, which no table describes. The entry that follows an empty slot cannot
+ * have been displaced, so it shows whether ours is the same. */
+static void check_probing(hs_reader *reader, hs_address entries, uint64_t count,
+                          uint64_t empty_slot)
+{
+    hs_z_state *z = &reader->heap.z;
+    for (uint64_t slot = empty_slot + 1;
+         !z->is_probing_checked && slot <= empty_slot + PROBE_CHECK_REACH; slot++) {
+        forwarding_entry entry = entry_at(reader, entries, count, slot);
+        if (entry.is_populated) {
+            z->is_probing_checked = true;
+            z->is_probing_wrong = (first_slot(entry.from_index) ^ slot) & (count - 1);
+        }
+    }
+}
+
 /* Without an entry, the object has not moved yet. */
 static uint64_t look_up(hs_reader *reader, hs_address entries, uint64_t count, uint64_t index,
                         uint64_t offset)
 {
-    bool is_paged = reader->heap.z.kind == HS_Z_PAGED;
-    uint32_t start = first_slot(index);
-    for (uint64_t probe = 0; probe < count && probe < PROBE_LIMIT; probe++) {
-        uint64_t entry = hs_word(reader->vm, entries + 8 * ((start + probe) & (count - 1)));
-        if (is_paged ? entry == UINT64_MAX : !(entry & 1))
+    uint64_t start = first_slot(index), slot = start;
+    for (; slot - start < count && slot - start < PROBE_LIMIT; slot++) {
+        forwarding_entry entry = entry_at(reader, entries, count, slot);
+        if (!entry.is_populated)
             break;
-        if (entry >> (is_paged ? 42 : 46) == index)
-            return is_paged ? entry & ((UINT64_C(1) << 42) - 1) : entry << 18 >> 19;
+        if (entry.from_index == index)
+            return entry.to_offset;
     }
-    return offset;
+    check_probing(reader, entries, count, slot);
+    return reader->heap.z.is_probing_wrong ? HS_UNRESOLVED : offset;
 }
 
 static hs_address forwarding_of(hs_reader *reader, int generation, uint64_t offset)
@@ -107,7 +153,7 @@ static uint64_t forward(hs_reader *reader, int generation, uint64_t offset)
     const hs_z_state *z = &reader->heap.z;
     hs_address forwarding = forwarding_of(reader, generation, offset);
     if (!forwarding)
-        return offset;
+        return z->tables[generation] ? offset : HS_UNRESOLVED;
     uint64_t index = (offset - hs_word(vm, forwarding + z->page_start.at)) >>
                      (hs_get(vm, forwarding, z->alignment_shift) & 63);
     return look_up(reader, forwarding + z->entries_offset,
@@ -153,6 +199,8 @@ static unsigned address_shift(uint64_t colour)
 hs_address hs_z_resolve(hs_reader *reader, uint64_t pointer)
 {
     const hs_z_state *z = &reader->heap.z;
+    if (pointer == HS_UNRESOLVED)
+        return pointer;
     if (z->kind != HS_Z_GENERATIONAL) {
         uint64_t offset = pointer & z->offset_mask;
         if (pointer & z->bad_mask)
@@ -163,8 +211,6 @@ hs_address hs_z_resolve(hs_reader *reader, uint64_t pointer)
     if (!(pointer & ~COLOUR_BITS) || !(pointer & REMAPPED_BITS))
         return 0;
     uint64_t offset = pointer >> address_shift(pointer) & z->offset_mask;
-    if (pointer & z->bad_mask && !(z->tables[YOUNG] && z->tables[OLD]))
-        return 1; /* no object's address: better unresolved than out of date */
     if (pointer & z->bad_mask)
         offset = forward(reader, generation_of(reader, pointer, offset), offset);
     return offset | (z->offset_mask + 1);
@@ -176,19 +222,71 @@ static bool lacks_colour(const hs_reader *reader, uint64_t pointer)
     return z->kind == HS_Z_GENERATIONAL && (pointer & ~z->offset_mask) == z->offset_mask + 1;
 }
 
-static uint64_t paint(const hs_reader *reader, uint64_t pointer, uint64_t colour)
+hs_address hs_z_forwarded(hs_reader *reader, hs_address object)
 {
-    if (__builtin_popcountll(colour & REMAPPED_BITS) != 1)
-        colour = reader->heap.z.good_mask;
-    return colour & REMAPPED_BITS ? pointer << address_shift(colour) | (colour & COLOUR_BITS) : 0;
+    const hs_z_state *z = &reader->heap.z;
+    uint64_t offset = object & z->offset_mask;
+    uint64_t moved =
+        z->kind == HS_Z_PAGED
+            ? forward_by_page(reader, offset)
+            : forward(reader, forwarding_of(reader, YOUNG, offset) ? YOUNG : OLD, offset);
+    return object - offset + moved;
+}
+
+bool hs_z_is_allocated(hs_reader *reader, hs_address object)
+{
+    const hs_z_state *z = &reader->heap.z;
+    uint64_t offset = object & z->offset_mask;
+    hs_address page = z->pages ? hs_word(reader->vm, z->pages + 8 * (offset >> GRANULE_SHIFT)) : 0;
+    return !z->pages || (page && offset < hs_get(reader->vm, page, z->page_top));
+}
+
+static bool is_colour(uint64_t colour)
+{
+    return __builtin_popcountll(colour & REMAPPED_BITS) == 1;
+}
+
+/* Where the colour could not be found, only a pointer into a page that stays put is of any use. */
+static uint64_t paint(hs_reader *reader, uint64_t pointer, uint64_t colour)
+{
+    const hs_z_state *z = &reader->heap.z;
+    uint64_t offset = pointer & z->offset_mask;
+    if (!is_colour(colour) && z->tables[YOUNG] && z->tables[OLD] &&
+        !forwarding_of(reader, YOUNG, offset) && !forwarding_of(reader, OLD, offset))
+        colour = z->good_mask;
+    return is_colour(colour) ? pointer << address_shift(colour) | (colour & COLOUR_BITS)
+                             : HS_UNRESOLVED;
+}
+
+static bool is_watermark_of(hs_vm *vm, hs_address mark, hs_address thread)
+{
+    return mark > HS_PAGE_SIZE && mark % 8 == 0 &&
+           hs_word(vm, mark + HS_WATERMARK_THREAD) == thread &&
+           is_colour(hs_vm_read(vm, mark + HS_WATERMARK_STATE, 4) >> 1) &&
+           hs_vm_read(vm, mark + HS_WATERMARK_NEWEST, 4) < HS_WATERMARK_COLOUR_COUNT &&
+           is_colour(hs_word(vm, mark + HS_WATERMARK_COLOURS));
+}
+
+/* JavaThread::_stack_watermarks is not listed, and moves from release to release. It comes after
+ * the field for the mounted continuation. Gives 0 if it is not there. */
+static hs_address find_watermark(hs_vm *vm, hs_address thread)
+{
+    hs_field *field = &vm->unlisted.z_watermarks;
+    uint64_t size = field->exists ? 0 : hs_tables_size(&vm->tables, "JavaThread");
+    for (uint64_t at = vm->layout.thread_continuation.at;
+         !field->exists && at < size && at < THREAD_SIZE_LIMIT; at += 8)
+        if (is_watermark_of(vm, hs_word(vm, thread + at), thread))
+            *field = (hs_field){.exists = true, .size = 8, .at = at};
+    hs_address mark = hs_get(vm, thread, *field);
+    return is_watermark_of(vm, mark, thread) ? mark : 0;
 }
 
 /* A stack is brought up to date lazily, from its top. Its watermark object records the colour of
  * the frames that were reached, and of those that were left behind in earlier phases. */
 static uint64_t stack_colour(hs_vm *vm, hs_address thread, hs_address sp)
 {
-    hs_address mark = hs_get(vm, thread, vm->unlisted.z_watermarks);
-    if (!mark || hs_word(vm, mark + HS_WATERMARK_THREAD) != thread)
+    hs_address mark = find_watermark(vm, thread);
+    if (!mark)
         return 0;
     uint64_t state = hs_vm_read(vm, mark + HS_WATERMARK_STATE, 4), epoch = state >> 1;
     hs_address iterator = hs_word(vm, mark + HS_WATERMARK_ITERATOR);

@@ -2,7 +2,9 @@
 
 #include "base/text.h"
 #include "dump/deadlocks.h"
+#include "dump/depth.h"
 #include "dump/owners.h"
+#include "parse/report.h"
 
 static void exceed(hs_builder *builder, size_t limit, const char *what)
 {
@@ -59,6 +61,7 @@ hs_thread *hs_builder_add_thread(hs_builder *builder, const hs_thread *thread)
     if (dump->threads.count == HS_SAVED_THREAD_LIMIT)
         exceed(builder, HS_SAVED_THREAD_LIMIT, "threads in one dump");
     HS_PUSH(&dump->arena, dump->threads, copy);
+    dump->lists_virtual_threads |= copy->is_virtual;
     if (!copy->is_virtual)
         hs_map_put(&builder->scratch, &builder->identities, hs_thread_identity(copy), copy);
     return copy;
@@ -80,67 +83,6 @@ void hs_builder_add_lock(hs_builder *builder, hs_lock lock)
         HS_PUSH(&builder->scratch, builder->locks, lock);
 }
 
-static bool mentions(const hs_thread *thread, uint64_t address, bool is_held)
-{
-    HS_EACH (frame, thread->frames)
-        for (size_t i = 0; i < frame->lock_count; i++)
-            if (frame->locks[i].object.address == address &&
-                (frame->locks[i].role == HS_LOCK_HELD) == is_held)
-                return true;
-    return false;
-}
-
-/* Our own report calls a nameless thread #ID. */
-static bool is_called(const hs_thread *thread, const char *name)
-{
-    if (thread->name && !*thread->name && *name == '#')
-        return hs_parse_count(name + 1) == thread->number;
-    return thread->name && hs_equal(thread->name, name);
-}
-
-/* The report has only names, which need not be unique; the lock tells namesakes apart. A thread
- * that only the report names, as in the dumps of JDK 8's SA, stays out of the list. */
-static hs_thread *find_reported(hs_builder *builder, const hs_reported_wait *entry)
-{
-    hs_thread *found = NULL;
-    HS_EACH (thread, builder->dump->threads) {
-        if ((*thread)->wait.owner || !is_called(*thread, entry->name))
-            continue;
-        if (mentions(*thread, entry->wait.object.address, false))
-            return *thread;
-        found = found ? found : *thread;
-    }
-    if (!found && (found = hs_new_thread(builder->dump)))
-        found->name = entry->name;
-    return found;
-}
-
-/* In each report, an entry's holder is the next entry; that of the last is an earlier one. */
-static void apply_reports(hs_builder *builder, hs_threads *starts)
-{
-    hs_threads chain = {0};
-    HS_EACH (entry, builder->reported) {
-        hs_thread *thread = entry->name ? find_reported(builder, entry) : NULL;
-        if (!thread) {
-            chain.count = 0;
-            continue;
-        }
-        thread->wait = entry->wait;
-        if (chain.count)
-            chain.items[chain.count - 1]->wait.owner = thread;
-        else
-            HS_PUSH(&builder->scratch, *starts, thread);
-        HS_EACH (earlier, chain)
-            if (entry->holder &&
-                (is_called(*earlier, entry->holder) ||
-                 (hs_after((*earlier)->name, entry->holder) &&
-                  (*earlier)->name[strlen(entry->holder)] == '\n')) &&
-                (!thread->wait.owner || mentions(*earlier, entry->wait.object.address, true)))
-                thread->wait.owner = *earlier;
-        HS_PUSH(&builder->scratch, chain, thread);
-    }
-}
-
 static void link_carriers(hs_builder *builder)
 {
     hs_map by_number = {0};
@@ -155,8 +97,9 @@ static void forget_dump(hs_builder *builder)
 {
     hs_dump_free(builder->dump);
     hs_arena_reset(&builder->scratch);
-    *builder = (hs_builder){builder->name,       builder->receive, builder->context,
-                            builder->dump_count, builder->error,   .scratch = builder->scratch};
+    *builder = (hs_builder){
+        builder->name, builder->receive, builder->context,           builder->dump_count,
+        builder->pod,  builder->error,   .scratch = builder->scratch};
 }
 
 /* A line of a log can pass for a header, but nothing follows it. */
@@ -168,6 +111,23 @@ static bool has_substance(const hs_dump *dump)
     return false;
 }
 
+static void set_origin(hs_builder *builder)
+{
+    hs_dump *dump = builder->dump;
+    hs_arena *arena = &dump->arena;
+    const char *place = builder->pod
+                            ? hs_arena_format(arena, "%s in %s", builder->pod, builder->name)
+                            : hs_arena_string(arena, builder->name);
+    if (builder->pod && !dump->host)
+        dump->host = hs_arena_string(arena, builder->pod);
+    if (dump->origin)
+        dump->read_from = place;
+    else
+        dump->origin = dump->pid > 0
+                           ? hs_arena_format(arena, "%s: pid %lld", place, (long long)dump->pid)
+                           : place;
+}
+
 void hs_builder_finish(hs_builder *builder, bool is_cut_short)
 {
     hs_dump *dump = builder->dump;
@@ -175,10 +135,16 @@ void hs_builder_finish(hs_builder *builder, bool is_cut_short)
         hs_builder_switch_owner(builder, NULL);
     if (dump && has_substance(dump) && hs_builder_dump(builder)) {
         hs_threads starts = {0};
-        apply_reports(builder, &starts);
+        hs_apply_reports(builder, &starts);
         link_carriers(builder);
         hs_link_owners(dump);
         hs_find_deadlocks(dump, &starts);
+        set_origin(builder);
+        /* Where the input breaks off, so does its last stack. */
+        size_t depth_limit =
+            builder->has_stack_ends || is_cut_short ? 0 : hs_infer_depth_limit(dump);
+        if (depth_limit)
+            hs_mark_cut_stacks(dump, depth_limit);
         if (builder->is_folded)
             hs_dump_add_gap(
                 dump,
@@ -192,7 +158,7 @@ void hs_builder_finish(hs_builder *builder, bool is_cut_short)
         if (is_cut_short)
             hs_dump_add_gap(dump, "the dump in %s is cut short (truncated) after %zu threads",
                             builder->name, dump->threads.count);
-        if (builder->dump_count++ == HS_SAVED_DUMP_LIMIT)
+        if ((*builder->dump_count)++ == HS_SAVED_DUMP_LIMIT)
             exceed(builder, HS_SAVED_DUMP_LIMIT, "dumps");
         if (hs_builder_dump(builder)) {
             builder->dump = NULL;

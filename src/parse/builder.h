@@ -16,17 +16,19 @@ typedef struct {
     hs_wait wait;
 } hs_reported_wait;
 
-/* Zero-initialise, and set the first three. */
+/* Zero-initialise, and set the first four. */
 typedef struct {
     const char *name; /* of the input */
     hs_dump_receiver *receive;
     void *context;
-    size_t dump_count;
+    size_t *dump_count; /* of the whole input */
+    const char *pod;    /* "POD/CONTAINER", where the input has the lines of several */
     hs_error *error;
     /* The rest is for the dump in hand. */
     hs_dump *dump;
     hs_arena scratch;
     hs_map routines, identities;
+    bool has_stack_ends; /* the input says why each stack ends */
     bool is_folded;      /* by our --group */
     bool is_interrupted; /* a stack, by other output */
     hs_thread *owner;    /* of the frames in hand */

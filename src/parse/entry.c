@@ -57,6 +57,13 @@ static void take_mounted(hs_builder *builder, hs_thread *thread, const char *num
     mounted->number = strtoll(number, NULL, 10);
 }
 
+/* ThreadInfo.toString gives eight frames. */
+static void take_ellipsis(hs_builder *builder, hs_thread *thread)
+{
+    thread->end = HS_END_DEPTH_LIMIT;
+    builder->has_stack_ends = true;
+}
+
 /* The lines that only we write. */
 static bool take_own_line(hs_builder *builder, hs_thread *thread, const char *line)
 {
@@ -81,7 +88,7 @@ static bool take_own_line(hs_builder *builder, hs_thread *thread, const char *li
 bool hs_take_entry_line(hs_builder *builder, hs_thread *thread, bool takes_frames, char *line)
 {
     const char *value;
-    /* Before JDK 21, the line after a lock that was never allocated runs on. */
+    /* Before JDK 20, the line after a lock that was never allocated runs on. */
     while (*line == '-' && hs_after(line, "- eliminated <owner") && strchr(line, '\t'))
         take_dashed(builder, thread, takes_frames, strsep(&line, "\t") + 2);
     if (line[0] == 'a' && line[1] == 't' && line[2] == ' ')
@@ -105,7 +112,7 @@ bool hs_take_entry_line(hs_builder *builder, hs_thread *thread, bool takes_frame
     else if ((value = hs_after(line, "Compiling: ")))
         thread->compile_task = hs_arena_string(&builder->dump->arena, value);
     else if (hs_equal(line, "..."))
-        thread->end = HS_END_DEPTH_LIMIT;
+        take_ellipsis(builder, thread);
     else if (hs_after(line, "0x0000"))
         return add_frame(builder, thread, hs_parse_native_frame(builder, line));
     else if (take_own_line(builder, thread, line) || hs_after(line, "JavaThread state: "))

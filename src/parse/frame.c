@@ -202,6 +202,11 @@ bool hs_parse_lock(hs_builder *builder, char *text, hs_lock *lock)
         builder->owner->wait.owner_number = strtoll(number + 1, NULL, 10);
         *owner = '\0';
     }
+    char *holder = strstr(rest, ", owner #"); /* Thread.dump_to_file */
+    if (holder && builder->owner) {
+        builder->owner->wait.owner_number = strtoll(strchr(holder, '#') + 1, NULL, 10);
+        *holder = '\0';
+    }
     lock->object = lock->role == HS_LOCK_CLASS_INITIALIZATION
                        ? (hs_object){.class_name = class_named(builder, rest)}
                        : hs_parse_object(builder, rest);

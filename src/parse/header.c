@@ -1,6 +1,7 @@
 #include "parse/header.h"
 
 #include "base/text.h"
+#include "dump/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -39,6 +40,16 @@ static bool is_word(const char *text, const char *word)
     return rest && (!*rest || *rest == ' ');
 }
 
+/* "512B", "37K" */
+static int64_t parse_size(const char *text)
+{
+    char *rest;
+    int64_t count = strtoll(text, &rest, 10);
+    const char *unit = *rest ? strchr(HS_SIZE_UNITS, *rest) : NULL;
+    int shift = unit ? 10 * (int)(strlen(HS_SIZE_UNITS) - strlen(unit)) : 0;
+    return count < 0 || count > INT64_MAX >> shift ? HS_UNKNOWN : count << shift;
+}
+
 static bool take_attribute(const char *word, hs_thread *thread)
 {
     const char *value;
@@ -58,6 +69,10 @@ static bool take_attribute(const char *word, hs_thread *thread)
         thread->cpu_ms = hs_parse_decimal(value);
     } else if ((value = hs_after(word, "elapsed="))) {
         thread->elapsed_seconds = hs_parse_decimal(value);
+    } else if ((value = hs_after(word, "allocated="))) {
+        thread->allocated_bytes = parse_size(value);
+    } else if ((value = hs_after(word, "defined_classes="))) {
+        thread->defined_classes = strtoll(value, NULL, 10);
     } else if (hs_known_state(word)) {
         thread->state = hs_known_state(word);
     } else {
@@ -78,7 +93,7 @@ static size_t take_status(const char *word, hs_header *header)
                                            "at breakpoint",
                                            "zombie"};
     for (size_t i = 0; i < HS_COUNT(statuses); i++)
-        if (hs_after(word, statuses[i])) {
+        if (hs_after(word, statuses[i]) && word[strlen(statuses[i])] != '=') {
             header->thread.status = statuses[i];
             return strlen(statuses[i]);
         }
@@ -108,7 +123,7 @@ bool hs_parse_header(const char *line, hs_header *header)
     *header = (hs_header){.thread = hs_blank_thread()};
     if (*line == '#' && take_identifier(line, &header->thread)) {
         line += 1 + strspn(line + 1, "0123456789");
-        header->is_certain = *line++ == ' ';
+        header->is_certain = header->is_numbered_first = *line++ == ' ';
         if (!header->is_certain)
             return false;
     }

@@ -8,7 +8,8 @@ typedef struct {
     hs_thread thread; /* without its name */
     const char *name; /* within the line */
     size_t name_length;
-    bool is_certain; /* it has more than a name in quotes */
+    bool is_numbered_first; /* as Thread.dump_to_file does it */
+    bool is_certain;        /* it has more than a name in quotes */
 } hs_header;
 
 /* `line` starts with the name's quote, or with the number that Thread.dump_to_file puts first. */

@@ -1,5 +1,5 @@
 /* The JSON of docs/json.md, read back whole. */
-#include "base/clock.h"
+#include "base/instant.h"
 #include "base/text.h"
 #include "dump/words.h"
 #include "parse/frame.h"
@@ -95,6 +95,8 @@ static hs_thread thread_of(hs_builder *builder, const hs_json_value *json)
         .cpu_ms = decimal(json, "cpu_ms"),
         .elapsed_seconds = decimal(json, "elapsed_s"),
         .cpu_percent = decimal(json, "cpu_percent"),
+        .allocated_bytes = hs_json_integer(json, "allocated_bytes", HS_UNKNOWN),
+        .defined_classes = hs_json_integer(json, "defined_classes", HS_UNKNOWN),
         .tid = (uint64_t)hs_json_integer(json, "tid", 0),
         .last_java_page = (uint64_t)hs_json_integer(json, "last_java_page", 0),
         .status = hs_keep_text(builder, json, "status"),
@@ -142,6 +144,36 @@ static void take_crash(hs_builder *builder, const hs_json_value *json)
             dump->crash.thread = *thread;
 }
 
+static bool has_reference_handler(const hs_dump *dump)
+{
+    HS_EACH (thread, dump->threads)
+        if ((*thread)->name && hs_equal((*thread)->name, HS_REFERENCE_HANDLER))
+            return true;
+    return false;
+}
+
+static void take_notes(hs_builder *builder, const hs_json_value *json)
+{
+    hs_dump *dump = builder->dump;
+    HS_JSON_EACH (note, json, "notes")
+        if (note->text)
+            hs_dump_add_note(dump, "%s", note->text);
+    HS_JSON_EACH (gap, json, "gaps")
+        if (gap->text)
+            HS_PUSH(&dump->arena, dump->gaps, hs_arena_string(&dump->arena, gap->text));
+    dump->has_gaps = dump->gaps.count;
+    bool is_partial = hs_json_member(json, "complete") && !hs_json_flag(json, "complete");
+    if (hs_json_member(json, "gaps")) {
+        dump->has_gaps |= is_partial && hs_dump_is_complete(dump);
+        return;
+    }
+    /* Release 0.1 has no such list, and calls a dump complete that --thread or top has narrowed. */
+    dump->has_gaps = is_partial;
+    if (!is_partial && dump->source != HS_SOURCE_FILE && !builder->is_folded &&
+        !has_reference_handler(dump))
+        hs_dump_add_gap(dump, "the dump in %s has only some of the JVM's threads", builder->name);
+}
+
 void hs_take_own_outline(hs_builder *builder, const hs_json_value *json)
 {
     hs_dump *dump = builder->dump;
@@ -156,17 +188,22 @@ void hs_take_own_outline(hs_builder *builder, const hs_json_value *json)
                        : HS_SOURCE_FILE;
     dump->pid = hs_json_integer(json, "pid", HS_UNKNOWN);
     dump->time = hs_keep_text(builder, json, "time");
+    const char *instant = hs_json_text(json, "instant");
+    dump->instant = instant ? hs_parse_instant(instant) : HS_UNKNOWN;
+    dump->origin = hs_keep_text(builder, json, "origin");
+    dump->host = hs_keep_text(builder, json, "host");
+    dump->jdk = hs_keep_text(builder, vm, "jdk");
+    dump->is_untested = hs_json_flag(vm, "untested");
     dump->vm_name = hs_keep_text(builder, vm, "name");
     dump->vm_version = hs_keep_text(builder, vm, "version");
     dump->vm_mode = hs_keep_text(builder, vm, "mode");
     double pause = decimal(json, "pause_ms");
     dump->pause = pause < 0 ? HS_UNKNOWN : hs_timeout(pause / 1000);
-    dump->has_gaps = hs_json_member(json, "complete") && !hs_json_flag(json, "complete");
+    dump->lists_virtual_threads |= hs_json_flag(json, "lists_virtual");
+    builder->has_stack_ends = true;
     dump->knows_waits = hs_json_flag(json, "owners_known");
     dump->has_verdict = hs_json_flag(json, "checked_by_jvm");
-    HS_JSON_EACH (note, json, "notes")
-        if (note->text)
-            hs_dump_add_note(dump, "%s", note->text);
+    take_notes(builder, json);
     if (hs_json_member(json, "crash"))
         take_crash(builder, hs_json_member(json, "crash"));
 }

@@ -4,7 +4,8 @@
 
 void hs_open_log(hs_log_parser *parser, const hs_builder *like)
 {
-    parser->builder = (hs_builder){like->name, like->receive, .context = like->context};
+    parser->builder =
+        (hs_builder){like->name, like->receive, like->context, like->dump_count, .pod = like->pod};
     parser->text.builder = &parser->builder;
 }
 
@@ -107,6 +108,8 @@ static void take_new_line(hs_log_parser *parser, hs_line line)
         learn_prefix(parser, line.text, start);
         content = start;
     }
+    if (start)
+        hs_note_log_time(&parser->text, line.text, start);
     hs_take_text_line(&parser->text, content);
 }
 

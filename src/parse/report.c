@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define ENTRY_LIMIT 4096
@@ -69,5 +70,101 @@ void hs_take_report_line(hs_builder *builder, char *line)
                 (hs_reported_wait){.name = hs_arena_text(&dump->arena, line + 1,
                                                          strlen(line) - 1 - 2 * (size_t)ends_name),
                                    .has_whole_name = ends_name});
+    }
+}
+
+/* Our own report calls a nameless thread #ID. A holder's name may be cut at a newline. */
+static uint64_t key_of_name(const char *name)
+{
+    return hs_hash(HS_HASH_START, name, strcspn(name, "\n"));
+}
+
+static uint64_t key_of_thread(const hs_thread *thread)
+{
+    char number[24];
+    if (thread->name && (*thread->name || !thread->is_virtual))
+        return key_of_name(thread->name);
+    snprintf(number, sizeof number, "#%lld", (long long)thread->number);
+    return key_of_name(number);
+}
+
+/* The report has only names, which need not be unique; a lock tells namesakes apart. */
+typedef struct {
+    hs_map by_name, by_name_and_lock; /* of hs_threads, with the first to be taken at the end */
+} thread_directory;
+
+static void enter(hs_arena *arena, hs_map *map, uint64_t key, hs_thread *thread)
+{
+    hs_threads *namesakes = hs_map_get(map, key);
+    if (namesakes || (namesakes = hs_map_put(arena, map, key, HS_NEW(arena, hs_threads))))
+        HS_PUSH(arena, *namesakes, thread);
+}
+
+static void enter_thread(hs_arena *arena, thread_directory *directory, uint64_t name,
+                         hs_thread *thread, bool by_held_locks)
+{
+    enter(arena, &directory->by_name, name, thread);
+    HS_EACH (frame, thread->frames)
+        for (size_t i = 0; i < frame->lock_count; i++)
+            if ((frame->locks[i].role == HS_LOCK_HELD) == by_held_locks)
+                enter(arena, &directory->by_name_and_lock,
+                      hs_mix(name, frame->locks[i].object.address), thread);
+}
+
+static hs_thread *take_unreported(const hs_map *map, uint64_t key)
+{
+    hs_threads *namesakes = hs_map_get(map, key);
+    while (namesakes && namesakes->count) {
+        hs_thread *thread = namesakes->items[--namesakes->count];
+        if (!thread->wait.owner)
+            return thread;
+    }
+    return NULL;
+}
+
+/* A thread that only the report names, as in the dumps of JDK 8's SA, stays out of the list. */
+static hs_thread *find_waiter(hs_builder *builder, const thread_directory *waiters,
+                              const hs_reported_wait *entry)
+{
+    uint64_t name = key_of_name(entry->name);
+    hs_thread *found =
+        take_unreported(&waiters->by_name_and_lock, hs_mix(name, entry->wait.object.address));
+    found = found ? found : take_unreported(&waiters->by_name, name);
+    if (!found && (found = hs_new_thread(builder->dump)))
+        found->name = entry->name;
+    return found;
+}
+
+static const hs_thread *find_holder(const thread_directory *chain, uint64_t report,
+                                    const hs_reported_wait *entry)
+{
+    uint64_t name = hs_mix(key_of_name(entry->holder), report);
+    const hs_threads *found =
+        hs_map_get(&chain->by_name_and_lock, hs_mix(name, entry->wait.object.address));
+    found = found ? found : hs_map_get(&chain->by_name, name);
+    return found && found->count ? found->items[0] : NULL;
+}
+
+/* In each report, an entry's holder is the next entry; that of the last is an earlier one. */
+void hs_apply_reports(hs_builder *builder, hs_threads *starts)
+{
+    hs_arena *scratch = &builder->scratch;
+    const hs_threads *threads = &builder->dump->threads;
+    thread_directory waiters = {0}, chains = {0};
+    for (size_t i = builder->reported.count ? threads->count : 0; i-- > 0;)
+        enter_thread(scratch, &waiters, key_of_thread(threads->items[i]), threads->items[i], false);
+    hs_thread *previous = NULL;
+    HS_EACH (entry, builder->reported) {
+        hs_thread *thread = entry->name ? find_waiter(builder, &waiters, entry) : NULL;
+        if (thread && previous)
+            previous->wait.owner = thread;
+        else if (thread)
+            HS_PUSH(scratch, *starts, thread);
+        if (!(previous = thread))
+            continue;
+        thread->wait = entry->wait;
+        thread->wait.owner = entry->holder ? find_holder(&chains, starts->count, entry) : NULL;
+        enter_thread(scratch, &chains, hs_mix(key_of_name(entry->name), starts->count), thread,
+                     true);
     }
 }

@@ -1,6 +1,8 @@
 #include "parse/text.h"
 
+#include "base/instant.h"
 #include "base/text.h"
+#include "dump/words.h"
 #include "parse/entry.h"
 #include "parse/header.h"
 #include "parse/report.h"
@@ -12,6 +14,7 @@
 #define NAME_LINE_LIMIT 64
 #define NAME_SIZE_LIMIT 8192
 #define TIME_LENGTH (sizeof "2000-01-01 00:00:00" - 1)
+#define PREFIX_REACH 512
 #define TITLE "Full thread dump "
 #define AGENT_TITLE "Deadlock Detection:"
 #define AGENT_STATE ": (state = "
@@ -62,6 +65,25 @@ void hs_end_text(hs_text_parser *parser)
     parser->at = (struct hs_text_progress){0};
 }
 
+void hs_note_log_time(hs_text_parser *parser, const char *prefix, const char *line)
+{
+    if (!hs_after(line, TITLE))
+        return;
+    parser->last_instant = 0;
+    for (const char *at = prefix;
+         at < line && at - prefix < PREFIX_REACH && parser->last_instant <= 0; at++)
+        if (isdigit((unsigned char)*at) && (at == prefix || !isdigit((unsigned char)at[-1])))
+            parser->last_instant = hs_parse_instant(at);
+}
+
+static void take_time(hs_text_parser *parser, hs_dump *dump)
+{
+    dump->time = parser->last_time[0] ? hs_arena_string(&dump->arena, parser->last_time) : NULL;
+    dump->instant = parser->last_instant > 0 ? parser->last_instant : HS_UNKNOWN;
+    parser->last_time[0] = '\0';
+    parser->last_instant = parser->last_number = 0;
+}
+
 /* "NAME (VERSION MODE):" */
 static void take_title(hs_text_parser *parser, const char *title)
 {
@@ -71,13 +93,12 @@ static void take_title(hs_text_parser *parser, const char *title)
     if (!dump || !open || open == title || !isdigit((unsigned char)open[1]))
         return;
     const char *version = open + 1, *mode = version + strcspn(version, " ");
-    dump->time = parser->last_time[0] ? hs_arena_string(&dump->arena, parser->last_time) : NULL;
+    take_time(parser, dump);
     dump->vm_name = hs_arena_text(&dump->arena, title, (size_t)(open - title - 1));
     dump->vm_version = hs_arena_text(&dump->arena, version, (size_t)(mode - version));
     mode += *mode == ' ';
     dump->vm_mode = hs_arena_text(&dump->arena, mode, strcspn(mode, ")"));
     dump->release = hs_release_of(dump->vm_version);
-    parser->last_time[0] = '\0';
     parser->at.has_title = true;
 }
 
@@ -97,6 +118,13 @@ static void start_thread(hs_text_parser *parser, hs_header *header)
     hs_dump *dump = hs_builder_dump(builder);
     if (!dump)
         return;
+    /* Thread.dump_to_file has no title, but starts with the pid and the time. */
+    if (header->is_numbered_first && !dump->threads.count) {
+        dump->lists_virtual_threads = true;
+        dump->pid =
+            parser->last_instant > 0 && parser->last_number > 0 ? parser->last_number : HS_UNKNOWN;
+        take_time(parser, dump);
+    }
     thread->name = name ? hs_arena_string(&dump->arena, name)
                         : hs_arena_format(&dump->arena, "Thread %lld", (long long)thread->nid);
     thread->end = thread->is_java ? HS_END_ROOT : HS_END_NOT_JAVA;
@@ -168,6 +196,19 @@ static bool take_header(hs_text_parser *parser, char *line, char *content)
     return *content == 'T' && take_agent_header(parser, content);
 }
 
+/* The lines between the title and the first thread. */
+static bool take_preamble(hs_dump *dump, const char *line)
+{
+    const char *value;
+    if ((value = hs_after(line, "JDK version: ")))
+        dump->jdk = hs_arena_string(&dump->arena, value);
+    else if ((value = hs_after(line, HS_GAP_LEAD)))
+        hs_dump_add_gap(dump, "%s", value);
+    else if (hs_equal(line, HS_UNTESTED_LINE))
+        return dump->is_untested = true;
+    return value;
+}
+
 /* The lines that divide a dump. */
 static bool take_section(hs_text_parser *parser, const char *line)
 {
@@ -207,7 +248,9 @@ static bool take_landmark(hs_text_parser *parser, const char *line)
         if (hs_builder_dump(builder))
             builder->dump->has_verdict = true;
     } else {
-        return builder->dump && take_section(parser, line);
+        return builder->dump &&
+               (take_section(parser, line) ||
+                (!builder->dump->threads.count && take_preamble(builder->dump, line)));
     }
     return true;
 }
@@ -247,9 +290,17 @@ static void take_foreign_line(hs_text_parser *parser, const char *line, bool fol
             !follows_blank && parser->builder->frames.count && !has_reached_root(parser);
         parser->at.takes_frames = false;
     }
-    if (isdigit((unsigned char)*line) && strlen(line) >= TIME_LENGTH &&
-        !line[TIME_LENGTH + strspn(line + TIME_LENGTH, " ")] && line[4] == '-')
-        snprintf(parser->last_time, sizeof parser->last_time, "%.*s", (int)TIME_LENGTH, line);
+    size_t length = isdigit((unsigned char)*line) ? strlen(line) : 0;
+    while (length && line[length - 1] == ' ')
+        length--;
+    bool is_instant = length > TIME_LENGTH && length < sizeof parser->last_time &&
+                      line[length - 1] == 'Z' && hs_parse_instant(line) > 0;
+    if (is_instant || (length == TIME_LENGTH && line[4] == '-')) {
+        snprintf(parser->last_time, sizeof parser->last_time, "%.*s", (int)length, line);
+        parser->last_instant = is_instant ? hs_parse_instant(line) : 0;
+    } else if (length && !parser->last_instant) {
+        parser->last_number = hs_parse_count(line);
+    }
 }
 
 void hs_take_text_line(hs_text_parser *parser, char *line)

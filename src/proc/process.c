@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "proc/inner_ids.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,6 +13,8 @@
 #include <unistd.h>
 
 #define STATUS_LIMIT ((size_t)1 << 20) /* the list of groups can be long */
+#define MOUNTS_LIMIT ((size_t)16 << 20)
+#define BRIEF_STOP (300 * HS_MILLISECOND)
 
 static unsigned long second_number(const char *text)
 {
@@ -23,8 +26,11 @@ static unsigned long second_number(const char *text)
 static void parse_status_line(const char *line, hs_status *status)
 {
     const char *value;
-    if ((value = hs_after(line, "NSpid:\t")))
+    if ((value = hs_after(line, "NSpid:\t"))) {
+        status->lists_inner_id = true;
         status->is_nested = strchr(value, '\t');
+    }
+    status->lists_signals |= hs_after(line, "SigCgt:") != NULL;
     if ((value = hs_after(line, "Name:\t")))
         snprintf(status->name, sizeof status->name, "%s", value);
     else if ((value = hs_after(line, "State:\t")))
@@ -144,19 +150,41 @@ hs_error *hs_process_refresh(hs_process *process)
         return hs_fail(HS_ERROR_NO_PROCESS, "Look for its hs_err file, or a core.",
                        "process %d has exited", process->pid);
     if (number)
-        return hs_fail_errno(number, "Run as the user of that process, or as root.",
+        return hs_fail_errno(number,
+                             hs_proc_hides_others()
+                                 ? HS_HIDEPID_HINT
+                                 : "Run as the user of that process, or as root.",
                              "cannot read /proc/%d/status", process->pid);
     if (has_ended(&process->status) && !move_view_to_live_thread(process))
         return hs_advise(hs_fail(HS_ERROR_NO_PROCESS, NULL,
                                  "process %d is a zombie: it has exited, and has no threads left",
                                  process->pid),
                          "Its parent, process %d, has yet to collect it.", process->status.parent);
+    if (!process->status.lists_inner_id)
+        hs_find_inner_id(process);
     return NULL;
+}
+
+bool hs_proc_hides_others(void)
+{
+    HS_AUTO_BUFFER hs_buffer mounts = {0};
+    bool hides = false;
+    hs_read_file(AT_FDCWD, "/proc/self/mountinfo", MOUNTS_LIMIT, &mounts);
+    for (char *rest = mounts.data, *line; (line = hs_next_line(&rest));)
+        if (strstr(line, " /proc ") && strstr(line, " - proc "))
+            hides = strstr(line, "hidepid=");
+    return hides && faccessat(AT_FDCWD, "/proc/1/status", R_OK, 0) != 0;
 }
 
 static hs_error *open_directories(pid_t id, hs_process *process)
 {
     *process = (hs_process){.pid = id, .directory = open_task(id), .view = -1, .view_id = id};
+    int number = errno;
+    /* getpgid finds a process that /proc does not show. */
+    if (process->directory < 0 && hs_proc_hides_others() && getpgid(id) >= 0)
+        return hs_fail(HS_ERROR_PERMISSION, HS_HIDEPID_HINT,
+                       "permission denied: process %d is hidden from this user", id);
+    errno = number;
     if (process->directory < 0 && errno == ENOENT)
         return hs_fail(HS_ERROR_NO_PROCESS,
                        "`hotstack list` shows the JVMs that can be seen from here.",
@@ -236,13 +264,36 @@ bool hs_process_is_frozen(const hs_process *process)
     return false;
 }
 
+bool hs_is_traced_by_hotstack(const hs_status *status)
+{
+    char path[48];
+    hs_status tracer;
+    snprintf(path, sizeof path, "/proc/%d/status", status->tracer);
+    return status->tracer > 0 && hs_read_status(AT_FDCWD, path, &tracer) == 0 &&
+           hs_equal(tracer.name, HS_TRACER_NAME);
+}
+
+/* A hotstack in another pid namespace cannot be told by its name, but its stop soon ends. */
+static bool is_held_by_debugger(const hs_process *process)
+{
+    hs_status status = process->status;
+    for (int64_t end = hs_now() + BRIEF_STOP;
+         status.state == 't' && !hs_is_traced_by_hotstack(&status);) {
+        if (hs_now() > end)
+            return true;
+        hs_sleep(2 * HS_MILLISECOND);
+        hs_read_status(process->view, "status", &status);
+    }
+    return false;
+}
+
 hs_error *hs_process_check_running(const hs_process *process)
 {
     pid_t pid = process->pid;
     if (process->status.state == 'T')
         return hs_advise(hs_fail(HS_ERROR_STOPPED, NULL, "process %d is stopped", pid),
                          "Read it from outside with -F, or resume it: kill -CONT %d", pid);
-    if (process->status.state == 't')
+    if (is_held_by_debugger(process))
         return hs_fail(HS_ERROR_STOPPED, "Let the debugger continue, or detach it.",
                        "process %d is stopped by a debugger (pid %d)", pid, process->status.tracer);
     if (hs_process_is_frozen(process))

@@ -8,9 +8,11 @@ typedef struct {
     char name[64];
     char state; /* as in ps: R, S, D, T, t, Z */
     pid_t process, parent, tracer;
-    pid_t inner_id; /* what the task calls itself, in its own pid namespace */
-    bool is_nested; /* that namespace is not ours */
-    uid_t uid;      /* effective, as is gid */
+    pid_t inner_id;      /* what the task calls itself, in its own pid namespace; 0 if not known */
+    bool is_nested;      /* that namespace is not ours */
+    bool lists_inner_id; /* Linux before 4.1 does not, nor does gVisor */
+    bool lists_signals;  /* gVisor does not; the three masks are then 0 */
+    uid_t uid;           /* effective, as is gid */
     gid_t gid;
     int threads;
     bool has_seccomp_filter;
@@ -22,6 +24,7 @@ typedef struct {
     int directory; /* /proc/PID; it stays with this process when the pid is used again */
     int view;      /* the same for a thread that lives: the first one may have exited */
     pid_t view_id;
+    pid_t found_inner_id; /* where the status does not list it, once it has been searched for */
     hs_status status;
 } hs_process;
 
@@ -35,9 +38,17 @@ int64_t hs_process_age(const hs_process *process);
 /* A dying process loses its memory and its sockets some time before it becomes a zombie. */
 bool hs_process_is_exiting(const hs_process *process);
 bool hs_process_catches(const hs_process *process, int signal);
-/* Fails, saying how to resume it, if the process is stopped or its cgroup is frozen. */
+/* The name of the thread with which we stop a process. */
+#define HS_TRACER_NAME "hotstack-tracer"
+bool hs_is_traced_by_hotstack(const hs_status *status);
+/* Fails, saying how to resume it, if the process is stopped or its cgroup is frozen. A tracer's
+ * brief stop, or one by another hotstack, is no failure. */
 hs_error *hs_process_check_running(const hs_process *process);
 bool hs_process_is_frozen(const hs_process *process);
+/* Whether /proc is mounted so that it hides the processes of other users from us. */
+bool hs_proc_hides_others(void);
+#define HS_HIDEPID_HINT                                                                            \
+    "/proc hides the processes of other users (hidepid). Run as the JVM's user, or as root."
 /* Returns 0 or an errno value. */
 int hs_process_signal(const hs_process *process, int signal);
 

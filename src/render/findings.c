@@ -1,5 +1,6 @@
 /* Findings as text, on about one screen. */
 #include "analysis/activity.h"
+#include "base/instant.h"
 #include "render/render.h"
 #include "render/stack.h"
 
@@ -15,7 +16,7 @@ static size_t limit(const hs_writer *writer, size_t usual)
     return writer->view->thread || writer->view->state ? SIZE_MAX : usual;
 }
 
-void hs_add_title(const hs_case *jvm, hs_buffer *out)
+void hs_add_title(hs_writer *writer, const hs_case *jvm, hs_buffer *out)
 {
     const hs_dump *dump = jvm->dump;
     if (dump->pid > 0)
@@ -29,6 +30,32 @@ void hs_add_title(const hs_case *jvm, hs_buffer *out)
         hs_buffer_format(out, ", the last %sof %zu dumps",
                          jvm->dumps.items[jvm->dumps.count - 1] == dump ? "" : "whole one ",
                          jvm->dumps.count);
+    hs_buffer_add_string(out, "; from ");
+    hs_add_on_one_line(out, hs_or_unknown(hs_full_origin(writer, dump)), "");
+    if (dump->instant >= 0)
+        hs_add_pair(out, " at ", hs_format_instant(dump->instant).text);
+}
+
+const char *hs_verdict_sentence(const hs_case *jvm)
+{
+    if (jvm->findings.count)
+        return jvm->unseen.count ? "None of the findings is about these threads."
+                                 : "No findings about these threads.";
+    return jvm->unseen.count
+               ? "Inconclusive: nothing wrong was found, but not all of this JVM could be seen."
+               : "No findings.";
+}
+
+static void add_unseen(const hs_case *jvm, hs_buffer *out)
+{
+    if (jvm->unseen.count && jvm->findings.count)
+        hs_buffer_add_string(out, "Not all of this JVM could be seen.\n");
+    HS_EACH (sentence, jvm->unseen) {
+        hs_buffer_add_string(out, "  - ");
+        hs_add_on_one_line(out, *sentence, "");
+        hs_buffer_add_char(out, '\n');
+    }
+    hs_buffer_add_string(out, jvm->unseen.count ? "\n" : "");
 }
 
 static void add_link(const hs_thread *thread, hs_buffer *out)
@@ -86,10 +113,8 @@ static void add_findings(const hs_case *jvm, hs_writer *writer)
         hs_buffer_format(out, "%zu more finding%s: see --format json or html.\n\n", left_out,
                          hs_plural(left_out));
     if (!shown)
-        hs_buffer_format(out, "No findings%s.\n\n",
-                         jvm->findings.count ? " about these threads" : "");
-    HS_EACH (note, jvm->notes)
-        hs_add_pair(out, *note, "\n\n");
+        hs_add_pair(out, hs_verdict_sentence(jvm), jvm->unseen.count ? "\n" : "\n\n");
+    add_unseen(jvm, out);
 }
 
 static void add_active(const hs_case *jvm, const hs_groups *groups, hs_writer *writer)
@@ -140,11 +165,12 @@ void hs_render_findings(const hs_analysis *analysis, hs_writer *writer)
 {
     HS_EACH (jvm, analysis->cases) {
         hs_buffer_add_string(&writer->text, jvm == analysis->cases.items ? "" : "\n");
-        hs_add_title(jvm, &writer->text);
+        hs_add_title(writer, jvm, &writer->text);
         hs_buffer_add_string(&writer->text, "\n\n");
         add_findings(jvm, writer);
         hs_remainder rest = hs_find_remainder(&writer->arena, jvm, writer->view);
         add_active(jvm, &rest.active, writer);
         add_idle(&rest, &writer->text);
+        hs_writer_flush_some(writer);
     }
 }

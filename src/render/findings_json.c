@@ -24,10 +24,17 @@ static void add_finding(hs_json *json, const hs_finding *finding, size_t jvm)
 
 void hs_json_notes(hs_json *json, const hs_case *jvm)
 {
-    HS_EACH (note, jvm->notes)
-        hs_json_string(json, NULL, *note);
+    if (jvm->blind_spot)
+        hs_json_string(json, NULL, jvm->blind_spot);
     HS_EACH (note, jvm->dump->notes)
         hs_json_string(json, NULL, *note);
+}
+
+static const char *verdict_of(const hs_case *jvm)
+{
+    if (jvm->findings.count)
+        return "findings";
+    return jvm->unseen.count ? "inconclusive" : "clear";
 }
 
 static void add_jvm(hs_json *json, const hs_case *jvm, hs_writer *writer)
@@ -38,12 +45,15 @@ static void add_jvm(hs_json *json, const hs_case *jvm, hs_writer *writer)
     hs_json_open(json, NULL, '{');
     hs_json_count(json, "pid", jvm->dump->pid);
     hs_json_string(json, "version", jvm->dump->vm_version);
-    hs_json_string(json, "time", jvm->dump->time);
+    hs_json_string(json, "origin", hs_full_origin(writer, jvm->dump));
+    hs_json_time(json, jvm->dump);
     hs_json_count(json, "dumps", (int64_t)jvm->dumps.count);
     hs_json_count(json, "thread_count", (int64_t)jvm->threads.count);
     hs_json_count(json, "idle_count", (int64_t)rest.idle_count);
     hs_json_bool(json, "complete", hs_dump_is_complete(jvm->dump));
-    hs_json_bool(json, "can_see_deadlocks", jvm->can_see_deadlocks);
+    hs_json_bool(json, "can_see_deadlocks", !jvm->blind_spot);
+    hs_json_string(json, "verdict", verdict_of(jvm));
+    hs_json_sentences(json, "unseen", &jvm->unseen, NULL);
     hs_json_open(json, "groups", '[');
     HS_EACH (group, rest.active) {
         hs_json_group(json, group, true);

@@ -1,5 +1,6 @@
 /* The JSON of docs/json.md. */
 #include "render/json.h"
+#include "base/instant.h"
 #include "dump/words.h"
 #include "render/render.h"
 
@@ -138,6 +139,10 @@ static void add_platform_members(hs_json *json, const hs_thread *thread)
     hs_json_decimal(json, "elapsed_s", thread->elapsed_seconds);
     if (thread->cpu_percent >= 0)
         hs_json_decimal(json, "cpu_percent", thread->cpu_percent);
+    if (thread->allocated_bytes >= 0)
+        hs_json_count(json, "allocated_bytes", thread->allocated_bytes);
+    if (thread->defined_classes >= 0)
+        hs_json_count(json, "defined_classes", thread->defined_classes);
     if (thread->has_os_priority)
         hs_json_signed(json, "os_priority", thread->os_priority);
     if (thread->last_java_page)
@@ -223,31 +228,55 @@ static void add_deadlock(hs_json *json, const hs_deadlock *deadlock)
     hs_json_close(json, '}');
 }
 
+void hs_json_time(hs_json *json, const hs_dump *dump)
+{
+    hs_json_string(json, "time", dump->time);
+    hs_json_string(json, "instant",
+                   dump->instant >= 0 ? hs_format_instant(dump->instant).text : NULL);
+}
+
+void hs_json_sentences(hs_json *json, const char *key, const hs_sentences *sentences,
+                       const char *last)
+{
+    hs_json_open(json, key, '[');
+    HS_EACH (sentence, *sentences)
+        hs_json_string(json, NULL, *sentence);
+    if (last)
+        hs_json_string(json, NULL, last);
+    hs_json_close(json, ']');
+}
+
 void hs_render_json(const hs_dump *dump, hs_writer *writer)
 {
     hs_json state = {.out = &writer->text}, *json = &state;
+    hs_groups groups = hs_shown_threads(writer, dump);
+    const char *narrowing = hs_describe_narrowing(writer, dump, &groups);
     hs_json_open(json, NULL, '{');
     hs_json_count(json, "schema", HS_SCHEMA);
     hs_json_string(json, "source", hs_source_words(dump->source).name);
     hs_json_count(json, "pid", dump->pid);
-    hs_json_string(json, "time", dump->time);
+    hs_json_string(json, "origin", dump->origin);
+    hs_json_string(json, "host", dump->host);
+    hs_json_time(json, dump);
     hs_json_open(json, "vm", '{');
     hs_json_string(json, "name", dump->vm_name);
     hs_json_string(json, "version", dump->vm_version);
     hs_json_string(json, "mode", dump->vm_mode);
+    if (dump->jdk)
+        hs_json_string(json, "jdk", dump->jdk);
+    if (dump->is_untested)
+        hs_json_bool(json, "untested", true);
     hs_json_close(json, '}');
-    hs_json_bool(json, "complete", hs_dump_is_complete(dump));
+    hs_json_bool(json, "complete", hs_dump_is_complete(dump) && !narrowing);
+    hs_json_bool(json, "lists_virtual", dump->lists_virtual_threads);
     hs_json_bool(json, "owners_known", dump->knows_waits);
     hs_json_bool(json, "checked_by_jvm", dump->has_verdict);
     hs_json_decimal(json, "pause_ms", hs_dump_pause(dump) * 1000);
-    hs_json_open(json, "notes", '[');
-    HS_EACH (note, dump->notes)
-        hs_json_string(json, NULL, *note);
-    hs_json_close(json, ']');
+    hs_json_sentences(json, "notes", &dump->notes, narrowing);
+    hs_json_sentences(json, "gaps", &dump->gaps, narrowing);
     if (dump->crash.thread)
         add_crash(json, dump);
     hs_json_open(json, "threads", '[');
-    hs_groups groups = hs_shown_threads(writer, dump);
     HS_EACH (group, groups) {
         hs_json_group(json, group, writer->view->group);
         hs_writer_flush_some(writer);

@@ -132,11 +132,13 @@ static void add_jvm(html_page *page, const hs_case *jvm)
     HS_EACH (thread, threads)
         set_number(&writer->arena, &places, (uintptr_t)*thread, (size_t)(thread - threads.items));
     hs_json_open(json, NULL, '{');
-    hs_add_title(jvm, &page->scratch);
+    hs_add_title(writer, jvm, &page->scratch);
     add_scratch(page, "title");
     hs_json_open(json, "notes", '[');
     hs_json_notes(json, jvm);
     hs_json_close(json, ']');
+    add_text(page, "verdict", hs_verdict_sentence(jvm));
+    hs_json_sentences(json, "unseen", &jvm->unseen, NULL);
     hs_json_open(json, "findings", '[');
     HS_EACH (finding, jvm->findings)
         if (hs_shows_finding(writer, finding))

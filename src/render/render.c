@@ -41,6 +41,28 @@ hs_groups hs_shown_threads(hs_writer *writer, const hs_dump *dump)
     return alone;
 }
 
+const char *hs_describe_narrowing(hs_writer *writer, const hs_dump *dump, const hs_groups *shown)
+{
+    const hs_view *view = writer->view;
+    size_t count = 0;
+    HS_EACH (group, *shown)
+        count += group->members.count;
+    if (count == dump->threads.count)
+        return NULL;
+    const char *means = "top";
+    if (view->thread || view->state)
+        means = view->thread ? "--thread" : "--state";
+    return hs_arena_format(&writer->arena, "%s narrowed the dump to %zu of its %zu threads", means,
+                           count, dump->threads.count);
+}
+
+const char *hs_full_origin(hs_writer *writer, const hs_dump *dump)
+{
+    return dump->read_from
+               ? hs_arena_format(&writer->arena, "%s: %s", dump->read_from, dump->origin)
+               : dump->origin;
+}
+
 bool hs_shows_finding(const hs_writer *writer, const hs_finding *finding)
 {
     return hs_is_any_selected(writer->view, &finding->threads) ||

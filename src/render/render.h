@@ -25,10 +25,16 @@ hs_decimal_text hs_decimal(double value);
 
 /* The threads that the view shows: each alone, or in groups. */
 hs_groups hs_shown_threads(hs_writer *writer, const hs_dump *dump);
+/* What to say of a dump of which only `shown` is written; NULL if that is all of it. */
+const char *hs_describe_narrowing(hs_writer *writer, const hs_dump *dump, const hs_groups *shown);
 bool hs_shows_finding(const hs_writer *writer, const hs_finding *finding);
 
+/* Where the dump is from, with the file that it was read from first. */
+const char *hs_full_origin(hs_writer *writer, const hs_dump *dump);
+/* What a report says of a JVM where it shows no finding. */
+const char *hs_verdict_sentence(const hs_case *jvm);
 /* What a report is about, in one line with no newline. */
-void hs_add_title(const hs_case *jvm, hs_buffer *out);
+void hs_add_title(hs_writer *writer, const hs_case *jvm, hs_buffer *out);
 
 void hs_render_text(const hs_dump *dump, hs_writer *writer);
 void hs_render_json(const hs_dump *dump, hs_writer *writer);

@@ -13,9 +13,9 @@ static void add_lock(const hs_dump *dump, const hs_lock *lock, hs_buffer *out)
         hs_buffer_format(out, "<" HS_ADDRESS "> (a %s%s%s)\n", object->address, class_name,
                          object->mirror_of ? " for " : "",
                          object->mirror_of ? object->mirror_of : "");
-    else if (lock->role == HS_LOCK_ELIMINATED) /* before 21, jstack forgets this newline */
+    else if (lock->role == HS_LOCK_ELIMINATED) /* before 20, jstack forgets this newline */
         hs_buffer_format(out, "<owner is scalar replaced> (a %s)%s", class_name,
-                         dump->release >= 21 ? "\n" : "");
+                         dump->release >= 20 ? "\n" : "");
     else
         hs_buffer_add_string(out, "<no object reference available>\n");
 }
@@ -68,7 +68,7 @@ void hs_add_stack(const hs_dump *dump, const hs_thread *thread, hs_buffer *out)
         for (size_t i = 0; i < frame->lock_count; i++)
             add_lock(dump, &frame->locks[i], out);
     }
-    if (!hs_end_is_whole(thread->end))
+    if (hs_end_is_failure(thread->end))
         hs_buffer_format(out, "\t<stack incomplete: %s>\n", hs_end_words(thread->end).phrase);
 }
 

@@ -5,6 +5,19 @@
 
 #include <inttypes.h>
 
+/* In the largest unit that the JVM would use for it and that loses nothing. */
+static void add_allocation(const hs_dump *dump, const hs_thread *thread, hs_buffer *out)
+{
+    int64_t count = thread->allocated_bytes, least = dump->release <= 11 ? 10 : 100;
+    const char *unit = HS_SIZE_UNITS;
+    for (; unit[1] && count % 1024 == 0 && count / 1024 >= least; unit++)
+        count /= 1024;
+    if (count >= 0)
+        hs_buffer_format(out, "allocated=%" PRId64 "%c ", count, *unit);
+    if (thread->defined_classes >= 0)
+        hs_buffer_format(out, "defined_classes=%" PRId64 " ", thread->defined_classes);
+}
+
 static void add_header(const hs_dump *dump, const hs_thread *thread, hs_buffer *out)
 {
     bool has_decimal_nid = dump->release >= 19;
@@ -23,6 +36,7 @@ static void add_header(const hs_dump *dump, const hs_thread *thread, hs_buffer *
         hs_buffer_format(out, "cpu=%sms ", hs_decimal(thread->cpu_ms).text);
     if (thread->elapsed_seconds >= 0)
         hs_buffer_format(out, "elapsed=%ss ", hs_decimal(thread->elapsed_seconds).text);
+    add_allocation(dump, thread, out);
     if (thread->tid)
         hs_buffer_format(out, "tid=" HS_ADDRESS " ", thread->tid);
     if (thread->nid >= 0)
@@ -30,7 +44,7 @@ static void add_header(const hs_dump *dump, const hs_thread *thread, hs_buffer *
                          (uint64_t)thread->nid);
     if (thread->status)
         hs_add_pair(out, thread->status, " ");
-    hs_buffer_add_string(out, dump->release > 8 ? " " : "");
+    hs_buffer_add_string(out, dump->release > 9 ? " " : "");
     if (thread->is_java)
         hs_buffer_format(out, "[" HS_ADDRESS "]", thread->last_java_page);
     hs_buffer_add_char(out, '\n');
@@ -79,7 +93,7 @@ static void add_thread(const hs_dump *dump, const hs_thread *thread, hs_buffer *
     if (thread->is_virtual)
         add_virtual_facts(thread, out);
     hs_add_stack(dump, thread, out);
-    if (mounted && (mounted->frames.count || !hs_end_is_whole(mounted->end))) {
+    if (mounted && (mounted->frames.count || hs_end_is_failure(mounted->end))) {
         hs_buffer_format(out, "   Mounted virtual thread #%" PRId64 "\n", mounted->number);
         hs_add_stack(dump, mounted, out);
     }
@@ -155,16 +169,49 @@ static void add_crash(const hs_dump *dump, hs_buffer *out)
     hs_buffer_add_char(out, '\n');
 }
 
+static void add_title(const hs_dump *dump, hs_buffer *out)
+{
+    if (dump->time)
+        hs_add_pair(out, dump->time, "\n");
+    hs_buffer_format(out, "Full thread dump %s (%s %s)", hs_or_unknown(dump->vm_name),
+                     hs_or_unknown(dump->vm_version), hs_or_unknown(dump->vm_mode));
+    if (dump->jdk) {
+        hs_buffer_add_string(out, "\n                 JDK version: ");
+        hs_add_on_one_line(out, dump->jdk, "");
+    }
+    hs_buffer_add_string(out, dump->jdk ? "\n\n" : ":\n\n");
+}
+
+static void add_gap(const char *gap, hs_buffer *out)
+{
+    hs_buffer_add_string(out, HS_GAP_LEAD);
+    hs_add_on_one_line(out, gap, "");
+    hs_buffer_add_char(out, '\n');
+}
+
+/* Standard error is not saved with the dump, and whoever reads it later must know too. */
+static void add_caveats(const hs_dump *dump, const char *narrowing, hs_buffer *out)
+{
+    size_t start = out->length;
+    if (dump->is_untested)
+        hs_add_pair(out, HS_UNTESTED_LINE, "\n");
+    HS_EACH (gap, dump->gaps)
+        add_gap(*gap, out);
+    if (dump->has_gaps && !dump->gaps.count)
+        add_gap(HS_UNNAMED_GAP, out);
+    if (narrowing)
+        add_gap(narrowing, out);
+    hs_buffer_add_string(out, out->length > start ? "\n" : "");
+}
+
 void hs_render_text(const hs_dump *dump, hs_writer *writer)
 {
     hs_buffer *out = &writer->text;
-    if (dump->time)
-        hs_add_pair(out, dump->time, "\n");
-    hs_buffer_format(out, "Full thread dump %s (%s %s):\n\n", hs_or_unknown(dump->vm_name),
-                     hs_or_unknown(dump->vm_version), hs_or_unknown(dump->vm_mode));
+    hs_groups groups = hs_shown_threads(writer, dump);
+    add_title(dump, out);
+    add_caveats(dump, hs_describe_narrowing(writer, dump, &groups), out);
     if (dump->crash.thread)
         add_crash(dump, out);
-    hs_groups groups = hs_shown_threads(writer, dump);
     HS_EACH (group, groups) {
         if (group->members.count > 1) {
             hs_buffer_format(out, "%zu threads with the same stack: ", group->members.count);

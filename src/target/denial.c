@@ -22,6 +22,9 @@ static hs_error *already_traced(const hs_process *process, const char *verb)
     char path[48];
     hs_status tracer;
     snprintf(path, sizeof path, "/proc/%d/status", process->status.tracer);
+    if (hs_is_traced_by_hotstack(&process->status))
+        return hs_fail(HS_ERROR_PERMISSION, "Try again once that has ended.",
+                       "cannot %s process %d: another hotstack has it paused", verb, process->pid);
     const char *name = hs_read_status(AT_FDCWD, path, &tracer) ? "another program" : tracer.name;
     return hs_advise(hs_fail(HS_ERROR_PERMISSION, NULL,
                              "cannot %s process %d: it is already traced by %s (pid %d)", verb,
@@ -79,7 +82,8 @@ bool hs_is_ptrace_filtered(void)
     return ptrace(PTRACE_GETREGS, getpid(), NULL, NULL) != 0 && errno != ESRCH;
 }
 
-hs_error *hs_explain_thread_denial(const hs_process *process, pid_t id, int number)
+hs_error *hs_explain_thread_denial(const hs_process *process, pid_t id, int number,
+                                   bool *is_passing)
 {
     char name[48];
     hs_status status;
@@ -87,5 +91,6 @@ hs_error *hs_explain_thread_denial(const hs_process *process, pid_t id, int numb
     snprintf(name, sizeof name, "task/%d/status", id);
     if (hs_read_status(process->directory, name, &status) == 0)
         seen.status.tracer = status.tracer;
+    *is_passing = hs_is_traced_by_hotstack(&seen.status);
     return hs_explain_denial(&seen, "stop", number);
 }

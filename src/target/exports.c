@@ -1,29 +1,20 @@
 #include "target/exports.h"
 
-#include <elf.h>
+#include "target/library_identity.h"
 
 #define DYNAMIC_LIMIT 512
 #define CHAIN_LIMIT 65536
 
 static hs_address find_dynamic(hs_memory *memory, hs_address base, hs_address *bias)
 {
-    Elf64_Ehdr header;
-    if (!hs_memory_read(memory, base, &header, sizeof header) ||
-        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_ident[EI_CLASS] != ELFCLASS64)
+    hs_library_identity identity;
+    if (!hs_identify_loaded(memory->target, base, &identity))
         return 0;
-    hs_address dynamic = 0;
-    *bias = base;
-    for (size_t i = 0; i < header.e_phnum; i++) {
-        Elf64_Phdr segment;
-        if (!hs_memory_read(memory, base + header.e_phoff + i * sizeof segment, &segment,
-                            sizeof segment))
-            return 0;
-        if (segment.p_type == PT_LOAD && segment.p_offset == 0)
-            *bias = base - segment.p_vaddr;
-        if (segment.p_type == PT_DYNAMIC)
-            dynamic = segment.p_vaddr;
-    }
-    return dynamic ? dynamic + *bias : 0;
+    *bias = base - identity.first_address;
+    for (size_t i = 0; i < identity.segment_count; i++)
+        if (identity.segments[i].p_type == PT_DYNAMIC)
+            return *bias + identity.segments[i].p_vaddr;
+    return 0;
 }
 
 bool hs_exports_open(hs_memory *memory, hs_address base, hs_exports *exports)

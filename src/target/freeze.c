@@ -33,6 +33,7 @@ typedef struct {
 static void *run_job(void *argument)
 {
     const job *given = argument;
+    prctl(PR_SET_NAME, HS_TRACER_NAME);
     prctl(PR_SET_TIMERSLACK, 1); /* a short sleep must not be stretched */
     return given->work(given->context);
 }
@@ -72,7 +73,7 @@ static hs_os_thread *thread_of(const hs_freeze *freeze, const hs_tracee *tracee)
 
 static void mark_gone(const hs_freeze *freeze, hs_tracee *tracee)
 {
-    tracee->state = HS_TRACE_GONE;
+    tracee->state = HS_TRACE_EXITED;
     thread_of(freeze, tracee)->has_exited = true;
 }
 
@@ -84,6 +85,7 @@ static int seize(hs_freeze *freeze, hs_tracee *tracee)
     if ((syscall(SYS_tgkill, freeze->process->pid, tracee->id, 0) != 0 && errno == ESRCH) ||
         (number && hs_live_thread_state(freeze->process, tracee->id) == 'Z')) {
         mark_gone(freeze, tracee);
+        tracee->state = number ? HS_TRACE_GONE : HS_TRACE_EXITED;
         return 0;
     }
     tracee->state = number ? HS_TRACE_GONE : HS_TRACE_SEIZED;
@@ -100,23 +102,45 @@ static hs_tracee *enlist(hs_freeze *freeze, const hs_os_thread *thread)
                : NULL;
 }
 
-/* WNOWAIT leaves a signal with the kernel, which then delivers it even if we are killed. */
-static void poll_stop(hs_freeze *freeze, hs_tracee *tracee)
+/* ESRCH only says that the thread is not stopped. After any other error, it is left to the end of
+ * the tracer, which releases it whatever its state. */
+static bool request(hs_freeze *freeze, hs_tracee *tracee, int number, void *data)
+{
+    if (trace(number, tracee->id, (uintptr_t)data) == 0)
+        return true;
+    if (errno != ESRCH) {
+        freeze->failure = errno;
+        tracee->state = HS_TRACE_STUCK;
+    }
+    return false;
+}
+
+/* Only a shortcut: before Linux 4.7 waitid refuses __WALL, and /proc tells the same a little later.
+ * WNOWAIT leaves a signal with the kernel, which then delivers it even if we are killed. */
+static bool has_exited(const hs_tracee *tracee)
 {
     siginfo_t event = {0};
+    return waitid(P_PID, (id_t)tracee->id, &event, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0 &&
+           event.si_pid && event.si_code != CLD_TRAPPED;
+}
+
+/* The stop is never collected with wait, which would take a pending signal off the kernel. */
+static void poll_stop(hs_freeze *freeze, hs_tracee *tracee)
+{
+    siginfo_t event;
     struct user_regs_struct registers;
-    if (waitid(P_PID, (id_t)tracee->id, &event, WSTOPPED | WEXITED | WNOHANG | WNOWAIT | __WALL) !=
-            0 ||
-        (event.si_pid && event.si_code != CLD_TRAPPED)) {
-        mark_gone(freeze, tracee);
-    } else if (event.si_pid && trace(PTRACE_GETREGS, tracee->id, (uintptr_t)&registers) == 0) {
-        bool is_event = event.si_status >> 8 == PTRACE_EVENT_STOP;
-        tracee->state = HS_TRACE_STOPPED;
-        tracee->signal = is_event ? 0 : event.si_status & 0x7f;
-        tracee->was_held = is_event && (event.si_status & 0x7f) != SIGTRAP;
-        thread_of(freeze, tracee)->registers = hs_registers_from_kernel(&registers);
-        thread_of(freeze, tracee)->has_registers = true;
+    if (!request(freeze, tracee, PTRACE_GETSIGINFO, &event) ||
+        !request(freeze, tracee, PTRACE_GETREGS, &registers)) {
+        if (has_exited(tracee))
+            mark_gone(freeze, tracee);
+        return;
     }
+    bool is_event = event.si_code >> 8 == PTRACE_EVENT_STOP;
+    tracee->state = HS_TRACE_STOPPED;
+    tracee->signal = is_event ? 0 : event.si_signo;
+    tracee->was_held = is_event && event.si_signo != SIGTRAP;
+    thread_of(freeze, tracee)->registers = hs_registers_from_kernel(&registers);
+    thread_of(freeze, tracee)->has_registers = true;
 }
 
 /* False while it is still worth waiting for. */
@@ -146,8 +170,8 @@ static void stop_those_below(hs_freeze *freeze, uint64_t load)
             poll_stop(freeze, tracee);
         if (tracee->state != HS_TRACE_SEIZED && tracee->state != HS_TRACE_RESUMED)
             continue;
-        trace(PTRACE_INTERRUPT, tracee->id, 0);
         tracee->state = HS_TRACE_STOPPING;
+        request(freeze, tracee, PTRACE_INTERRUPT, NULL);
         thread_of(freeze, tracee)->has_registers = false;
     }
     int64_t start = hs_now();
@@ -166,7 +190,7 @@ static bool may_have_new_threads(const hs_freeze *freeze)
 {
     size_t count = 0;
     HS_EACH (tracee, freeze->tracees)
-        count += tracee->state != HS_TRACE_GONE;
+        count += tracee->state > HS_TRACE_EXITED;
     struct stat status;
     return fstatat(freeze->process->directory, "task", &status, 0) != 0 ||
            status.st_nlink != count + 2;
@@ -202,6 +226,8 @@ void hs_freeze_again(hs_freeze *freeze)
 hs_error *hs_freeze_begin(hs_freeze *freeze)
 {
     freeze->tracees.count = 0;
+    freeze->failure = 0;
+    freeze->is_contended = false;
     HS_EACH (thread, freeze->target->threads)
         if (!enlist(freeze, thread))
             return hs_out_of_memory();
@@ -213,7 +239,7 @@ hs_error *hs_freeze_begin(hs_freeze *freeze)
             continue;
         stop_running(freeze); /* only a stopped thread can be let go */
         hs_freeze_end(freeze);
-        return hs_explain_thread_denial(freeze->process, tracee->id, number);
+        return hs_explain_thread_denial(freeze->process, tracee->id, number, &freeze->is_contended);
     }
     freeze->began = hs_now();
     /* Most of the time goes to stopping sleepers, one by one. Those at work need not wait for it.
@@ -221,13 +247,19 @@ hs_error *hs_freeze_begin(hs_freeze *freeze)
     if (!freeze->is_partial)
         stop_those_below(freeze, BUSY_LOAD);
     hs_freeze_again(freeze);
-    return NULL;
+    if (!freeze->failure)
+        return NULL;
+    hs_freeze_end(freeze);
+    return hs_fail_errno(
+        freeze->failure, "Allow every ptrace request, or leave out -F to ask the JVM itself.",
+        "cannot stop process %d: a ptrace request was refused", freeze->process->pid);
 }
 
+/* If it fails, the thread is still stopped, or has been killed. */
 static void resume(hs_tracee *tracee)
 {
-    trace(PTRACE_CONT, tracee->id, (uintptr_t)tracee->signal);
-    tracee->state = HS_TRACE_RESUMED;
+    if (trace(PTRACE_CONT, tracee->id, (uintptr_t)tracee->signal) == 0)
+        tracee->state = HS_TRACE_RESUMED;
 }
 
 void hs_freeze_pass_signals(hs_freeze *freeze)
@@ -260,9 +292,9 @@ void hs_freeze_end(hs_freeze *freeze)
         hs_tracee *tracee = &freeze->tracees.items[i];
         if (tracee->state == HS_TRACE_STUCK)
             poll_stop(freeze, tracee);
-        if (tracee->state == HS_TRACE_STOPPED)
-            trace(PTRACE_DETACH, tracee->id, (uintptr_t)tracee->signal);
-        freeze->has_stuck |= tracee->state == HS_TRACE_STUCK;
+        bool is_released = tracee->state == HS_TRACE_STOPPED &&
+                           trace(PTRACE_DETACH, tracee->id, (uintptr_t)tracee->signal) == 0;
+        freeze->has_stuck |= !is_released && tracee->state != HS_TRACE_GONE;
         tracee->state = HS_TRACE_GONE;
     }
     freeze->pause = hs_now() - freeze->began;

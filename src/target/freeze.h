@@ -12,6 +12,7 @@ typedef struct {
     pid_t id;
     enum {
         HS_TRACE_GONE,
+        HS_TRACE_EXITED, /* while it was ours */
         HS_TRACE_SEIZED,
         HS_TRACE_RESUMED,
         HS_TRACE_STOPPING,
@@ -26,8 +27,10 @@ typedef struct {
 typedef struct {
     const hs_process *process;
     hs_target *target;
-    bool is_partial; /* threads that the target does not list run on */
-    bool has_stuck;  /* one never stopped, so the tracer must end to let it go */
+    bool is_partial;   /* threads that the target does not list run on */
+    bool has_stuck;    /* one could not be let go, so the tracer must end to release it */
+    bool is_contended; /* it failed only because another hotstack had some thread */
+    int failure;       /* the errno value of a ptrace request that was refused */
     HS_LIST(hs_tracee) tracees;
     int64_t began;
     int64_t pause; /* from the first stop to the last release */

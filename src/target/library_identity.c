@@ -37,13 +37,29 @@ static void read_build_id(const source *from, const Elf64_Phdr *segment,
                 snprintf(identity->build_id + 2 * i, 3, "%02x", note.content.data[i]);
 }
 
+/* They nearly always follow the ELF header. patchelf moves them into a segment of their own, whose
+ * distance from the header is not the same in memory as in the file. */
+static uint64_t locate_program_headers(const source *from, uint64_t file_offset)
+{
+    const hs_mappings *mappings = from->target ? &from->target->mappings : NULL;
+    const hs_mapping *first = mappings ? hs_mapping_at(mappings, from->base) : NULL;
+    for (const hs_mapping *part = first;
+         part && part < mappings->items + mappings->count && part - first < HS_SEGMENT_LIMIT;
+         part++)
+        if (part->readable && hs_equal(part->path, first->path) &&
+            file_offset - part->file_offset < part->end - part->start)
+            return part->start - from->base + file_offset - part->file_offset;
+    return file_offset;
+}
+
 static bool identify(const source *from, hs_library_identity *identity)
 {
     Elf64_Ehdr header;
     *identity = (hs_library_identity){0};
     if (!read_at(from, 0, &header, sizeof header) || memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
         header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_phnum > HS_SEGMENT_LIMIT ||
-        !read_at(from, header.e_phoff, identity->segments, header.e_phnum * sizeof(Elf64_Phdr)))
+        !read_at(from, locate_program_headers(from, header.e_phoff), identity->segments,
+                 header.e_phnum * sizeof(Elf64_Phdr)))
         return false;
     identity->entry = header.e_entry;
     identity->segment_count = header.e_phnum;

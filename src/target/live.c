@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "proc/as_user.h"
+#include "proc/inner_ids.h"
 #include "proc/root.h"
 #include "target/denial.h"
 #include "target/library_identity.h"
@@ -192,7 +193,7 @@ hs_os_thread *hs_live_add_thread(const hs_process *process, hs_target *target, p
     if (thread.cpu_time == 0)
         thread.cpu_time = time_in_stat(text);
 
-    if (process->status.is_nested) {
+    if (process->status.is_nested && process->status.lists_inner_id) {
         hs_status status;
         snprintf(text, sizeof text, "task/%d/status", id);
         if (hs_read_status(process->directory, text, &status))
@@ -204,6 +205,16 @@ hs_os_thread *hs_live_add_thread(const hs_process *process, hs_target *target, p
                : NULL;
 }
 
+static void take_inner_ids(const hs_process *process, hs_target *target)
+{
+    HS_AUTO_ARENA hs_arena scratch = {0};
+    hs_map inner_ids = hs_map_inner_thread_ids(process, &scratch);
+    HS_EACH (thread, target->threads) {
+        const pid_t *inner_id = hs_map_get(&inner_ids, (uint64_t)thread->id);
+        thread->inner_id = inner_id ? *inner_id : thread->id;
+    }
+}
+
 hs_error *hs_live_list_threads(const hs_process *process, hs_target *target)
 {
     HS_AUTO_DIR DIR *tasks = hs_open_directory(process->directory, "task");
@@ -212,5 +223,7 @@ hs_error *hs_live_list_threads(const hs_process *process, hs_target *target)
     target->threads.count = 0;
     for (pid_t id; (id = hs_next_id(tasks));)
         hs_live_add_thread(process, target, id);
+    if (process->status.is_nested && !process->status.lists_inner_id)
+        take_inner_ids(process, target);
     return target->arena.failed ? hs_out_of_memory() : NULL;
 }

@@ -45,6 +45,8 @@ public class Cycles {
         Zoo.start("orphan", abandoned::lock);
         Thread.sleep(300);
         Zoo.settle();
+        if (args.length > 0)
+            System.gc();
         Idle.main(null);
     }
 }

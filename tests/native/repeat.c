@@ -32,6 +32,7 @@ int main(int argc, char **argv)
     if (argc != 3 || hs_jvm_open((pid_t)strtol(argv[1], NULL, 10), &jvm))
         return 1;
     long descriptors = count_descriptors(), bytes = 0, whole = 0, stacks = 0, complete = 0;
+    long copies = 0, retries = 0;
     for (long i = 0; i < strtol(argv[2], NULL, 10); i++) {
         hs_dump *dump;
         hs_error *error = hs_jvm_dump(jvm, HS_DUMP_FORCE | (i % 10 ? 0 : HS_DUMP_MIXED), &dump);
@@ -40,9 +41,11 @@ int main(int argc, char **argv)
             return 1;
         }
         whole += hs_dump_is_complete(dump);
+        copies += dump->was_read_from_copy;
+        retries += dump->pause_count > 1;
         HS_EACH (thread, dump->threads) {
             stacks += (*thread)->is_java;
-            complete += (*thread)->is_java && hs_end_is_whole((*thread)->end);
+            complete += (*thread)->is_java && !hs_end_is_failure((*thread)->end);
         }
         hs_dump_free(dump);
         bytes = i <= WARM_UP ? count_bytes() : bytes;
@@ -51,6 +54,7 @@ int main(int argc, char **argv)
     printf("whole dumps: %ld\nstacks: %ld\ncomplete: %ld\nleaked descriptors: %ld\nleaked bytes: "
            "%ld\n",
            whole, stacks, complete, count_descriptors() - descriptors, bytes > 0 ? bytes : 0);
+    printf("from the copy: %ld\npaused twice: %ld\n", copies, retries);
     hs_jvm_close(jvm);
     return 0;
 }

@@ -4,8 +4,8 @@ const GRAVE_KINDS = [ "crash", "deadlock", "class_initialization", "orphaned_loc
 /**
  * A recording has neither findings nor threads.
  * @typedef {{kind: string, summary: string, frame: number, threads: number[]}} Finding
- * @typedef {{title: number, notes: string[], flame: number[], findings?: Finding[], threads?:
- * Thread[]}} Jvm
+ * @typedef {{title: number, notes: string[], flame: number[], findings?: Finding[], verdict?:
+ * number, unseen?: string[], threads?: Thread[]}} Jvm
  */
 
 /** @param {string} id @returns {HTMLInputElement} */
@@ -71,8 +71,8 @@ function narrow(chosen, state = null) {
     byId("threads-part").scrollIntoView();
 }
 
-/** @param {Finding[]} findings @returns {void} */
-function showFindings(findings) {
+/** @param {Jvm} jvm @returns {void} */
+function showFindings({findings = [], verdict = 0, unseen = []}) {
   byId("findings").replaceChildren();
   for (const finding of findings.slice(0, PAGE_SIZE)) {
     const item = add(byId("findings"), "li");
@@ -86,7 +86,9 @@ function showFindings(findings) {
   }
   const rest = findings.length - PAGE_SIZE;
   if (!findings.length || rest > 0)
-    add(byId("findings"), "li", rest > 0 ? `${rest} more.` : "No findings.").className = "none";
+    add(byId("findings"), "li", rest > 0 ? `${rest} more.` : texts[verdict]).className = "none";
+  for (const sentence of unseen)
+    add(byId("findings"), "li", `Not seen: ${sentence}`).className = "none";
 }
 
 /** @param {Thread[]} threads @returns {void} */
@@ -121,14 +123,14 @@ function showJvm(jvm) {
   byId("title").textContent = texts[jvm.title];
   document.title = `hotstack: ${texts[jvm.title]}`;
   byId("notes").replaceChildren();
-  for (const note of jvm.notes)
+  for (const note of jvm.notes.filter(it => !jvm.unseen?.includes(it)))
     add(byId("notes"), "li", note);
   for (const part of document.querySelectorAll(".of-dump"))
     part.toggleAttribute("hidden", !jvm.threads);
   const root = buildCalls(jvm.flame, texts);
   showFlame(root, root);
   list.threads = jvm.threads ?? [];
-  showFindings(jvm.findings ?? []);
+  showFindings(jvm);
   showStates(list.threads);
   byId("graph-part").hidden = !drawGraph(byId("graph"), list.threads, texts, narrow);
   narrow(null);
