@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SUPPORTED = (8, 11, 17, 21, 25)
+# Moved program headers, and two layouts of nmethod that no long-term release has.
+BETWEEN = ("9.0.7", "23.0.2", "24.0.2")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "hotstack"
 
 

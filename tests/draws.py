@@ -124,7 +124,7 @@ class Draw:
         assert_parity(self.jdk, jvm, "-l", in_order=self.in_order)
 
     def deadlocks(self):
-        jvm = self.launch("Cycles", "collect")
+        jvm = self.launch("Cycles", "gc")
         kinds = [it["kind"] for it in analysis("-F", jvm.pid)["findings"]]
         assert kinds.count("deadlock") == 3 and "orphaned_lock" in kinds
         assert "Found 3 deadlocks" in assert_parity(self.jdk, jvm)
@@ -140,7 +140,9 @@ class Draw:
             theirs = without_addresses(jstack(self.jdk, jvm, *options))
             for ours in (without_addresses(it.stdout) for it in some if it.returncode == 0):
                 assert_same_threads(ours, theirs, in_order=False, ignored=COLLECTORS_HELPERS)
-                assert deadlock_report(ours) == deadlock_report(theirs)
+                # The JVM makes its report in a pause of its own, when the objects may be elsewhere.
+                reports = [re.sub(r"0x\w+", "", deadlock_report(it)) for it in (ours, theirs)]
+                assert reports[0] == reports[1]
 
     def runners(self):
         jvm = self.launch("Runners")
@@ -161,6 +163,10 @@ class Draw:
         dump = json.loads(succeeds(hotstack("-F", "-l", "--virtual", "--format=json", jvm.pid)))
         assert our_stacks(dump) == their_stacks(self.jdk, jvm)
         assert cycles(dump) == CYCLES
+        file = jvm.directory / "plain"
+        succeeds(run(self.jdk.tool("jcmd"), jvm.pid, "Thread.dump_to_file", file))
+        if ", owner #" in file.read_text():
+            assert cycles(json.loads(succeeds(hotstack("--format=json", file)))) == CYCLES
         holders = {it["name"]: len(it["synchronizers"]) for it in dump["threads"] if it["virtual"]}
         expected = {"locks-left": 1, "locks-right": 1, "crossed-left": 1, "acceptor": 1}
         assert {name: count for name, count in holders.items() if count} == expected

@@ -49,13 +49,13 @@ def assert_nothing_is_invented(ours, theirs):
     tids = re.findall(r'(?m)" .*\b(tid=0x\w+) ', ours)
     assert len(tids) == len(set(tids))
     known = set(re.findall(r'(?m)^"(.*)" ', theirs))
-    # The system's name for a thread, which stands in where the VM has none, is cut short.
+    # Workers come and go; and the system's name, which stands in where the VM has none, is cut short.
     own = {
         name
         for name, (header, _) in entries(ours).items()
         if "#" not in header and "tid=" in header
     }
-    assert not {name for name in own - known if not re.search(r"\d$", name)}
+    assert not {name for name in own - known if len(name) != 15 and not re.search(r"\d$", name)}
 
 
 def assert_same_title(ours, theirs):
@@ -76,7 +76,7 @@ def without_addresses(dump):
         for address in re.findall(r"- (?!waiting on).*<(0x\w{16})>", stack):
             names.setdefault(address, f"0x{len(names) + 1:016x}")
     return re.sub(
-        r"(?<=<)0x\w{16}|(?<=object )0x\w{16}|(?<=synchronizer )0x\w{16}",
+        r"(?<=<)0x\w{16}",
         lambda it: names.get(it[0], "0x0"),
         dump,
     )

@@ -5,7 +5,7 @@ import os
 import re
 
 import pytest
-from harness import hotstack, succeeds
+from harness import BUILD, WITHOUT_LEAK_CHECK, hotstack, run, succeeds
 
 ROUNDS = int(os.environ.get("HOTSTACK_ROUNDS", 60))
 # Who may call each method of Busy.
@@ -60,7 +60,19 @@ def test_busy_threads(jdk, java, options):
     jvm.assert_unharmed()
 
 
+def figures_of_dumps(jvm, count):
+    report = succeeds(run(BUILD / "tests/repeat", jvm.pid, count, env=WITHOUT_LEAK_CHECK))
+    return {name: int(value) for name, value in re.findall(r"(\w[\w ]*): (\d+)", report)}
+
+
+def test_a_jvm_at_rest_is_walked_on_a_copy(jdk, java):
+    figures = figures_of_dumps(java(jdk, "Zoo"), 20)
+    assert figures["whole dumps"] == 20 and figures["from the copy"] >= 15
+
+
 def test_a_copy_that_lacks_a_page_is_not_used(jdk, java):
     jvm = java(jdk, "-XX:+UseSerialGC", "-Xms256m", "-Xmn200m", "Renamer")
     for option in ("-F", "-m") * 3:
         assert re.search(r'^"renamed \d+" #', succeeds(hotstack(option, jvm.pid)), re.M)
+    figures = figures_of_dumps(jvm, 20)
+    assert figures["whole dumps"] == 20 and figures["paused twice"] > 0

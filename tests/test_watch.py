@@ -10,6 +10,7 @@ import time
 
 import pytest
 from harness import BUILD, fails, hotstack, succeeds, wait_until
+from test_running_code import assert_plausible
 
 
 def counts(collapsed):
@@ -58,14 +59,19 @@ def test_top_refreshes_on_a_terminal(any_jdk, java):
     assert max(len(line.expandtabs()) for line in screens[1].split("\r\n")) < 80
 
 
-@pytest.mark.parametrize(
-    "command", ["-F", "--group", "analyze", "top", "record --wall --duration=0.3"]
-)
+@pytest.mark.parametrize("command", ["-F", "--group", "analyze", "top"])
 def test_escape_sequences_do_not_reach_a_terminal(any_jdk, java, command):
     jvm = java(any_jdk, "Troubles", "names")
     extra = ["--count=1", "--thread=script"] if command == "top" else []
     shown = on_terminal(*command.split(), *extra, jvm.pid)
-    assert "\033[31m" not in shown and ("[31m" in shown or "record" in command)
+    assert "\033[31m" not in shown and "[31m" in shown
+
+
+def test_escape_sequences_do_not_reach_a_terminal_from_a_recording(any_jdk, java):
+    """Only a thread without Java frames is shown by its name."""
+    jvm = java(any_jdk, "Idle", "main", "\033[31mred")
+    shown = on_terminal("record", "--wall", "--duration=0.3", jvm.pid)
+    assert "\033[31m" not in shown and "[31mred" in shown
 
 
 def test_record_on_cpu(jdk, java):
@@ -107,9 +113,37 @@ def test_record_native_frames(jdk, java):
 def test_record_of_busy_threads_has_only_real_stacks(jdk, java):
     jvm = java(jdk, "Busy")
     stacks = counts(succeeds(hotstack("record", "--duration=2", "--rate=200", jvm.pid)))
-    assert with_frame(stacks, "java.lang.Thread.run") > 0
+    assert len([stack for stack in stacks if "Busy.work" in stack]) > 20
+    for stack in (it.split(";") for it in stacks if not it.startswith("[")):
+        frames = [
+            dict(zip(("class", "method"), it.rsplit(".", 1)), kind="compiled")
+            for it in reversed(stack)
+        ]
+        is_worker = any(it in ("Busy.work", "Busy.loop") for it in stack)
+        assert_plausible(
+            {"name": "zoo busy" if is_worker else "", "complete": True, "frames": frames}
+        )
     assert with_frame(stacks, "[incomplete]") < sum(stacks.values()) / 10
     jvm.assert_unharmed()
+
+
+@pytest.mark.parametrize("steps", [20, 50_000])
+@pytest.mark.parametrize(
+    "options", ["-XX:+UseG1GC", "-XX:+UseParallelGC", "-XX:+DebugNonSafepoints"]
+)
+def test_record_gives_no_inlined_method_the_time_of_another(jdk, java, options, steps):
+    jvm = java(jdk, "-XX:+UnlockDiagnosticVMOptions", options, "Twins", steps)
+    result = hotstack("record", "--duration=1.5", "--rate=400", "--thread=twins", jvm.pid)
+    stacks = counts(succeeds(result))
+    total, twins = sum(stacks.values()), [
+        with_frame(stacks, f"Twins.{it}") for it in ("castor", "pollux")
+    ]
+    is_exact = "DebugNonSafepoints" in options
+    assert ("-XX:+DebugNonSafepoints" in result.stderr) != is_exact
+    # Five standard deviations of a fair split, and a little for what the compiler makes unequal.
+    assert abs(twins[0] - twins[1]) < 5 * total**0.5 + total / 10
+    has_polls = options == "-XX:+UseG1GC" and jdk.release >= 10 and steps > 1000
+    assert sum(twins) > total / 2 or not (is_exact or has_polls)
 
 
 @pytest.mark.parametrize("ending", ["Ctrl-C", "exit"])

@@ -96,11 +96,8 @@ typedef struct {
 
 static dated_dump date(const hs_dump *dump)
 {
-    dated_dump dated = {.dump = dump};
-    HS_EACH (thread, dump->threads)
-        if ((*thread)->name && hs_equal((*thread)->name, HS_REFERENCE_HANDLER))
-            dated.uptime = (*thread)->elapsed_seconds;
-    return dated;
+    const hs_thread *witness = hs_reference_handler(dump);
+    return (dated_dump){dump, witness ? witness->elapsed_seconds : HS_UNKNOWN};
 }
 
 /* Text has no time zone, and clocks are put back; so its times count last, and only those of one

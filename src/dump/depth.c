@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #define DEFAULT_LIMIT 1024
+#define SHORT_STACK 16
 
 static const hs_routine *outermost(const hs_thread *thread)
 {
@@ -10,14 +11,6 @@ static const hs_routine *outermost(const hs_thread *thread)
         if (thread->frames.items[i].kind != HS_FRAME_NATIVE)
             return thread->frames.items[i].routine;
     return NULL;
-}
-
-static bool is_surely_root(const hs_routine *routine)
-{
-    return hs_equal(routine->name, "main") ||
-           (hs_equal(routine->name, "run") &&
-            (hs_equal(routine->class_name, "java.lang.Thread") ||
-             hs_equal(routine->class_name, "java.lang.VirtualThread")));
 }
 
 /* What the VM and its launcher start a thread in, or call on the main thread. */
@@ -43,16 +36,14 @@ static size_t estimate_depth(const hs_thread *thread)
         depth += callee && (frame->routine->is_native_method || hs_equal(callee->name, "<clinit>"));
         callee = frame->routine;
     }
-    return depth;
+    return depth + (callee && !may_be_root(callee));
 }
 
+/* A whole stack of just that depth cannot be told apart: even Thread.run may have a caller. */
 static void mark_if_cut(hs_thread *thread, size_t limit)
 {
-    const hs_routine *root = thread ? outermost(thread) : NULL;
-    if (root && !hs_end_is_failure(thread->end))
-        thread->end = limit && !is_surely_root(root) && estimate_depth(thread) >= limit
-                          ? HS_END_DEPTH_LIMIT
-                          : HS_END_ROOT;
+    if (thread && outermost(thread) && !hs_end_is_failure(thread->end))
+        thread->end = limit && estimate_depth(thread) >= limit ? HS_END_DEPTH_LIMIT : HS_END_ROOT;
 }
 
 void hs_mark_cut_stacks(hs_dump *dump, size_t limit)
@@ -75,6 +66,8 @@ size_t hs_infer_depth_limit(const hs_dump *dump)
             is_cut = (is_cut && thread->frames.count == deepest) || !may_be_root(root);
             deepest = thread->frames.count;
         }
+    /* Among short stacks, only a whole JVM's tell anything: an excerpt may be cut by hand. */
+    is_cut &= deepest >= SHORT_STACK || hs_reference_handler(dump);
     return is_cut || deepest == DEFAULT_LIMIT ? deepest : 0;
 }
 

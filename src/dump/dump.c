@@ -140,6 +140,14 @@ hs_stack_end hs_thread_worst_end(const hs_thread *thread)
                : thread->end;
 }
 
+const hs_thread *hs_reference_handler(const hs_dump *dump)
+{
+    HS_EACH (thread, dump->threads)
+        if ((*thread)->name && strcmp((*thread)->name, "Reference Handler") == 0)
+            return *thread;
+    return NULL;
+}
+
 const hs_frame *hs_top_java_frame(const hs_thread *thread)
 {
     HS_EACH (frame, thread->frames)

@@ -8,8 +8,6 @@
 #include <string.h>
 
 #define HS_UNKNOWN (-1)
-/* A thread that every HotSpot JVM has from its start to its end. */
-#define HS_REFERENCE_HANDLER "Reference Handler"
 
 /* What the frames of one method, or one native address, share. */
 typedef struct {
@@ -208,6 +206,8 @@ void hs_dump_set_local_origin(hs_dump *dump, int64_t pid);
 /* The thread's own reason, unless only the virtual thread that it carries breaks off. */
 hs_stack_end hs_thread_worst_end(const hs_thread *thread);
 
+/* The thread that every HotSpot JVM has from its start to its end; NULL if the dump lacks it. */
+const hs_thread *hs_reference_handler(const hs_dump *dump);
 /* The innermost frame that is not native, or NULL. */
 const hs_frame *hs_top_java_frame(const hs_thread *thread);
 const hs_frame *hs_pinning_frame(const hs_thread *thread); /* or NULL */

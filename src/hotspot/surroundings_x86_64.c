@@ -5,6 +5,9 @@
 #define CODE_REACH 8192
 #define LOOP_LIMIT 256
 #define POLL_LIMIT 64
+/* In bytes: from the end of a loop to a poll that follows it, and from a poll to its back edge. */
+#define POLL_AFTER_LOOP 16
+#define POLL_TO_BACK_EDGE 64
 
 typedef struct {
     hs_address start, end;
@@ -67,17 +70,29 @@ static void read_control_flow(hs_reader *reader, const hs_blob *blob, hs_address
     flow->reaches_next &= between.end && at >= between.end;
 }
 
-/* A poll stands for the back edge of the shortest loop around it, and so all of that loop lies
- * within the poll's method. Gives the poll of the shortest such loop around `pc`, or 0. */
+/* A poll stands for the back edge of a loop, and so all of that loop lies within the poll's method.
+ * It stands next to that edge; or, where C2 has split a counted loop into strips, just after the
+ * inner loop. One from a peeled iteration has no loop of its own, and gives an empty range. */
+static code_range find_loop_of(const control_flow *flow, hs_address poll)
+{
+    code_range own = {0};
+    for (const code_range *loop = flow->loops; loop < flow->loops + flow->loop_count; loop++) {
+        if (poll - loop->end <= POLL_AFTER_LOOP)
+            return (code_range){loop->start, poll + 1};
+        if (encloses(*loop, poll) && is_shorter(*loop, own))
+            own = *loop;
+    }
+    bool is_at_edge = own.end - poll <= POLL_TO_BACK_EDGE || poll - own.start <= POLL_TO_BACK_EDGE;
+    return is_at_edge ? own : (code_range){0};
+}
+
+/* Gives the poll of the shortest such loop around `pc`, or 0. */
 static hs_address find_loop_poll(const control_flow *flow, hs_address pc, code_range *loop)
 {
     hs_address found = 0;
     *loop = (code_range){0};
     for (size_t i = 0; i < flow->poll_count; i++) {
-        code_range own = {0};
-        for (size_t j = 0; j < flow->loop_count; j++)
-            if (encloses(flow->loops[j], flow->polls[i]) && is_shorter(flow->loops[j], own))
-                own = flow->loops[j];
+        code_range own = find_loop_of(flow, flow->polls[i]);
         if (encloses(own, pc) && is_shorter(own, *loop)) {
             *loop = own;
             found = flow->polls[i];

@@ -144,14 +144,6 @@ static void take_crash(hs_builder *builder, const hs_json_value *json)
             dump->crash.thread = *thread;
 }
 
-static bool has_reference_handler(const hs_dump *dump)
-{
-    HS_EACH (thread, dump->threads)
-        if ((*thread)->name && hs_equal((*thread)->name, HS_REFERENCE_HANDLER))
-            return true;
-    return false;
-}
-
 static void take_notes(hs_builder *builder, const hs_json_value *json)
 {
     hs_dump *dump = builder->dump;
@@ -170,7 +162,7 @@ static void take_notes(hs_builder *builder, const hs_json_value *json)
     /* Release 0.1 has no such list, and calls a dump complete that --thread or top has narrowed. */
     dump->has_gaps = is_partial;
     if (!is_partial && dump->source != HS_SOURCE_FILE && !builder->is_folded &&
-        !has_reference_handler(dump))
+        !hs_reference_handler(dump))
         hs_dump_add_gap(dump, "the dump in %s has only some of the JVM's threads", builder->name);
 }
 

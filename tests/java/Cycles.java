@@ -28,7 +28,13 @@ public class Cycles {
         Zoo.settle();
     }
 
+    /** With "late", it first waits for a line of input. With "gc", its objects are moved. */
     public static void main(String[] args) throws Throwable {
+        String variant = args.length > 0 ? args[0] : "";
+        if (variant.equals("late")) {
+            System.out.println("ready");
+            System.in.read();
+        }
         Object first = new Object();
         CountDownLatch closed = new CountDownLatch(1);
         Zoo.start("leads in", () -> {
@@ -45,7 +51,7 @@ public class Cycles {
         Zoo.start("orphan", abandoned::lock);
         Thread.sleep(300);
         Zoo.settle();
-        if (args.length > 0)
+        if (variant.equals("gc"))
             System.gc();
         Idle.main(null);
     }

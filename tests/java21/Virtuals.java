@@ -1,6 +1,8 @@
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -12,6 +14,7 @@ import java.util.concurrent.locks.ReentrantLock;
 public class Virtuals {
     static final CountDownLatch NEVER = new CountDownLatch(1);
     static final ExecutorService EXECUTOR = Executors.newThreadPerTaskExecutor(named("task-"));
+    static final List<Thread> STARTED = new CopyOnWriteArrayList<>();
     static volatile Object garbage;
 
     interface Body {
@@ -34,13 +37,21 @@ public class Virtuals {
     }
 
     static void start(Thread.Builder builder, String name, Body body) {
-        builder.name(name).start(() -> {
+        STARTED.add(builder.name(name).start(() -> {
             try {
                 body.run();
             } catch (Exception e) {
                 throw new IllegalStateException(e);
             }
-        });
+        }));
+    }
+
+    /** Some stop on the way, so they must stand still for a while. */
+    static void settle() throws InterruptedException {
+        for (int calm = 0; calm < 100; Thread.sleep(5))
+            calm = STARTED.stream().anyMatch(it -> it.getState() == Thread.State.RUNNABLE)
+                       ? 0
+                       : calm + 1;
     }
 
     static void virtual(String name, Body body) { start(Thread.ofVirtual(), name, body); }
@@ -139,7 +150,7 @@ public class Virtuals {
         deadlock("monitors", Thread.ofVirtual(), new Object(), new Object());
         deadlock("mixed", Thread.ofPlatform().daemon(), new Object(), new ReentrantLock());
         deadlock("crossed", Thread.ofPlatform().daemon(), new ReentrantLock(), new Object());
-        Thread.sleep(1000);
+        settle();
         System.gc();
         System.out.println("ready");
         for (int next; (next = System.in.read()) >= 0;) {

@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "base/instant.h"
 #include "base/text.h"
 #include "dump/deadlocks.h"
 #include "dump/owners.h"
@@ -137,6 +138,40 @@ static void a_dump_and_its_findings_can_be_walked(void **state)
     hs_analysis_free(analysis);
 }
 
+static void a_plain_dump_to_file_names_owners(void **state)
+{
+    (void)state;
+    HS_AUTO_BUFFER hs_buffer text = {0};
+    hs_buffer_add_string(&text, "4242\n2026-01-05T10:00:00.123456789Z\n26.0.2+1\n\n");
+    for (int i = 1; i <= 2; i++)
+        hs_buffer_format(&text,
+                         "#%d \"t%d\" virtual WAITING 2026-01-05T10:00:01Z\n"
+                         "    at java.base/java.lang.VirtualThread.park(VirtualThread.java:763)\n"
+                         "    - parking to wait for <a.Sync@%d>, owner #%d\n"
+                         "    at java.base/java.lang.VirtualThread.run(VirtualThread.java:470)\n\n",
+                         i, i, i, 3 - i);
+    HS_AUTO_DUMP hs_dump *dump = NULL;
+    assert_null(hs_parse_dump(&text, "it", &dump));
+    assert_int_equal(dump->deadlocks.count, 1);
+    assert_string_equal(dump->threads.items[0]->wait.object.class_name, "a.Sync");
+    assert_string_equal(dump->origin, "it: pid 4242");
+    assert_string_equal(hs_format_instant(dump->instant).text, "2026-01-05T10:00:00.123Z");
+}
+
+static void instants_read_back(void **state)
+{
+    (void)state;
+    for (int round = 0; round < 20000; round++) {
+        int64_t instant = 1000 * (int64_t)random_below(INT32_MAX) + random_below(1000);
+        hs_instant_text written = hs_format_instant(instant);
+        assert_int_equal(hs_parse_instant(written.text), instant);
+        written.text[random_below((uint32_t)strlen(written.text))] = '\0';
+        assert_int_equal(hs_parse_instant(written.text), -1);
+    }
+    assert_int_equal(hs_parse_instant("1970-01-01T09:00:01+09:00"), 1000);
+    assert_int_equal(hs_parse_instant("2026-01-05T10:00:00"), -1);
+}
+
 static void versions_give_their_release(void **state)
 {
     (void)state;
@@ -151,6 +186,8 @@ static void versions_give_their_release(void **state)
 int run_saved_tests(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(versions_give_their_release),
+                                       cmocka_unit_test(instants_read_back),
+                                       cmocka_unit_test(a_plain_dump_to_file_names_owners),
                                        cmocka_unit_test(a_dump_and_its_findings_can_be_walked),
                                        cmocka_unit_test(what_is_written_reads_back),
                                        cmocka_unit_test(a_part_has_no_more_than_the_whole)};

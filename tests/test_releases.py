@@ -1,0 +1,122 @@
+"""Other releases, heaps and flags than the rest of the tests use; and JVMs that nobody has seen."""
+
+import json
+import re
+
+import pytest
+from cores import SMALL, WITH_CORES, kernel_core
+from draws import UNLOCK, draws, run_draw
+from findings import analysis
+from harness import JDKS, entries, hotstack, jstack, require, run, succeeds
+from jdks import BETWEEN, find_more_jdks
+from oracle import assert_parity, assert_same_threads
+from runners import assert_runners
+from test_running_code import ROUNDS
+
+OTHERS = {version: find_more_jdks(f"conda-{version}") for version in BETWEEN}
+CONCURRENT_COLLECTORS = [
+    pytest.param("-XX:+UseZGC", marks=pytest.mark.releases(17, 99)),
+    pytest.param("-XX:+UseShenandoahGC", marks=pytest.mark.releases(17, 99)),
+]
+
+
+@pytest.fixture(params=BETWEEN)
+def other_jdk(request):
+    require(OTHERS[request.param], f"needs JDK {request.param}: run `make jdks`")
+    return OTHERS[request.param][0]
+
+
+@pytest.mark.parametrize("seed, build", list(draws(JDKS + sum(OTHERS.values(), []), 1, 12)))
+def test_a_few_draws_of_the_sweep(seed, build, start, public):
+    run_draw(seed, build, start, public)
+
+
+def test_releases_between(other_jdk, java):
+    assert_parity(other_jdk, java(other_jdk, "-Xbatch", "Zoo"), "-l")
+    assert_runners(java(other_jdk, "Runners"), ROUNDS)
+
+
+def test_cores_of_releases_between(other_jdk, java):
+    jvm = java(other_jdk, *SMALL, "-Xbatch", "Natives", via=WITH_CORES)
+    theirs = jstack(other_jdk, jvm)
+    assert "JVM_Sleep" in succeeds(hotstack("-m", jvm.pid))
+    assert_same_threads(succeeds(hotstack(kernel_core(jvm))), theirs)
+
+
+@pytest.mark.releases(21, 99)
+@pytest.mark.parametrize("heap", ["-Xmx300m", "-Xmx3g", "-Xmx6g", "-XX:MaxRAMPercentage=23"])
+def test_zgc_heaps_of_any_size(jdk, start, public, heap):
+    generational = ["-XX:+ZGenerational"] if jdk.release < 23 else []
+    jvm = start(jdk.tool("java"), "-XX:+UseZGC", *generational, heap, "-cp", public, "Cycles", "gc")
+    assert [it["kind"] for it in analysis("-F", jvm.pid)["findings"]].count("deadlock") == 3
+
+
+@pytest.mark.parametrize(
+    "options", ["", "-XX:BiasedLockingStartupDelay=0 -XX:+UseCompactObjectHeaders"]
+)
+def test_running_frames_have_only_their_own_locks(jdk, java, options):
+    jvm = java(jdk, "-XX:+IgnoreUnrecognizedVMOptions", *UNLOCK, *options.split(), "Runners")
+    assert_runners(jvm, 2 * ROUNDS)
+
+
+@pytest.mark.parametrize("collector", CONCURRENT_COLLECTORS)
+def test_synchronizers_of_running_threads(jdk, java, collector):
+    assert_runners(java(jdk, collector, "Runners"), 20, "-l")
+
+
+def rename(jdk, old, new):
+    """Makes a JVM that no test has seen, by changing a string of its libjvm."""
+    libjvm = jdk.libjvm
+    content = libjvm.read_bytes()
+    assert old in content and len(old) == len(new)
+    libjvm.unlink()
+    libjvm.write_bytes(content.replace(old, new))
+
+
+def test_an_unknown_vendor_is_read_and_named_as_untested(jdk, own_jdk, java, scratch):
+    assert "untested" not in hotstack("-F", java(jdk, "Idle").pid).stderr
+    rename(own_jdk, b"OpenJDK 64-Bit Server VM", b"NovelVM 64-Bit Server VM")
+    jvm = java(own_jdk, "-Xshare:off", "Cycles")
+    assert_parity(jdk, jvm)
+    result = hotstack("-F", "-o", scratch / "saved", jvm.pid)
+    assert "this release is untested (NovelVM" in result.stderr
+    for source in (["-F", jvm.pid], [scratch / "saved"]):
+        assert json.loads(succeeds(hotstack("--format=json", *source)))["vm"]["untested"]
+
+
+def test_an_unknown_release_is_named_as_untested(any_jdk, java):
+    jvm = java(any_jdk, "Cycles")
+    symbols = run("nm", any_jdk.libjvm).stdout
+    found = re.search(r"(\w+) . _ZN19Abstract_VM_Version17_vm_major_versionE", symbols)
+    require(found, "needs a libjvm that has its symbols")
+    base = re.search(r"(?m)^(\w+)-.*libjvm.so", jvm.proc("maps").read_text())[1]
+    with jvm.proc("mem").open("r+b") as memory:
+        memory.seek(int(base, 16) + int(found[1], 16))
+        memory.write(bytes([99]))
+    result = hotstack("-F", jvm.pid)
+    assert "Found 3 deadlocks" in succeeds(result) and "untested" in result.stdout
+
+
+@pytest.mark.releases(25, 99)
+def test_a_failed_check_loses_only_what_depends_on_it(jdk, own_jdk, java, scratch):
+    rename(own_jdk, b"\0_page_table\0", b"\0_page_tablE\0")
+    jvm = java(own_jdk, "-Xshare:off", "-XX:+UseZGC", "Cycles", "gc")
+    result = hotstack("-F", jvm.pid)
+    assert result.returncode == 3 and "\tat Cycles.hold(" in result.stdout
+    (scratch / "saved").write_text(result.stdout)
+    for source in (["-F", jvm.pid], [scratch / "saved"]):
+        report = hotstack("analyze", *source).stdout
+        assert "some objects could not be found" in report and "No findings" not in report
+    findings = analysis(jvm.pid)
+    assert [it["kind"] for it in findings["findings"]].count("deadlock") == 3
+    assert any("the JVM was asked, because" in note for note in findings["notes"])
+
+
+@pytest.mark.releases(8, 24)
+def test_a_running_frame_that_cannot_be_read_says_so(jdk, own_jdk, java):
+    rename(own_jdk, b"_metadata_offset\0", b"_metadata_offseT\0")
+    jvm = java(own_jdk, "-Xshare:off", "Runners")
+    for _ in range(3):
+        result = hotstack("-F", jvm.pid)
+        assert result.returncode == 3
+        assert "<stack incomplete: " in entries(result.stdout)["zoo spinning"][1]
