@@ -185,8 +185,28 @@ def parse(bench: Bench) -> None:
     bench.report.hold("ms for each MB", ours.wall / (log.stat().st_size / 1e6), 10)
 
 
+def scale(bench: Bench) -> None:
+    """Inputs on which a careless analysis takes quadratic time."""
+    waiter = (
+        '"t{0}" #{0} nid={0} in Object.wait()\n   java.lang.Thread.State: RUNNABLE\n'
+        "\tat C{0}.<clinit>(C.java:1)\n"
+        "\t- waiting on the Class initialization monitor for C{1}\n\n"
+    )
+    pod = '[pod/p{0}/app] "main" #1 nid=1 runnable\n[pod/p{0}/app] \tat Main.main(Main.java:1)\n'
+    for name, entry, count in (("initializers", waiter, 4000), ("pods", pod, 1000)):
+        walls = []
+        for size in (count, 8 * count):
+            log = bench.scratch / "log"
+            log.write_text("".join(entry.format(it, it + 1) for it in range(1, size + 1)))
+            bench.report.setting = f" | {size:,} {name}"
+            walls += [
+                it.wall for it in bench.compare(None, bench.ours("analyze FILE", log, 5, b"thread"))
+            ]
+        bench.report.hold(f"wall: 8 times the {name}", walls[1] / walls[0], 12)
+
+
 SUITES: dict[str, Callable[[Bench], None]] = {
-    suite.__name__: suite for suite in (local, remote, virtual, record, parse)
+    suite.__name__: suite for suite in (local, remote, virtual, record, parse, scale)
 }
 
 
@@ -197,7 +217,7 @@ def main() -> int:
     parser.add_argument("--suite", choices=SUITES, action="append")
     parser.add_argument("--strict", action="store_true", help="fail if a goal is missed")
     arguments = parser.parse_args()
-    jdks = find_jdks()
+    jdks = list({jdk.release: jdk for jdk in reversed(find_jdks())}.values())[::-1]
     report = Report()
     try:
         for jdk in [jdk for jdk in jdks if jdk.release in (arguments.jdk or (17, 25))] or jdks:

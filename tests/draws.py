@@ -128,6 +128,11 @@ class Draw:
         kinds = [it["kind"] for it in analysis("-F", jvm.pid)["findings"]]
         assert kinds.count("deadlock") == 3 and "orphaned_lock" in kinds
         assert "Found 3 deadlocks" in assert_parity(self.jdk, jvm)
+        if takes(self.jdk, "-XX:AltTempDir=/tmp"):
+            other = self.launch(f"-XX:AltTempDir={jvm.directory}", "Idle")
+            for _ in range(2):
+                assert "Idle.main" in succeeds(hotstack("--no-fallback", other.pid))
+            other.assert_unharmed()
 
     def natives(self):
         assert_parity(self.jdk, self.launch("-Xbatch", "Natives"))

@@ -2,7 +2,9 @@
 
 import json
 import re
+import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -130,3 +132,27 @@ def test_the_pause_of_another_hotstack_is_waited_for(any_jdk, java, scratch):
             assert "Idle.main" in succeeds(hotstack(option, jvm.pid))
         assert other.returncode == 0 and f"process {jvm.pid}" not in listing.stderr
     jvm.assert_unharmed()
+
+
+def test_a_thread_that_another_hotstack_keeps(any_jdk, java, start, scratch):
+    jvm = java(any_jdk, "Split", "3")
+    threads = {it.joinpath("comm").read_text().strip(): it for it in jvm.proc("task").iterdir()}
+    shutil.copy(shutil.which("strace"), scratch / "hotstack-tracer")
+    other = start(
+        scratch / "hotstack-tracer", "-o/dev/null", "-p", threads["splitter"].name, wait=False
+    )
+    wait_until(lambda: f"TracerPid:\t{other.pid}" in (threads["splitter"] / "status").read_text())
+    recording = hotstack("record", "--duration=0.5", jvm.pid)
+    assert recording.returncode == 3 and "another hotstack had" in recording.stderr
+
+    def stops():
+        return int(
+            re.search(r"\nvoluntary.*\t(\d+)", (threads["idle-1"] / "status").read_text())[1]
+        )
+
+    before = stops()
+    with subprocess.Popen([BUILD / "hotstack", "-F", "-o", scratch / "dump", str(jvm.pid)]) as dump:
+        time.sleep(1)
+        assert stops() - before < 10
+        other.close()
+    assert dump.returncode == 0

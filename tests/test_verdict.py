@@ -8,7 +8,7 @@ from datetime import datetime, timezone
 import pytest
 from cores import SMALL, WITH_CORES, kernel_core
 from findings import analysis
-from harness import ROOT, entries, hotstack, jstack, succeeds, wait_until
+from harness import ROOT, entries, hotstack, jstack, run, succeeds, wait_until
 
 ZONES = {"Asia/Tokyo": 9, ":/usr/share/zoneinfo/Asia/Kolkata": 5.5, "XYZ+3": -3, "No/Such": 0}
 
@@ -42,6 +42,11 @@ def test_every_way_has_the_clock_of_the_jvm(any_jdk, java, zone):
     assert [hours_ahead(it) for it in dumps] == [ZONES[zone]] * 3
     age = datetime.now(timezone.utc) - datetime.fromisoformat(dumps[0]["instant"])
     assert 0 <= age.total_seconds() < 600
+
+
+def test_a_zone_does_not_lead_to_a_file_of_ours(any_jdk, java):
+    jvm = java(any_jdk, "Idle", env={"TZ": "::/usr/share/zoneinfo/Asia/Tokyo"})
+    assert hours_ahead(taken("-F", jvm.pid)) == 0
 
 
 def test_the_zone_of_a_container(any_jdk, java, root):
@@ -116,11 +121,47 @@ def test_a_whole_dump_is_cleared(jdk, java, scratch):
 
 @pytest.mark.releases(21, 99)
 def test_virtual_threads_that_are_not_shown(jdk, java, scratch):
-    jvm = java(jdk, "Virtuals")
-    (scratch / "saved").write_text(jstack(jdk, jvm))
-    [saved] = analysis(scratch / "saved")["jvms"]
-    assert not saved["can_see_deadlocks"] and "virtual threads" in saved["unseen"][0]
+    jvm = java(jdk, "Swarm", 3, 1)
+    outside = succeeds(hotstack("-F", "--format=json", jvm.pid))
+    assert json.loads(outside)["virtual_threads"] == "left_out"
+    assert taken("-F", java(jdk, "Idle").pid)["virtual_threads"] == "listed"
+    for dump in (jstack(jdk, jvm), outside):
+        (scratch / "saved").write_text(dump)
+        [saved] = analysis(scratch / "saved")["jvms"]
+        assert not saved["can_see_deadlocks"] and "virtual threads" in saved["unseen"][0]
     assert analysis(jvm.pid)["jvms"][0]["unseen"] == []
+
+
+def test_an_excerpt_is_not_cleared(jdk, java, scratch):
+    text = jstack(jdk, java(jdk, "Idle"))
+    [main] = re.findall(r'(?ms)^"main".*?\n\n', text)
+    for excerpt in (main, text.split("\n\n")[0] + "\n\n" + main, text[text.index('"Finalizer') :]):
+        (scratch / "saved").write_text(excerpt)
+        assert_inconclusive("cannot tell", scratch / "saved")
+
+
+@pytest.mark.releases(21, 99)
+@pytest.mark.parametrize("format", ["plain", "json"])
+def test_a_whole_dump_to_file_has_no_cut_stack(jdk, java, scratch, format):
+    pid, file = java(jdk, "Idle").pid, scratch / "saved"
+    succeeds(run(jdk.tool("jcmd"), pid, "Thread.dump_to_file", f"-format={format}", file))
+    dump = taken(file)
+    assert all(it["complete"] for it in dump["threads"]) and dump["instant"] and dump["pid"] == pid
+
+
+def test_a_cut_that_does_not_show_is_written_down(any_jdk, java, scratch):
+    jvm = java(any_jdk, "Idle")
+    dump = taken("-F", jvm.pid)
+    for thread in dump["threads"]:
+        thread["frames"] = thread["frames"][:1] * (thread["name"] == "main")
+        thread["end"] = "depth_limit" if thread["frames"] else "root"
+        for frame in thread["frames"]:
+            frame["method"] = "run"
+    (scratch / "json").write_text(json.dumps(dump))
+    succeeds(hotstack("-o", scratch / "text", scratch / "json"))
+    assert [it["name"] for it in taken(scratch / "text")["threads"] if not it["complete"]] == [
+        "main"
+    ]
 
 
 @pytest.mark.parametrize("limit", [4, 9, 1024])

@@ -96,7 +96,7 @@ typedef struct {
 
 static dated_dump date(const hs_dump *dump)
 {
-    const hs_thread *witness = hs_reference_handler(dump);
+    const hs_thread *witness = hs_thread_named(dump, HS_REFERENCE_HANDLER);
     return (dated_dump){dump, witness ? witness->elapsed_seconds : HS_UNKNOWN};
 }
 

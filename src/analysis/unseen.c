@@ -6,15 +6,40 @@
 #include "dump/owners.h"
 #include "dump/words.h"
 
-/* The JDK starts its helper thread along with the first virtual thread. */
-static bool hides_virtual_threads(const hs_dump *dump)
+/* Newer JDKs start a helper along with the first virtual thread. Older ones may have only their
+ * carriers to show, which look like the workers of any ForkJoinPool. */
+static bool may_hide_virtual_threads(const hs_dump *dump)
 {
-    HS_EACH (thread, dump->threads)
-        if (!dump->lists_virtual_threads &&
-            ((*thread)->mounted ||
-             ((*thread)->name && hs_after((*thread)->name, "VirtualThread-un"))))
+    if (dump->virtual_threads != HS_VIRTUAL_UNKNOWN)
+        return dump->virtual_threads == HS_VIRTUAL_LEFT_OUT;
+    bool may_lack_helper = dump->release >= 21 && dump->release < 24;
+    HS_EACH (thread, dump->threads) {
+        const char *name = (*thread)->name ? (*thread)->name : "";
+        if ((*thread)->mounted || hs_after(name, "VirtualThread-un") ||
+            (may_lack_helper && hs_after(name, "ForkJoinPool-")))
             return true;
+    }
     return false;
+}
+
+/* Pasting, grep, a rotated log and the --thread of release 0.1 all leave threads out unmarked. But
+ * every JVM has some of its own that wait, and one that runs. */
+static bool is_excerpt(const hs_dump *dump)
+{
+    bool is_text = dump->source == HS_SOURCE_FILE;
+    bool says_its_gaps = !is_text && dump->instant >= 0; /* it is ours, and not of release 0.1 */
+    if (says_its_gaps || (is_text && dump->has_verdict && dump->vm_version))
+        return false;
+    bool has_runner = false, has_own_names = false, has_vm_thread = false;
+    HS_EACH (thread, dump->threads) {
+        has_runner |= !(*thread)->state || hs_is_in_state(*thread, "RUNNABLE");
+        has_own_names |= (*thread)->number >= 0 || (*thread)->tid; /* JDK 8's jstack -F has none */
+        has_vm_thread |= !(*thread)->is_java;
+    }
+    bool lacks_head = is_text && dump->has_verdict && has_vm_thread;
+    return has_own_names &&
+           (lacks_head || !has_runner || !hs_thread_named(dump, HS_REFERENCE_HANDLER) ||
+            !(hs_thread_named(dump, "Finalizer") || hs_thread_named(dump, "Common-Cleaner")));
 }
 
 /* Why an absence of deadlocks proves nothing here, or NULL if it does. */
@@ -25,8 +50,10 @@ static const char *find_blind_spot(const hs_case *jvm)
         return "the input has no lock data. Take a dump with `hotstack -l` or `jstack -l`";
     if (dump->has_gaps)
         return HS_UNNAMED_GAP;
-    if (hides_virtual_threads(dump))
-        return "the JVM has virtual threads, which the input does not show. Take a dump with "
+    if (is_excerpt(dump))
+        return "the input has only some of the JVM's threads";
+    if (may_hide_virtual_threads(dump))
+        return "the JVM may have virtual threads, which the input does not show. Take a dump with "
                "`hotstack --virtual`";
     HS_EACH (item, jvm->threads) {
         const hs_thread *thread = *item;

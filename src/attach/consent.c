@@ -55,7 +55,8 @@ static hs_error *check_tmp(const hs_peer *peer)
 {
     struct statvfs space;
     struct stat status;
-    if (fstatvfs(peer->tmp, &space) != 0 || fstat(peer->tmp, &status) != 0)
+    if (fstatvfs(hs_peer_socket_directory(peer), &space) != 0 ||
+        fstat(hs_peer_socket_directory(peer), &status) != 0)
         return NULL;
     const char *fault = space.f_flag & ST_RDONLY                     ? "read-only"
                         : space.f_files > 0 && space.f_ffree < 2     ? "full (no inodes are left)"
@@ -120,6 +121,7 @@ hs_error *hs_attach_obstacle(hs_peer *peer, const hs_identity *identity)
     hs_socket_state socket;
     HS_TRY(hs_require_hotspot(&peer->process, identity));
     HS_TRY(hs_process_check_running(&peer->process));
+    HS_TRY(hs_peer_locate_socket(peer, identity));
     HS_TRY(hs_peer_find_socket(peer, &socket));
     if (socket == HS_SOCKET_PRESENT && identity->has_listener)
         return NULL;

@@ -1,6 +1,5 @@
 #include "attach/identity.h"
 
-#include "attach/launch_options.h"
 #include "attach/native_image.h"
 #include "attach/perf_data.h"
 #include "base/clock.h"
@@ -128,6 +127,8 @@ static void describe(const hs_process *process, int root, const evidence *seen,
     identity->stall = seen->facts.stall;
     snprintf(identity->version, sizeof identity->version, "%s",
              first_known(seen->counters.version, seen->facts.version, ""));
+    snprintf(identity->other_tmp, sizeof identity->other_tmp, "%s",
+             first_known(seen->facts.other_tmp, options.other_tmp, ""));
     snprintf(identity->command, sizeof identity->command, "%s",
              first_known(seen->facts.command, seen->counters.command, options.command));
 }

@@ -2,7 +2,7 @@
 #ifndef HS_ATTACH_IDENTITY_H
 #define HS_ATTACH_IDENTITY_H
 
-#include "proc/process.h"
+#include "attach/launch_options.h"
 
 typedef enum {
     HS_RUNTIME_OTHER,
@@ -23,6 +23,7 @@ typedef struct {
     uint64_t stall; /* not 0 while Java threads are held up; it differs from pause to pause */
     char version[64];
     char command[1024];
+    char other_tmp[HS_TMP_PATH_SIZE];
 } hs_vm_facts;
 
 /* Supplied by the layer that can read a VM's memory. */
@@ -37,6 +38,8 @@ typedef struct {
     uint64_t stall;
     char version[64];
     char command[1024];
+    char
+        other_tmp[HS_TMP_PATH_SIZE]; /* -XX:AltTempDir, which moves its socket and trigger; or "" */
 } hs_identity;
 
 void hs_identify(const hs_process *process, hs_vm_probe *probe, hs_identity *identity);

@@ -59,6 +59,9 @@ static void each_word_of_file(reader *state, const char *path, word_handler *han
 
 static void take_flag(reader *state, const char *flag)
 {
+    const char *directory = hs_after(flag, "AltTempDir=");
+    if (directory)
+        snprintf(state->options->other_tmp, sizeof state->options->other_tmp, "%s", directory);
     if (*flag != '+' && *flag != '-')
         return;
     if (hs_equal(flag + 1, "DisableAttachMechanism"))

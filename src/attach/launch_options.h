@@ -4,11 +4,14 @@
 
 #include "proc/process.h"
 
+#define HS_TMP_PATH_SIZE 256 /* more than the path of a socket can have */
+
 typedef struct {
     bool complete; /* every source of options could be read */
     bool attach_disabled;
     bool reduced_signals;
     char command[1024]; /* the main class or jar, with its arguments */
+    char other_tmp[HS_TMP_PATH_SIZE];
 } hs_launch_options;
 
 /* `root` is the process's root directory, or -1. */

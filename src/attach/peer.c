@@ -14,13 +14,14 @@
 
 hs_error *hs_peer_open(pid_t pid, hs_vm_probe *probe, hs_peer *peer)
 {
-    *peer = (hs_peer){.probe = probe, .root = -1, .tmp = -1};
+    *peer = (hs_peer){.probe = probe, .root = -1, .tmp = -1, .other_tmp = -1};
     return hs_process_open(pid, &peer->process);
 }
 
 void hs_peer_close(hs_peer *peer)
 {
     hs_close(&peer->tmp);
+    hs_close(&peer->other_tmp);
     hs_close(&peer->root);
     hs_process_close(&peer->process);
 }
@@ -66,6 +67,17 @@ hs_error *hs_peer_enter(hs_peer *peer)
     return NULL;
 }
 
+hs_error *hs_peer_locate_socket(hs_peer *peer, const hs_identity *identity)
+{
+    HS_TRY(hs_peer_enter(peer));
+    if (identity->other_tmp[0] != '/' || peer->other_tmp >= 0 ||
+        (peer->other_tmp = hs_resolve_in_root(peer->root, identity->other_tmp)) >= 0)
+        return NULL;
+    return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE, "Read it from outside with -F.",
+                   "process %d has no %s to hold its attach socket", peer->process.pid,
+                   identity->other_tmp);
+}
+
 static hs_error *foreign_socket(const hs_process *process, const char *what)
 {
     return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE,
@@ -80,9 +92,10 @@ static hs_error *open_socket_file(hs_peer *peer, int *handle)
     char name[32];
     snprintf(name, sizeof name, ".java_pid%d", process->status.inner_id);
     HS_TRY(hs_peer_enter(peer));
-    *handle = openat(peer->tmp, name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+    *handle = openat(hs_peer_socket_directory(peer), name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
     if (*handle < 0 && errno == EACCES)
-        *handle = hs_open_as_user(process, peer->tmp, name, O_PATH | O_NOFOLLOW, 0);
+        *handle =
+            hs_open_as_user(process, hs_peer_socket_directory(peer), name, O_PATH | O_NOFOLLOW, 0);
     if (*handle < 0 && errno == ENOENT)
         return NULL;
     struct stat status;

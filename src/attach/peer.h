@@ -10,6 +10,7 @@ typedef struct {
     hs_process process;
     hs_vm_probe *probe;
     int root, tmp;               /* O_PATH, the target's own; -1 until first needed */
+    int other_tmp;               /* -1 unless it keeps its socket elsewhere */
     int64_t patience;            /* how long the request in hand may take to be answered */
     int64_t deadline;            /* when that time is up */
     const sigset_t *mask_before; /* while signals are held, so that a wait can give way to one */
@@ -25,6 +26,13 @@ void hs_peer_close(hs_peer *peer);
 void hs_peer_allow(hs_peer *peer, int64_t patience);
 /* Opens `root` and `tmp`. Fails for a user who may not attach. */
 hs_error *hs_peer_enter(hs_peer *peer);
+/* Learns from `identity` where its socket is. Without that, it is looked for in /tmp. */
+hs_error *hs_peer_locate_socket(hs_peer *peer, const hs_identity *identity);
+
+static inline int hs_peer_socket_directory(const hs_peer *peer)
+{
+    return peer->other_tmp >= 0 ? peer->other_tmp : peer->tmp;
+}
 
 typedef enum { HS_SOCKET_MISSING, HS_SOCKET_STALE, HS_SOCKET_PRESENT } hs_socket_state;
 

@@ -62,10 +62,12 @@ static hs_error *choose_directory(const hs_peer *peer, const hs_identity *identi
     const hs_process *process = &peer->process;
     bool accepts_root = strtol(identity->version, NULL, 10) >= FIRST_RELEASE_TO_ACCEPT_ROOT;
     place_state in_working = examine_place(process, accepts_root, working, trigger->name);
-    place_state in_tmp = examine_place(process, accepts_root, peer->tmp, trigger->name);
+    place_state in_tmp =
+        examine_place(process, accepts_root, hs_peer_socket_directory(peer), trigger->name);
     trigger->is_roots = in_tmp == PLACE_HAS_ROOTS_FILE ||
                         (in_tmp == PLACE_BLOCKED && in_working == PLACE_HAS_ROOTS_FILE);
-    trigger->directory = in_tmp == PLACE_FREE || trigger->is_roots ? peer->tmp : working;
+    trigger->directory =
+        in_tmp == PLACE_FREE || trigger->is_roots ? hs_peer_socket_directory(peer) : working;
     if (trigger->directory >= 0 && in_working != PLACE_BLOCKED)
         return NULL;
     return hs_fail(
@@ -217,6 +219,7 @@ hs_error *hs_attach_connect(hs_peer *peer, int *connection)
     hs_identity identity;
     HS_TRY(await_readiness(peer, &identity));
     HS_TRY(hs_process_check_running(&peer->process));
+    HS_TRY(hs_peer_locate_socket(peer, &identity));
     HS_TRY(hs_peer_connect(peer, &socket, connection));
     if (socket == HS_SOCKET_PRESENT)
         return NULL;

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define BLOCK_SIZE ((size_t)64 << 10)
+#define FIRST_BLOCK_SIZE ((size_t)8 << 10) /* a log can hold thousands of small dumps */
 /* The last line of defence against sizes that a target supplies. */
 #define ARENA_LIMIT ((size_t)2 << 30)
 
@@ -43,11 +44,13 @@ void *hs_arena_array(hs_arena *arena, size_t count, size_t size)
         return add_block(arena, bytes);
     bytes = (bytes + 7) & ~(size_t)7;
     if (bytes > arena->left || !arena->next) {
-        char *block = add_block(arena, BLOCK_SIZE);
+        bool is_first = !arena->next && !arena->spare && bytes <= FIRST_BLOCK_SIZE;
+        size_t block_size = is_first ? FIRST_BLOCK_SIZE : BLOCK_SIZE;
+        char *block = add_block(arena, block_size);
         if (!block)
             return NULL;
         arena->next = block;
-        arena->left = BLOCK_SIZE;
+        arena->left = block_size;
     }
     char *result = arena->next;
     arena->next += bytes;

@@ -103,7 +103,7 @@ static void merge(hs_dump *dump, hs_dump *all)
                          all->has_lock_data ? "every lock" : "a lock");
     HS_EACH (gap, all->gaps)
         hs_dump_add_gap(dump, "%s", *gap);
-    dump->lists_virtual_threads = true;
+    dump->virtual_threads = HS_VIRTUAL_LISTED;
     dump->arena.failed |= scratch.failed;
     dump->annex = all;
 }

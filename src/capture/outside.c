@@ -6,6 +6,7 @@
 #include "capture/copy.h"
 #include "capture/mixed.h"
 #include "capture/settle.h"
+#include "target/denial.h"
 #include "target/live.h"
 
 /* How long the JVM is kept frozen for each; waiting for a collection to end comes on top. */
@@ -13,6 +14,7 @@
 #define SETTLING_TIME HS_SECOND
 #define HEAP_READING_TIME (10 * HS_SECOND)
 #define FREEZE_RETRIES 4
+#define CONTENDED_RETRIES 16
 #define CONTENTION_TIME (15 * HS_SECOND) /* longer than any pause of another hotstack */
 
 typedef struct {
@@ -164,15 +166,18 @@ static hs_error *freeze_once(hs_process *process, attempt *state)
     HS_TRY(hs_live_list_threads(process, state->reading->target));
     state->freeze = (hs_freeze){.process = process, .target = state->reading->target};
     rehearse(state);
-    /* Another hotstack may have some thread; in another pid namespace, it shows as a mere refusal.
-     */
+    /* Another hotstack may have some thread; one in another pid namespace shows as a mere refusal.
+     * Each try stops the threads that it did get, so there are few. */
     int64_t end = hs_now() + CONTENTION_TIME;
-    for (int refusals = 0; (state->denial = hs_run_as_tracer(read_frozen, state));) {
-        refusals = state->freeze.is_contended ? 0 : refusals + 1;
-        if (state->freeze.failure || refusals > FREEZE_RETRIES || hs_now() > end)
+    for (int tries = 0; (state->denial = hs_run_as_tracer(read_frozen, state)); tries++) {
+        pid_t contended = state->freeze.contended;
+        if (state->freeze.failure || tries >= (contended ? CONTENDED_RETRIES : FREEZE_RETRIES) ||
+            hs_now() > end)
             break;
         hs_error_free(state->denial);
-        hs_sleep(5 * HS_MILLISECOND << refusals);
+        hs_sleep(5 * HS_MILLISECOND << (tries < FREEZE_RETRIES ? tries : FREEZE_RETRIES));
+        while (contended && hs_now() <= end && hs_is_thread_contended(process, contended))
+            hs_sleep(HS_MILLISECOND);
     }
     state->instant = hs_instant_now();
     return NULL;

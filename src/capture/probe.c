@@ -45,6 +45,8 @@ void hs_probe_vm(const hs_process *process, hs_vm_facts *facts)
     facts->reduced_signals = hs_vm_flag(vm, "ReduceSignalUsage", 1, true);
     facts->stall = find_stall(vm, &threads);
     describe_version(vm, facts);
+    hs_memory_string(&vm->memory, hs_vm_flag(vm, "AltTempDir", 8, 0), facts->other_tmp,
+                     sizeof facts->other_tmp);
     hs_memory_string(&vm->memory, hs_static(vm, vm->layout.java_command), facts->command,
                      sizeof facts->command);
 }

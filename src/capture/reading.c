@@ -70,7 +70,6 @@ void hs_read_heap(hs_reading *reading)
 {
     hs_dump *dump = reading->dump;
     bool is_collecting = hs_is_collecting(reading->vm);
-    dump->lists_virtual_threads = wants_virtual_threads(reading);
     if (is_collecting)
         hs_add_shortfall(dump, "a garbage collection is under way, so objects may be half moved: "
                                "frames are right, but thread names and locks may not be");
@@ -171,6 +170,8 @@ hs_error *hs_reading_finish(hs_reading *reading, int64_t instant, hs_dump **resu
         hs_link_owners(dump);
     }
     hs_find_deadlocks(dump, NULL);
+    dump->virtual_threads =
+        wants_virtual_threads(reading) ? HS_VIRTUAL_LISTED : hs_find_virtual_use(&reading->reader);
     hs_read_title(&reading->reader);
     stamp(reading, instant);
     HS_EACH (note, reading->target->notes)

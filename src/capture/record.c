@@ -17,7 +17,8 @@
 typedef struct {
     hs_sampler sampler;
     int64_t start, end, period, sampled_at;
-    uint64_t slot, rounds; /* the period in hand, and how many have had their sample */
+    uint64_t contended_rounds; /* those that were lost to another hotstack */
+    uint64_t slot, rounds;     /* the period in hand, and how many have had their sample */
 } recording;
 
 /* Each period has its sample at some other moment, so that no rhythm of the program's can hide. */
@@ -39,16 +40,15 @@ static hs_error *sample_for_a_while(void *context)
             hs_sleep((due < limit ? due : limit) - now);
             continue;
         }
-        state->sampler.freeze.is_contended = false;
-        hs_error *error = hs_take_samples(&state->sampler);
-        if (error && !state->sampler.freeze.is_contended &&
-            (state->sampler.freeze.failure || !state->sampled_at ||
-             now - state->sampled_at > REFUSAL_PATIENCE))
-            return error;
-        bool has_sampled = hs_succeeded(error);
-        state->rounds += has_sampled;
-        if (has_sampled || state->sampler.freeze.is_contended)
-            state->sampled_at = now;
+        state->sampler.freeze.contended = 0;
+        HS_AUTO_ERROR hs_error *error = hs_take_samples(&state->sampler);
+        bool is_contended = state->sampler.freeze.contended;
+        bool is_lasting = !state->sampled_at || now - state->sampled_at > REFUSAL_PATIENCE;
+        if (error && !is_contended && (state->sampler.freeze.failure || is_lasting))
+            return hs_error_take(&error);
+        state->rounds += !error;
+        state->contended_rounds += is_contended;
+        state->sampled_at = !error || is_contended ? now : state->sampled_at;
         /* Periods that have passed meanwhile are not made up for, and the JVM gets a rest. */
         uint64_t free_again =
             (uint64_t)((hs_now() + (hs_now() - now) - state->start) / state->period);
@@ -72,6 +72,12 @@ static void describe(const recording *state)
     if (state->rounds + 2 < state->slot - state->slot / 10)
         add_note(profile, "only %d samples a second could be taken",
                  (int)((double)state->rounds / hs_seconds(took)));
+    if (state->contended_rounds > state->rounds / 2) {
+        profile->is_partial = true;
+        add_note(profile,
+                 "another hotstack had the threads paused in %" PRIu64 " of %" PRIu64 " rounds",
+                 state->contended_rounds, state->contended_rounds + state->rounds);
+    }
     if (sampler->dropped > profile->root.total / 20)
         add_note(profile,
                  "%" PRIu64

@@ -1,5 +1,7 @@
 /* The sources that the command line can name. */
+#include "base/clock.h"
 #include "base/file.h"
+#include "base/lookup.h"
 #include "cli/intake.h"
 #include "cli/network.h"
 #include "cli/progress.h"
@@ -9,8 +11,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+
+#define LOOKUP_TIME (10 * HS_SECOND)
 
 static void take_core(cli_intake *intake, const char *path)
 {
@@ -86,6 +91,17 @@ static void take_served(cli_intake *intake, serve_question *question)
         close(copy);
 }
 
+static bool is_known_host(const char *name)
+{
+    hs_endpoint endpoint = {.port = 1};
+    struct addrinfo *addresses = NULL;
+    snprintf(endpoint.host, sizeof endpoint.host, "%s", name);
+    bool is_known = hs_succeeded(hs_look_up(&endpoint, hs_now() + LOOKUP_TIME, &addresses));
+    if (is_known)
+        freeaddrinfo(addresses);
+    return is_known;
+}
+
 /* An address alone does not say whose server it is. The JDK's is tried first. */
 static void take_remote(cli_intake *intake, const char *address)
 {
@@ -93,6 +109,10 @@ static void take_remote(cli_intake *intake, const char *address)
     char token[CLI_TOKEN_SIZE];
     if (!cli_prepare_network(arguments, token))
         return;
+    if (arguments->meant_command && !is_known_host(address)) {
+        intake->is_misused = !cli_suggest_command(address, arguments->meant_command);
+        return;
+    }
     serve_question question = {address, *token ? token : NULL,
                                arguments->options[OPTION_AUTHORITIES], arguments->timeout,
                                .flags = arguments->flags};
@@ -100,10 +120,7 @@ static void take_remote(cli_intake *intake, const char *address)
         hs_dump *dump;
         hs_error *error = hs_remote_dump(address, arguments->timeout, arguments->flags, &dump);
         if (!error || hs_error_get_code(error) != HS_ERROR_NOT_RMI) {
-            bool is_unreachable = error && hs_error_get_code(error) == HS_ERROR_UNREACHABLE;
             cli_take(intake, error ? NULL : dump, error);
-            if (is_unreachable && arguments->meant_command)
-                intake->is_misused = !cli_suggest_command(address, arguments->meant_command);
             return;
         }
         hs_error_free(error);

@@ -13,15 +13,44 @@ static const hs_routine *outermost(const hs_thread *thread)
     return NULL;
 }
 
-/* What the VM and its launcher start a thread in, or call on the main thread. */
-static bool may_be_root(const hs_routine *routine)
+static size_t count_java_frames(const hs_thread *thread)
 {
-    return hs_equal(routine->name, "run") || hs_equal(routine->name, "main") ||
-           hs_equal(routine->name, "<clinit>") || hs_after(routine->class_name, "sun.launcher.") ||
-           hs_after(routine->class_name, "sun.instrument.") ||
-           hs_equal(routine->class_name, "java.lang.Shutdown") ||
-           hs_equal(routine->class_name, "java.lang.Thread") ||
-           hs_equal(routine->class_name, "jdk.internal.vm.Continuation");
+    size_t count = 0;
+    HS_EACH (frame, thread->frames)
+        count += frame->kind != HS_FRAME_NATIVE;
+    return count;
+}
+
+static size_t count_frames_of(const hs_thread *thread, const hs_routine *routine)
+{
+    size_t count = 0;
+    HS_EACH (frame, thread->frames)
+        count += frame->routine->class_name && hs_equal(frame->routine->name, routine->name) &&
+                 hs_equal(frame->routine->class_name, routine->class_name);
+    return count;
+}
+
+/* The VM starts a thread in Thread.run or an override of it, and the launcher calls a few things on
+ * the main thread. The VM's own service threads call what they like. */
+static bool may_be_root(const hs_thread *thread, const hs_routine *routine)
+{
+    static const char *const callers[] = {"Attach Listener", "Signal Dispatcher", "Service Thread",
+                                          "Notification Thread", "DestroyJavaVM"};
+    static const char *const classes[] = {"sun.launcher.", "sun.instrument.", "jdk.internal.vm."};
+    const char *class_name = routine->class_name;
+    for (size_t i = 0; i < HS_COUNT(callers); i++)
+        if (thread->name && hs_equal(thread->name, callers[i]))
+            return true;
+    for (size_t i = 0; i < HS_COUNT(classes); i++)
+        if (hs_after(class_name, classes[i]))
+            return true;
+    if (!hs_equal(routine->name, "run"))
+        return hs_equal(routine->name, "main") || hs_equal(routine->name, "<clinit>") ||
+               hs_equal(class_name, "java.lang.Thread");
+    bool is_task =
+        strstr(class_name, "$$Lambda") ||
+        (hs_after(class_name, "java.util.concurrent.") && !strstr(class_name, "WorkerThread"));
+    return !is_task && count_frames_of(thread, routine) == 1;
 }
 
 /* The VM counts each call from itself or from native code as a frame, which it does not print. */
@@ -36,7 +65,7 @@ static size_t estimate_depth(const hs_thread *thread)
         depth += callee && (frame->routine->is_native_method || hs_equal(callee->name, "<clinit>"));
         callee = frame->routine;
     }
-    return depth + (callee && !may_be_root(callee));
+    return depth + (callee && !may_be_root(thread, callee));
 }
 
 /* A whole stack of just that depth cannot be told apart: even Thread.run may have a caller. */
@@ -60,15 +89,26 @@ size_t hs_infer_depth_limit(const hs_dump *dump)
     bool is_cut = false;
     HS_EACH (item, dump->threads)
         for (const hs_thread *thread = *item; thread; thread = thread->mounted) {
-            const hs_routine *root = thread->frames.count < deepest ? NULL : outermost(thread);
+            size_t depth = thread->frames.count < deepest ? 0 : count_java_frames(thread);
+            const hs_routine *root = depth < deepest ? NULL : outermost(thread);
             if (!root || hs_end_is_failure(thread->end))
                 continue;
-            is_cut = (is_cut && thread->frames.count == deepest) || !may_be_root(root);
-            deepest = thread->frames.count;
+            is_cut = (is_cut && depth == deepest) || !may_be_root(thread, root);
+            deepest = depth;
         }
     /* Among short stacks, only a whole JVM's tell anything: an excerpt may be cut by hand. */
-    is_cut &= deepest >= SHORT_STACK || hs_reference_handler(dump);
+    is_cut &= deepest >= SHORT_STACK || hs_thread_named(dump, HS_REFERENCE_HANDLER);
     return is_cut || deepest == DEFAULT_LIMIT ? deepest : 0;
+}
+
+size_t hs_unapparent_depth_limit(const hs_dump *dump)
+{
+    size_t limit = 0;
+    HS_EACH (item, dump->threads)
+        for (const hs_thread *thread = *item; thread; thread = thread->mounted)
+            if (thread->end == HS_END_DEPTH_LIMIT && count_java_frames(thread) > limit)
+                limit = count_java_frames(thread);
+    return limit && !hs_infer_depth_limit(dump) ? limit : 0;
 }
 
 size_t hs_count_cut_stacks(const hs_dump *dump)

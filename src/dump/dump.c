@@ -140,10 +140,10 @@ hs_stack_end hs_thread_worst_end(const hs_thread *thread)
                : thread->end;
 }
 
-const hs_thread *hs_reference_handler(const hs_dump *dump)
+const hs_thread *hs_thread_named(const hs_dump *dump, const char *name)
 {
     HS_EACH (thread, dump->threads)
-        if ((*thread)->name && strcmp((*thread)->name, "Reference Handler") == 0)
+        if ((*thread)->name && strcmp((*thread)->name, name) == 0)
             return *thread;
     return NULL;
 }

@@ -148,6 +148,12 @@ typedef enum {
     HS_SOURCE_FILE
 } hs_source;
 
+typedef enum {
+    HS_VIRTUAL_UNKNOWN,
+    HS_VIRTUAL_LISTED, /* all that there are, which may be none */
+    HS_VIRTUAL_LEFT_OUT,
+} hs_virtual_coverage;
+
 typedef HS_LIST(const char *) hs_sentences;
 
 struct hs_dump {
@@ -169,10 +175,10 @@ struct hs_dump {
     bool was_read_from_copy; /* its stacks were walked after the release */
     bool knows_waits;        /* its threads' waits and owners were read, not inferred from frames */
     bool has_lock_data;
-    bool has_verdict;           /* the JVM looked for deadlocks itself */
-    bool has_gaps;              /* something other than a stack is missing */
-    bool lists_virtual_threads; /* they were looked for */
-    const char *shortfall;      /* a gap from outside that asking the JVM would not leave */
+    bool has_verdict; /* the JVM looked for deadlocks itself */
+    bool has_gaps;    /* something other than a stack is missing */
+    hs_virtual_coverage virtual_threads;
+    const char *shortfall; /* a gap from outside that asking the JVM would not leave */
     hs_threads threads;
     HS_LIST(hs_deadlock) deadlocks;
     struct {
@@ -206,8 +212,10 @@ void hs_dump_set_local_origin(hs_dump *dump, int64_t pid);
 /* The thread's own reason, unless only the virtual thread that it carries breaks off. */
 hs_stack_end hs_thread_worst_end(const hs_thread *thread);
 
-/* The thread that every HotSpot JVM has from its start to its end; NULL if the dump lacks it. */
-const hs_thread *hs_reference_handler(const hs_dump *dump);
+/* The first of that name, or NULL. */
+const hs_thread *hs_thread_named(const hs_dump *dump, const char *name);
+/* Every HotSpot JVM has this thread, from its start to its end. */
+#define HS_REFERENCE_HANDLER "Reference Handler"
 /* The innermost frame that is not native, or NULL. */
 const hs_frame *hs_top_java_frame(const hs_thread *thread);
 const hs_frame *hs_pinning_frame(const hs_thread *thread); /* or NULL */

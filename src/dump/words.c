@@ -69,3 +69,10 @@ hs_words hs_source_words(unsigned source)
                                         [HS_SOURCE_FILE] = "file"};
     return (hs_words){.name = names[source]};
 }
+
+hs_words hs_coverage_words(unsigned coverage)
+{
+    static const char *const names[] = {
+        [HS_VIRTUAL_LISTED] = "listed", [HS_VIRTUAL_LEFT_OUT] = "left_out"};
+    return (hs_words){.name = names[coverage]};
+}

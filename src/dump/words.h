@@ -19,6 +19,7 @@ hs_words hs_pin_words(unsigned reason);
 /* These have no phrase. */
 hs_words hs_frame_words(unsigned kind);
 hs_words hs_wait_words(unsigned kind);
+hs_words hs_coverage_words(unsigned coverage);
 hs_words hs_source_words(unsigned source);
 
 /* The units of jstack's "allocated=", each 1,024 times the one before. */
@@ -27,6 +28,7 @@ hs_words hs_source_words(unsigned source);
 #define HS_UNNAMED_GAP "a part of the dump is missing"
 /* The lines of our own that follow the title of a dump in text. */
 #define HS_GAP_LEAD "Incomplete: "
+#define HS_DEPTH_LEAD "Stacks are cut at this depth: "
 #define HS_UNTESTED_LINE                                                                           \
     "This release is untested: hotstack has checked its layout against its memory."
 

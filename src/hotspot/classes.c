@@ -9,6 +9,7 @@
 
 #define ANCESTOR_LIMIT 1000
 #define CLASS_LIMIT ((size_t)4 << 20)
+#define SIBLING_LIMIT 65536
 #define FIELD_LIMIT 65535
 #define ACCESS_STATIC 8
 #define SURROGATE_START 0xed
@@ -112,6 +113,18 @@ const hs_class *hs_ancestor_named(hs_reader *reader, const hs_class *class, cons
     return NULL;
 }
 
+const hs_class *hs_subclass_named(hs_reader *reader, const hs_class *class, const char *name)
+{
+    hs_vm *vm = reader->vm;
+    hs_address next = class ? hs_get(vm, class->address, reader->layout->klass_subklass) : 0;
+    for (size_t i = 0; i < SIBLING_LIMIT && (class = hs_class_at(reader, next)); i++) {
+        if (hs_equal(class->name, name))
+            return class;
+        next = hs_get(vm, next, reader->layout->klass_sibling);
+    }
+    return NULL;
+}
+
 /* Each class links to its first subclass and to its next sibling, all under Object. */
 void hs_visit_classes(hs_reader *reader, hs_class_visitor *visit, void *context)
 {
@@ -119,8 +132,7 @@ void hs_visit_classes(hs_reader *reader, hs_class_visitor *visit, void *context)
     const hs_class *class = NULL;
     for (size_t i = 0; !class && i < reader->classes.capacity; i++)
         class = hs_ancestor_named(reader, reader->classes.slots[i].value, "java.lang.Object");
-    hs_field links[] = {hs_tables_field(&vm->tables, "Klass::_next_sibling"),
-                        hs_tables_field(&vm->tables, "Klass::_subklass")};
+    hs_field links[] = {reader->layout->klass_sibling, reader->layout->klass_subklass};
     HS_LIST(const hs_class *) waiting = {0};
     for (size_t visited = 0; class && visited < CLASS_LIMIT && visit(context, class); visited++) {
         for (size_t i = 0; i < HS_COUNT(links); i++) {

@@ -23,6 +23,8 @@ const hs_class *hs_class_at(hs_reader *reader, hs_address address);
 const hs_class *hs_superclass(hs_reader *reader, const hs_class *class);
 /* `class` or its ancestor of that name, or NULL. */
 const hs_class *hs_ancestor_named(hs_reader *reader, const hs_class *class, const char *name);
+/* Its direct subclass of that name, or NULL. `class` may be NULL. */
+const hs_class *hs_subclass_named(hs_reader *reader, const hs_class *class, const char *name);
 /* Those that the class itself declares; from JDK 21 on, also those that the VM injects. */
 hs_declared_fields hs_fields_of(hs_reader *reader, const hs_class *class);
 /* The offset of a field that `class` itself declares, or 0. */

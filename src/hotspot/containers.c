@@ -49,6 +49,21 @@ static hs_address static_reference(hs_reader *reader, hs_address klass, const ch
     return slot ? hs_load_reference(reader, slot) : 0;
 }
 
+hs_virtual_coverage hs_find_virtual_use(hs_reader *reader)
+{
+    if (!reader->layout->thread_virtual_object.exists)
+        return HS_VIRTUAL_UNKNOWN;
+    const hs_class *class =
+        hs_class_at(reader, hs_static(reader->vm, reader->layout->thread_klass));
+    class = hs_subclass_named(reader, class, "java.lang.BaseVirtualThread");
+    class = hs_subclass_named(reader, class, "java.lang.VirtualThread");
+    /* The class is always loaded, but only the first virtual thread initializes it. */
+    hs_address slot = class ? hs_static_slot(reader, class->address, "DEFAULT_SCHEDULER") : 0;
+    if (!slot)
+        return HS_VIRTUAL_UNKNOWN;
+    return hs_load_reference(reader, slot) ? HS_VIRTUAL_LEFT_OUT : HS_VIRTUAL_LISTED;
+}
+
 bool hs_tracks_all_threads(hs_reader *reader, const hs_virtual_classes *classes)
 {
     return !static_reference(reader, classes->containers, "ROOT_CONTAINER") ||

@@ -14,6 +14,8 @@ typedef struct {
     hs_address containers, tracking_root, virtual_thread, continuation;
 } hs_virtual_classes;
 
+/* For a dump that does not list them: it leaves some out if the JVM has ever made one. */
+hs_virtual_coverage hs_find_virtual_use(hs_reader *reader);
 /* Searches all classes, so do it while the JVM runs. */
 hs_virtual_classes hs_find_virtual_classes(hs_reader *reader);
 /* Whether threads that were started directly are in a container too. */

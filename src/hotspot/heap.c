@@ -17,6 +17,7 @@ void hs_read_heap_format(hs_reader *reader)
     heap->compressed_classes = hs_vm_flag(vm, "UseCompressedClassPointers", 1, true);
     heap->compact_headers = hs_vm_flag(vm, "UseCompactObjectHeaders", 1, false);
     heap->is_shenandoah = hs_vm_flag(vm, "UseShenandoahGC", 1, false);
+    heap->has_brooks_pointer = heap->is_shenandoah && vm->release == 12;
     heap->oop_base = hs_static(vm, layout->oop_base);
     heap->oop_shift = hs_static(vm, layout->oop_shift) & 31;
     heap->klass_base = hs_static(vm, layout->klass_base);
@@ -41,13 +42,16 @@ hs_address hs_resolve(hs_reader *reader, uint64_t pointer)
 {
     if (reader->heap.z.kind != HS_Z_NONE)
         return hs_z_resolve(reader, pointer);
+    if (pointer && reader->heap.has_brooks_pointer)
+        return hs_word(reader->vm, pointer - 8);
     uint64_t mark = pointer && reader->heap.is_shenandoah ? hs_word(reader->vm, pointer) : 0;
     return (mark & 3) == MARK_FORWARDED && mark > 7 ? mark & ~UINT64_C(7) : pointer;
 }
 
 bool hs_is_old_copy(hs_reader *reader, hs_address object)
 {
-    return (hs_word(reader->vm, object) & 3) == MARK_FORWARDED;
+    return reader->heap.has_brooks_pointer ? hs_resolve(reader, object) != object
+                                           : (hs_word(reader->vm, object) & 3) == MARK_FORWARDED;
 }
 
 hs_address hs_resolve_narrow(hs_reader *reader, uint32_t narrow)

@@ -28,8 +28,10 @@ static void list_regions(hs_reader *reader, hs_address heap, hs_ranges *ranges)
     hs_field top =
         hs_tables_field(&vm->tables, "G1HeapRegion::_top|HeapRegion::_top|G1ContiguousSpace::_top|"
                                      "G1OffsetTableContigSpace::_top");
-    hs_address table = hs_member(vm, hs_member(vm, heap, "G1CollectedHeap::_hrm"),
-                                 "G1HeapRegionManager::_regions|HeapRegionManager::_regions");
+    hs_address manager = hs_member(vm, heap, "G1CollectedHeap::_hrm");
+    hs_address table =
+        hs_member(vm, vm->unlisted.region_manager_is_pointer ? hs_word(vm, manager) : manager,
+                  "G1HeapRegionManager::_regions|HeapRegionManager::_regions");
     hs_address items = hs_get_named(vm, table, "G1HeapRegionTable::_base");
     uint64_t count = hs_get_named(vm, table, "G1HeapRegionTable::_length");
     count = count < REGION_LIMIT ? count : REGION_LIMIT;

@@ -113,7 +113,7 @@
     NEED(pool_holder, "ConstantPool::_pool_holder")                                                \
     NEED(pool_length, "ConstantPool::_length")                                                     \
     MAY(pool_source_file, "ConstantPool::_source_file_name_index")                                 \
-    NEED(symbol_length, "Symbol::_length")                                                         \
+    NEED(symbol_length, "Symbol::_length|Symbol::_length_and_refcount")                            \
     NEED(symbol_text, "Symbol::_body")                                                             \
     NEED(klass_name, "Klass::_name")                                                               \
     NEED(klass_super, "Klass::_super")                                                             \
@@ -129,6 +129,9 @@
     MAY(klass_misc_flags, "InstanceKlass::_misc_flags")                                            \
     MAY(array_length, "Array<int>::_length")                                                       \
     MAY(array_methods, "Array<Method*>::_data")                                                    \
+    MAY(thread_klass, "vmClasses::_klasses[static_cast<int>(vmClassID::Thread_klass_knum)]")       \
+    MAY(klass_subklass, "Klass::_subklass")                                                        \
+    MAY(klass_sibling, "Klass::_next_sibling")                                                     \
     MAY(system_klass,                                                                              \
         "vmClasses::_klasses[static_cast<int>(vmClassID::System_klass_knum)]|"                     \
         "SystemDictionary::_well_known_klasses[SystemDictionary::System_klass_knum]")              \

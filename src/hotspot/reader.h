@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct {
     bool compressed_oops, compressed_classes, compact_headers, is_shenandoah;
+    bool has_brooks_pointer; /* Shenandoah of JDK 12: the word before an object leads to its copy */
     hs_address oop_base, klass_base;
     unsigned oop_shift, klass_shift, header_klass_shift, hash_shift;
     uint64_t length_offset; /* of an array */

@@ -7,17 +7,19 @@ hs_address hs_find_virtual_entry(hs_reader *reader, const hs_java_thread *thread
 {
     hs_address entry = hs_get(reader->vm, thread->address, reader->layout->thread_continuation);
     for (int i = 0; i < ENTRY_LIMIT && hs_is_on_stack(thread, entry); i++) {
-        if (hs_vm_read(reader->vm, entry + HS_ENTRY_FLAGS, 4))
+        if (hs_vm_read(reader->vm, entry + reader->vm->unlisted.entry.flags, 4))
             return entry;
-        entry = hs_word(reader->vm, entry + HS_ENTRY_PARENT);
+        entry = hs_word(reader->vm, entry + reader->vm->unlisted.entry.parent);
     }
     return 0;
 }
 
 hs_stack_end hs_walk_carrier(hs_walk *walk, const hs_java_thread *thread)
 {
-    hs_restart_walk(walk, thread,
-                    hs_word(walk->reader->vm, thread->virtual_entry + HS_ENTRY_PARENT), 0);
+    hs_restart_walk(
+        walk, thread,
+        hs_word(walk->reader->vm, thread->virtual_entry + walk->reader->vm->unlisted.entry.parent),
+        0);
     return hs_walk_from(walk, hs_position_below_entry(walk->reader, thread->virtual_entry));
 }
 
@@ -73,13 +75,19 @@ static hs_stack_end walk_innermost(hs_walk *walk, const hs_java_thread *thread)
     return hs_walk_running(walk, registers);
 }
 
+/* In JDK 19 it is a stub, and later a native method. */
+static bool is_yield(const hs_site *site)
+{
+    return site->scopes.count ? site->scopes.items->method->is_yield
+                              : strstr(site->blob->name, "doYield") != NULL;
+}
+
 hs_stack_end hs_walk_thread(hs_walk *walk, const hs_java_thread *thread)
 {
     hs_stack_end end = walk_innermost(walk, thread);
     const hs_site *top = walk->frames.count ? walk->frames.items->site : NULL;
     /* While frames are copied to the heap, they are in both places. */
-    if (top && top->scopes.count && top->scopes.items->method->is_yield &&
-        hs_is_in_motion(walk->reader, thread)) {
+    if (top && is_yield(top) && hs_is_in_motion(walk->reader, thread)) {
         walk->frames.count = walk->depth = 0;
         return HS_END_IN_TRANSITION;
     }

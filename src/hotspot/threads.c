@@ -176,6 +176,15 @@ static void read_mounted(hs_walk *walk, hs_java_thread *thread)
     take_frames(walk, thread, mounted);
 }
 
+/* The layout of a ContinuationEntry is not listed. This is how a wrong one would show. */
+static bool hides_virtual_thread(hs_reader *reader, const hs_java_thread *thread)
+{
+    const hs_layout *layout = reader->layout;
+    return hs_get(reader->vm, thread->address, layout->thread_continuation) &&
+           !hs_is_in_motion(reader, thread) &&
+           hs_load_root(reader, thread->address, layout->thread_virtual_object) != thread->object;
+}
+
 static void read_stack(hs_walk *walk, hs_java_thread *thread)
 {
     hs_thread *model = thread->model;
@@ -185,6 +194,8 @@ static void read_stack(hs_walk *walk, hs_java_thread *thread)
     }
     if (thread->virtual_entry)
         read_mounted(walk, thread);
+    else if (hides_virtual_thread(walk->reader, thread))
+        hs_lose(walk->reader, "the virtual threads that carriers run cannot be told from them");
     model->end =
         thread->virtual_entry ? hs_walk_carrier(walk, thread) : hs_walk_thread(walk, thread);
     take_frames(walk, thread, model);

@@ -16,6 +16,9 @@ static hs_field at_offset(uint64_t offset, uint8_t size)
 
 static void complete_layout(const hs_tables *tables, int release, hs_layout *layout)
 {
+    /* symbol.hpp, JDK 12 to 14: the length is the upper half of a word that it shares. */
+    if (!hs_tables_field(tables, "Symbol::_length").exists)
+        layout->symbol_length = beside(tables, "Symbol::_length_and_refcount", 2, 2);
     if (!layout->os_thread_state.exists)
         layout->os_thread_state = beside(tables, "OSThread::_interrupted", -4, 4);
     if (!layout->klass_misc_flags.exists && release == 8)
@@ -42,11 +45,18 @@ static uint32_t find_field_flags_with_number(const hs_tables *tables)
     return mask;
 }
 
-/* continuationEntry.hpp: on the stack its size is rounded up to 16 bytes. */
-static uint64_t find_continuation_entry_size(const hs_tables *tables)
+/* continuationEntry.hpp. JDK 20 put an empty member first, which takes a word; and on the stack the
+ * size is rounded up to 16 bytes. */
+static hs_continuation_entry find_continuation_entry(const hs_tables *tables, int release)
 {
-    uint64_t listed = hs_tables_size(tables, "ContinuationEntry");
-    return listed ? (listed + 15) & ~UINT64_C(15) : 64;
+    hs_field listed = hs_tables_field(tables, "ContinuationEntry::_parent");
+    uint64_t parent = release >= 20 ? 8 : 0, size = hs_tables_size(tables, "ContinuationEntry");
+    parent = listed.exists ? listed.at : parent;
+    size = size ? size : 48 + parent;
+    return (hs_continuation_entry){.parent = parent,
+                                   .continuation = parent + 8,
+                                   .flags = parent + 24,
+                                   .size = (size + 15) & ~UINT64_C(15)};
 }
 
 void hs_unlisted_fill(const hs_tables *tables, int release, hs_layout *layout,
@@ -57,11 +67,13 @@ void hs_unlisted_fill(const hs_tables *tables, int release, hs_layout *layout,
     *unlisted = (hs_unlisted){
         /* The format of a stream is code, not layout, so only the release tells. */
         .number_bias = release >= 20,
-        .monitors_have_handle = hs_tables_field(tables, "ObjectSynchronizer::_in_use_list").exists,
-        .anonymous_class = (uint64_t)hs_tables_constant(tables, "InstanceKlass::_misc_is_anonymous",
-                                                        release == 8 ? 8 : 0),
+        .monitors_have_handle = release >= 16,
+        .anonymous_class = (uint64_t)hs_tables_constant(
+            tables, "InstanceKlass::_misc_is_anonymous|InstanceKlass::_misc_is_unsafe_anonymous",
+            release == 8 ? 8 : 0),
         .field_flags_with_number = find_field_flags_with_number(tables),
-        .continuation_entry_size = find_continuation_entry_size(tables),
+        .entry = find_continuation_entry(tables, release),
+        .region_manager_is_pointer = release >= 12 && release <= 15,
         .locals_slot = 48 + mirror,
         .bcp_slot = 56 + mirror,
         .monitors_slot = 64 + mirror,

@@ -6,13 +6,19 @@
 
 #include "hotspot/layout.h"
 
+/* Offsets in a ContinuationEntry, which lies at the stack pointer of an enterSpecial frame. */
+typedef struct {
+    uint64_t parent, continuation, flags, size;
+} hs_continuation_entry;
+
 typedef struct {
     /* Encodings. */
     uint8_t number_bias;       /* of each byte of an UNSIGNED5 number */
     bool monitors_have_handle; /* ObjectMonitor::_object points to a slot, not to the object */
     uint64_t anonymous_class;  /* in klass_misc_flags */
     uint32_t field_flags_with_number;
-    uint64_t continuation_entry_size;
+    bool region_manager_is_pointer; /* G1CollectedHeap::_hrm */
+    hs_continuation_entry entry;
     /* An interpreter frame, in bytes below its frame pointer. */
     uint64_t locals_slot, bcp_slot, monitors_slot;
     /* Fields. */
@@ -29,13 +35,6 @@ typedef struct {
     bool hides_redefined_source; /* of a method whose class has been redefined since */
     bool reports_compile_task, prints_mounted_frames, reports_unknown_owner, cuts_unmounted_stacks;
 } hs_unlisted;
-
-/* ContinuationEntry, which lies at the stack pointer of an enterSpecial frame. */
-enum {
-    HS_ENTRY_PARENT = 8,
-    HS_ENTRY_CONTINUATION = 16,
-    HS_ENTRY_FLAGS = 32,
-};
 
 /* The ObjectWaiter of a virtual thread that has left its carrier for a monitor. */
 enum { HS_WAITER_MONITOR = 32 };

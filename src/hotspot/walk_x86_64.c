@@ -26,7 +26,7 @@ static hs_position caller_at(hs_vm *vm, hs_address sp)
 
 hs_position hs_position_below_entry(hs_reader *reader, hs_address entry)
 {
-    return caller_at(reader->vm, entry + reader->vm->unlisted.continuation_entry_size + 16);
+    return caller_at(reader->vm, entry + reader->vm->unlisted.entry.size + 16);
 }
 
 hs_position hs_native_caller(hs_reader *reader, hs_position entry)
@@ -108,7 +108,7 @@ static step leave_continuation(hs_walk *walk, hs_position at, bool by_barrier)
     if (!hs_is_on_stack(walk->thread, entry) || entry + 16 < at.sp)
         return (step){.end = HS_END_BAD_FRAME};
     if (by_barrier) {
-        uint64_t pointer = hs_word(reader->vm, entry + HS_ENTRY_CONTINUATION);
+        uint64_t pointer = hs_word(reader->vm, entry + reader->vm->unlisted.entry.continuation);
         pointer = hs_z_colour_stack_pointer(reader, walk->thread->address, 0, pointer);
         hs_stack_end end = hs_walk_continuation(walk, hs_resolve(reader, pointer));
         if (end != HS_END_ROOT)
@@ -116,7 +116,7 @@ static step leave_continuation(hs_walk *walk, hs_position at, bool by_barrier)
     }
     if (entry == walk->last_entry)
         return (step){0};
-    walk->entry = hs_word(reader->vm, entry + HS_ENTRY_PARENT);
+    walk->entry = hs_word(reader->vm, entry + reader->vm->unlisted.entry.parent);
     const hs_site *site = by_barrier ? NULL : hs_site_of(reader, at);
     if (site && !hs_add_frame(walk, (hs_physical_frame){.site = site, .at = at}))
         return (step){.end = HS_END_DEPTH_LIMIT};

@@ -49,6 +49,19 @@ static void find_generations(hs_vm *vm, hs_address heap, hs_z_state *z)
     }
 }
 
+/* JDK 13 to 16 have the forwarding tables of 17, but do not list them. zHeap.hpp: the table follows
+ * the page table, and is of its shape. zForwarding.hpp: a range of two words, then the shift. */
+static void complete_unlisted_tables(hs_vm *vm, hs_address heap, hs_z_state *z)
+{
+    uint64_t colours = z->good_mask | z->bad_mask;
+    z->offset_mask = (colours & (0 - colours)) - 1;
+    z->page_start = (hs_field){.exists = true, .size = 8, .at = 0};
+    z->alignment_shift = (hs_field){.exists = true, .size = 8, .at = 16};
+    z->tables[OLD] = hs_get_named(
+        vm, hs_member(vm, heap, "ZHeap::_page_table") + hs_tables_size(&vm->tables, "ZPageTable"),
+        "ZGranuleMapForPageTable::_map");
+}
+
 void hs_read_z_state(hs_reader *reader)
 {
     hs_vm *vm = reader->vm;
@@ -80,6 +93,8 @@ void hs_read_z_state(hs_reader *reader)
             : 0;
     if (is_generational)
         find_generations(vm, heap, z);
+    else if (!z->page_start.exists && vm->release <= 16)
+        complete_unlisted_tables(vm, heap, z);
     else
         z->tables[OLD] = hs_get(vm, heap + member(vm, family, "Heap", "forwarding_table").at,
                                 member(vm, family, "GranuleMapForForwarding", "map"));
@@ -157,7 +172,7 @@ static uint64_t forward(hs_reader *reader, int generation, uint64_t offset)
     uint64_t index = (offset - hs_word(vm, forwarding + z->page_start.at)) >>
                      (hs_get(vm, forwarding, z->alignment_shift) & 63);
     return look_up(reader, forwarding + z->entries_offset,
-                   hs_word(vm, forwarding + z->entry_count.at), index, offset);
+                   hs_vm_read(vm, forwarding + z->entry_count.at, 4), index, offset);
 }
 
 /* JDK 11 keeps the table in the page, and marks a page that has one in the low bit. */

@@ -61,8 +61,9 @@ hs_thread *hs_builder_add_thread(hs_builder *builder, const hs_thread *thread)
     if (dump->threads.count == HS_SAVED_THREAD_LIMIT)
         exceed(builder, HS_SAVED_THREAD_LIMIT, "threads in one dump");
     HS_PUSH(&dump->arena, dump->threads, copy);
-    dump->lists_virtual_threads |= copy->is_virtual;
-    if (!copy->is_virtual)
+    if (copy->is_virtual)
+        dump->virtual_threads = HS_VIRTUAL_LISTED;
+    else
         hs_map_put(&builder->scratch, &builder->identities, hs_thread_identity(copy), copy);
     return copy;
 }
@@ -141,10 +142,10 @@ void hs_builder_finish(hs_builder *builder, bool is_cut_short)
         hs_find_deadlocks(dump, &starts);
         set_origin(builder);
         /* Where the input breaks off, so does its last stack. */
-        size_t depth_limit =
-            builder->has_stack_ends || is_cut_short ? 0 : hs_infer_depth_limit(dump);
-        if (depth_limit)
-            hs_mark_cut_stacks(dump, depth_limit);
+        if (!builder->depth_limit && !builder->has_stack_ends && !is_cut_short)
+            builder->depth_limit = hs_infer_depth_limit(dump);
+        if (builder->depth_limit)
+            hs_mark_cut_stacks(dump, builder->depth_limit);
         if (builder->is_folded)
             hs_dump_add_gap(
                 dump,

@@ -28,6 +28,7 @@ typedef struct {
     hs_dump *dump;
     hs_arena scratch;
     hs_map routines, identities;
+    size_t depth_limit;  /* at which the input says that stacks are cut; or 0 */
     bool has_stack_ends; /* the input says why each stack ends */
     bool is_folded;      /* by our --group */
     bool is_interrupted; /* a stack, by other output */

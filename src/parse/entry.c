@@ -88,7 +88,7 @@ static bool take_own_line(hs_builder *builder, hs_thread *thread, const char *li
 bool hs_take_entry_line(hs_builder *builder, hs_thread *thread, bool takes_frames, char *line)
 {
     const char *value;
-    /* Before JDK 20, the line after a lock that was never allocated runs on. */
+    /* Before JDK 18, the line after a lock that was never allocated runs on. */
     while (*line == '-' && hs_after(line, "- eliminated <owner") && strchr(line, '\t'))
         take_dashed(builder, thread, takes_frames, strsep(&line, "\t") + 2);
     if (line[0] == 'a' && line[1] == 't' && line[2] == ' ')

@@ -128,7 +128,6 @@ void hs_take_json_outline(hs_builder *builder, const hs_json_value *document)
         dump->pid = hs_json_integer(head, "processId", HS_UNKNOWN);
         dump->time = hs_keep_text(builder, head, "time");
         dump->instant = dump->time ? hs_parse_instant(dump->time) : HS_UNKNOWN;
-        dump->lists_virtual_threads = true;
         dump->vm_version = hs_keep_text(builder, head, "runtimeVersion");
     }
     dump->release = dump->vm_version ? hs_release_of(dump->vm_version) : 0;

@@ -144,26 +144,18 @@ static void take_crash(hs_builder *builder, const hs_json_value *json)
             dump->crash.thread = *thread;
 }
 
-static void take_notes(hs_builder *builder, const hs_json_value *json)
+static void take_notes(hs_dump *dump, const hs_json_value *json)
 {
-    hs_dump *dump = builder->dump;
     HS_JSON_EACH (note, json, "notes")
         if (note->text)
             hs_dump_add_note(dump, "%s", note->text);
     HS_JSON_EACH (gap, json, "gaps")
         if (gap->text)
             HS_PUSH(&dump->arena, dump->gaps, hs_arena_string(&dump->arena, gap->text));
-    dump->has_gaps = dump->gaps.count;
+    /* Release 0.1 has no such list. */
     bool is_partial = hs_json_member(json, "complete") && !hs_json_flag(json, "complete");
-    if (hs_json_member(json, "gaps")) {
-        dump->has_gaps |= is_partial && hs_dump_is_complete(dump);
-        return;
-    }
-    /* Release 0.1 has no such list, and calls a dump complete that --thread or top has narrowed. */
-    dump->has_gaps = is_partial;
-    if (!is_partial && dump->source != HS_SOURCE_FILE && !builder->is_folded &&
-        !hs_reference_handler(dump))
-        hs_dump_add_gap(dump, "the dump in %s has only some of the JVM's threads", builder->name);
+    dump->has_gaps = dump->gaps.count ||
+                     (is_partial && (!hs_json_member(json, "gaps") || hs_dump_is_complete(dump)));
 }
 
 void hs_take_own_outline(hs_builder *builder, const hs_json_value *json)
@@ -191,11 +183,13 @@ void hs_take_own_outline(hs_builder *builder, const hs_json_value *json)
     dump->vm_mode = hs_keep_text(builder, vm, "mode");
     double pause = decimal(json, "pause_ms");
     dump->pause = pause < 0 ? HS_UNKNOWN : hs_timeout(pause / 1000);
-    dump->lists_virtual_threads |= hs_json_flag(json, "lists_virtual");
+    if (hs_json_member(json, "virtual_threads"))
+        dump->virtual_threads =
+            value_named(json, "virtual_threads", hs_coverage_words, HS_VIRTUAL_LEFT_OUT + 1);
     builder->has_stack_ends = true;
     dump->knows_waits = hs_json_flag(json, "owners_known");
     dump->has_verdict = hs_json_flag(json, "checked_by_jvm");
-    take_notes(builder, json);
+    take_notes(dump, json);
     if (hs_json_member(json, "crash"))
         take_crash(builder, hs_json_member(json, "crash"));
 }

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "parse/log.h"
 
-#define POD_LIMIT ((size_t)100000)
+#define POD_LIMIT HS_SAVED_DUMP_LIMIT /* each may have a dump in hand */
 #define POD_PREFIX "[pod/"
 #define POD_NAME_LIMIT 512
 

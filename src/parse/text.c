@@ -120,7 +120,6 @@ static void start_thread(hs_text_parser *parser, hs_header *header)
         return;
     /* Thread.dump_to_file has no title, but starts with the pid and the time. */
     if (header->is_numbered_first && !dump->threads.count) {
-        dump->lists_virtual_threads = true;
         dump->pid =
             parser->last_instant > 0 && parser->last_number > 0 ? parser->last_number : HS_UNKNOWN;
         take_time(parser, dump);
@@ -197,13 +196,16 @@ static bool take_header(hs_text_parser *parser, char *line, char *content)
 }
 
 /* The lines between the title and the first thread. */
-static bool take_preamble(hs_dump *dump, const char *line)
+static bool take_preamble(hs_builder *builder, const char *line)
 {
+    hs_dump *dump = builder->dump;
     const char *value;
     if ((value = hs_after(line, "JDK version: ")))
         dump->jdk = hs_arena_string(&dump->arena, value);
     else if ((value = hs_after(line, HS_GAP_LEAD)))
         hs_dump_add_gap(dump, "%s", value);
+    else if ((value = hs_after(line, HS_DEPTH_LEAD)))
+        builder->depth_limit = strtoul(value, NULL, 10);
     else if (hs_equal(line, HS_UNTESTED_LINE))
         return dump->is_untested = true;
     return value;
@@ -248,9 +250,8 @@ static bool take_landmark(hs_text_parser *parser, const char *line)
         if (hs_builder_dump(builder))
             builder->dump->has_verdict = true;
     } else {
-        return builder->dump &&
-               (take_section(parser, line) ||
-                (!builder->dump->threads.count && take_preamble(builder->dump, line)));
+        return builder->dump && (take_section(parser, line) ||
+                                 (!builder->dump->threads.count && take_preamble(builder, line)));
     }
     return true;
 }

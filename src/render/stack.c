@@ -13,9 +13,9 @@ static void add_lock(const hs_dump *dump, const hs_lock *lock, hs_buffer *out)
         hs_buffer_format(out, "<" HS_ADDRESS "> (a %s%s%s)\n", object->address, class_name,
                          object->mirror_of ? " for " : "",
                          object->mirror_of ? object->mirror_of : "");
-    else if (lock->role == HS_LOCK_ELIMINATED) /* before 20, jstack forgets this newline */
+    else if (lock->role == HS_LOCK_ELIMINATED) /* before 18, jstack forgets this newline */
         hs_buffer_format(out, "<owner is scalar replaced> (a %s)%s", class_name,
-                         dump->release >= 20 ? "\n" : "");
+                         dump->release >= 18 ? "\n" : "");
     else
         hs_buffer_add_string(out, "<no object reference available>\n");
 }

@@ -1,4 +1,5 @@
 /* jstack's text, in the dialect of the dump's JDK. */
+#include "dump/depth.h"
 #include "dump/words.h"
 #include "render/render.h"
 #include "render/stack.h"
@@ -20,11 +21,11 @@ static void add_allocation(const hs_dump *dump, const hs_thread *thread, hs_buff
 
 static void add_header(const hs_dump *dump, const hs_thread *thread, hs_buffer *out)
 {
-    bool has_decimal_nid = dump->release >= 19;
+    bool has_decimal_nid = dump->release >= 18;
     hs_buffer_format(out, "\"%s\" ", hs_or_unknown(thread->name));
     if (thread->number >= 0)
         hs_buffer_format(out, "#%" PRId64 " ", thread->number);
-    if (thread->number >= 0 && thread->nid >= 0 && has_decimal_nid)
+    if (thread->number >= 0 && thread->nid >= 0 && dump->release >= 19)
         hs_buffer_format(out, "[%" PRId64 "] ", thread->nid);
     if (thread->is_daemon)
         hs_buffer_add_string(out, "daemon ");
@@ -199,6 +200,9 @@ static void add_caveats(const hs_dump *dump, const char *narrowing, hs_buffer *o
         add_gap(*gap, out);
     if (dump->has_gaps && !dump->gaps.count)
         add_gap(HS_UNNAMED_GAP, out);
+    size_t depth_limit = hs_unapparent_depth_limit(dump);
+    if (depth_limit)
+        hs_buffer_format(out, HS_DEPTH_LEAD "%zu\n", depth_limit);
     if (narrowing)
         add_gap(narrowing, out);
     hs_buffer_add_string(out, out->length > start ? "\n" : "");

@@ -82,15 +82,23 @@ bool hs_is_ptrace_filtered(void)
     return ptrace(PTRACE_GETREGS, getpid(), NULL, NULL) != 0 && errno != ESRCH;
 }
 
-hs_error *hs_explain_thread_denial(const hs_process *process, pid_t id, int number,
-                                   bool *is_passing)
+static hs_status status_of_thread(const hs_process *process, pid_t id)
 {
     char name[48];
     hs_status status;
-    hs_process seen = *process;
     snprintf(name, sizeof name, "task/%d/status", id);
-    if (hs_read_status(process->directory, name, &status) == 0)
-        seen.status.tracer = status.tracer;
-    *is_passing = hs_is_traced_by_hotstack(&seen.status);
+    return hs_read_status(process->directory, name, &status) == 0 ? status : process->status;
+}
+
+hs_error *hs_explain_thread_denial(const hs_process *process, pid_t id, int number)
+{
+    hs_process seen = *process;
+    seen.status.tracer = status_of_thread(process, id).tracer;
     return hs_explain_denial(&seen, "stop", number);
+}
+
+bool hs_is_thread_contended(const hs_process *process, pid_t id)
+{
+    hs_status status = status_of_thread(process, id);
+    return hs_is_traced_by_hotstack(&status);
 }

@@ -227,7 +227,7 @@ hs_error *hs_freeze_begin(hs_freeze *freeze)
 {
     freeze->tracees.count = 0;
     freeze->failure = 0;
-    freeze->is_contended = false;
+    freeze->contended = 0;
     HS_EACH (thread, freeze->target->threads)
         if (!enlist(freeze, thread))
             return hs_out_of_memory();
@@ -239,7 +239,8 @@ hs_error *hs_freeze_begin(hs_freeze *freeze)
             continue;
         stop_running(freeze); /* only a stopped thread can be let go */
         hs_freeze_end(freeze);
-        return hs_explain_thread_denial(freeze->process, tracee->id, number, &freeze->is_contended);
+        freeze->contended = hs_is_thread_contended(freeze->process, tracee->id) ? tracee->id : 0;
+        return hs_explain_thread_denial(freeze->process, tracee->id, number);
     }
     freeze->began = hs_now();
     /* Most of the time goes to stopping sleepers, one by one. Those at work need not wait for it.

@@ -27,10 +27,10 @@ typedef struct {
 typedef struct {
     const hs_process *process;
     hs_target *target;
-    bool is_partial;   /* threads that the target does not list run on */
-    bool has_stuck;    /* one could not be let go, so the tracer must end to release it */
-    bool is_contended; /* it failed only because another hotstack had some thread */
-    int failure;       /* the errno value of a ptrace request that was refused */
+    bool is_partial; /* threads that the target does not list run on */
+    bool has_stuck;  /* one could not be let go, so the tracer must end to release it */
+    pid_t contended; /* the thread that another hotstack had, if it failed only for that; or 0 */
+    int failure;     /* the errno value of a ptrace request that was refused */
     HS_LIST(hs_tracee) tracees;
     int64_t began;
     int64_t pause; /* from the first stop to the last release */

@@ -113,9 +113,9 @@ bool hs_target_local_time(hs_memory *memory, bool has_own_files, time_t time, st
         file = hs_open_regular(path);
     struct stat status;
     if (file < 0 || fstat(file, &status) != 0 || status.st_size > ZONE_FILE_LIMIT)
-        /* Then it is a rule, such as JST-9, or it means UTC. */
-        return *name && *name != '/' ? convert_in_child(name, time, local)
-                                     : gmtime_r(&time, local) != NULL;
+        /* Then it is a rule, such as JST-9, or it means UTC. It must not lead to a file of ours. */
+        return *name && !strchr("/:", *name) ? convert_in_child(name, time, local)
+                                             : gmtime_r(&time, local) != NULL;
     return is_our_own(&zone, path, &status) ? localtime_r(&time, local) != NULL
                                             : convert_in_child(hs_path_of(file).text, time, local);
 }
