@@ -22,7 +22,8 @@ reads its memory. The id of any thread of the JVM does as well as its pid.
 
 The text is jstack's, whatever the source. Linked as *jstack*, the program is a
 drop-in. A command's name wins over a host of that name. A lone operand that
-names a file is read as a core or as a saved dump.
+names a file is read as a core or as a saved dump. A dump's time is by the
+JVM's clock and time zone.
 
 The result goes to standard output, and all else to standard error. On a
 terminal, control characters in names are shown as escapes.
@@ -32,7 +33,8 @@ terminal, control characters in names are shown as escapes.
 *analyze* _pid_|_core_|_file_|*-*...
 	Say why it is stuck. Several dumps of one JVM also show which threads made
 	no progress. With *--count* _n_ or *--interval* _seconds_, take such a series
-	from a pid: 3 dumps, 2 seconds apart, unless they say otherwise.
+	from a pid: 3 dumps, 2 seconds apart, unless they say otherwise. "No
+	findings" is said only of a JVM that was read whole.
 
 *top* _pid_
 	The threads that use the most CPU, with their stacks. On a terminal it
@@ -63,13 +65,16 @@ terminal, control characters in names are shown as escapes.
 	and *--id* _name_ names the JVM. Beyond loopback it needs a token, and either
 	*--cert* (*--tls-cert*) _file_ with *--key* (*--tls-key*) _file_, or *--no-tls*.
 
+*help* [_command_]
+	How to use hotstack, or that command.
+
 # WHAT TO TAKE
 
 *-l*, *--locks*
 	List the java.util.concurrent locks that each thread holds.
 
 *-e*
-	Show what each thread has allocated. Only by attach, from JDK 11 on.
+	Show what each thread has allocated; by attach, from JDK 11 on.
 
 *-F*
 	Read from outside, without asking.
@@ -120,10 +125,11 @@ terminal, control characters in names are shown as escapes.
 	#12 means Java's id alone.
 
 *--state* _state_[,_state_...]
-	Only RUNNABLE, BLOCKED, WAITING or TIMED_WAITING threads.
+	Only RUNNABLE, BLOCKED, WAITING or TIMED_WAITING threads. A dump that this or
+	*--thread* has narrowed says so, and is partial when it is read again.
 
 *-h*, *-help*, *--help*, *--version*
-	Say so, and exit.
+	Print the help, as *help* does, or the version.
 
 # EXIT STATUS
 

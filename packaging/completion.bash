@@ -11,7 +11,7 @@ _hotstack() {
             choices=$("$1" --help | grep -oE -- '(^| )--?[a-zA-Z][a-z-]*')
         else
             choices=$("$1" list 2>/dev/null | awk '$1 + 0 { print $1 }')
-            ((COMP_CWORD > 1)) || choices+=" analyze top record list jcmd load properties serve"
+            ((COMP_CWORD > 1)) || choices+=" analyze top record list jcmd load properties serve help"
         fi
         ;;
     esac

@@ -11,7 +11,7 @@ case $words[CURRENT-1] in
         compadd -a choices
     else
         choices=(${(f)"$($words[1] list 2>/dev/null | awk '$1 + 0 { print $1 ":" $NF }')"})
-        ((CURRENT > 2)) || choices+=(analyze top record list jcmd load properties serve)
+        ((CURRENT > 2)) || choices+=(analyze top record list jcmd load properties serve help)
         _describe 'JVM or command' choices
         _files
     fi

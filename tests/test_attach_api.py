@@ -55,7 +55,7 @@ def test_long_argument_is_whole_or_refused(jdk, java, public):
     jvm = java(jdk, "Idle")
     for size in (1024, 1025, 50_000):
         result = hotstack("load", jvm.pid, public / "libagent.so", "x" * size)
-        if size <= 1024 or jdk.release >= 24:
+        if size <= 1024 or jdk.release >= 25:
             succeeds(result)
             assert jvm.output().endswith(f"agent:{'x' * size}\n")
         else:

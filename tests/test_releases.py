@@ -64,6 +64,15 @@ def test_synchronizers_of_running_threads(jdk, java, collector):
     assert_runners(java(jdk, collector, "Runners"), 20, "-l")
 
 
+@pytest.mark.parametrize("collector", CONCURRENT_COLLECTORS)
+def test_synchronizers_in_a_heap_that_is_traced_ahead(jdk, java, collector):
+    jvm = java(jdk, collector, "-Xms1g", "-Xmx1g", "Crowd", 8, 5, 150)
+    results = [hotstack("-F", "-l", jvm.pid) for _ in range(4)]
+    whole = [result.stdout for result in results if "may be missing" not in result.stderr]
+    theirs = jstack(jdk, jvm, "-l").count("\t- <0x")
+    assert theirs and {dump.count("\t- <0x") for dump in whole} == {theirs}
+
+
 def rename(jdk, old, new):
     """Makes a JVM that no test has seen, by changing a string of its libjvm."""
     libjvm = jdk.libjvm

@@ -41,25 +41,11 @@ void hs_plan_copy(hs_reading *reading, const hs_process *process, hs_copy_plan *
             hs_map_put(&plan->arena, &plan->postures, posture_of(&reading->reader, thread), plan);
 }
 
-static bool has_run(hs_reader *reader, const hs_copy_plan *plan, const hs_java_thread *thread)
-{
-    return hs_is_in_motion(reader, thread) ||
-           !hs_map_get(&plan->postures, posture_of(reader, thread));
-}
-
-bool hs_has_java_code_run(hs_reading *reading, const hs_copy_plan *plan)
-{
-    HS_EACH (thread, reading->threads)
-        if ((thread->last_java_sp || thread->state == reading->vm->layout.state_in_java) &&
-            has_run(&reading->reader, plan, thread))
-            return true;
-    return false;
-}
-
 /* One without Java frames may be a compiler, whose task changes unseen. */
 static bool has_moved(hs_reader *reader, const hs_copy_plan *plan, const hs_java_thread *thread)
 {
-    return !thread->last_java_sp || thread->virtual_entry || has_run(reader, plan, thread);
+    return hs_is_in_motion(reader, thread) || !thread->last_java_sp || thread->virtual_entry ||
+           !hs_map_get(&plan->postures, posture_of(reader, thread));
 }
 
 bool hs_complete_copy(hs_reading *reading, const hs_copy_plan *plan, int64_t deadline)

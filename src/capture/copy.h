@@ -16,8 +16,6 @@ typedef struct {
 
 /* While it runs, once the threads have been read. */
 void hs_plan_copy(hs_reading *reading, const hs_process *process, hs_copy_plan *plan);
-/* While frozen: whether any thread with Java frames has run since the threads were listed. */
-bool hs_has_java_code_run(hs_reading *reading, const hs_copy_plan *plan);
 /* While frozen: adds the pages of the threads that have moved since. False if too much has changed,
  * so that the walk may as well be done now. */
 bool hs_complete_copy(hs_reading *reading, const hs_copy_plan *plan, int64_t deadline);

@@ -73,7 +73,7 @@ static void rehearse(attempt *state)
     if (reading->flags & HS_DUMP_MIXED)
         hs_capture_stacks(reading);
     remember(state, false);
-    if (state->uses_copy || reading->flags & HS_DUMP_LOCKS)
+    if (state->uses_copy)
         hs_plan_copy(reading, state->freeze.process, &state->plan);
     hs_memory_renew(&reading->vm->memory);
     /* Clearing their memory takes time, which the JVM need not share. */
@@ -98,8 +98,6 @@ static hs_error *read_frozen(void *context)
     state->uses_copy = state->uses_copy && hs_complete_copy(reading, &state->plan, deadline);
     if (!state->uses_copy) {
         hs_read_threads(reading, deadline);
-        reading->locks.have_threads_run =
-            reading->flags & HS_DUMP_LOCKS && hs_has_java_code_run(reading, &state->plan);
         read_heap(reading);
     }
     if (reading->flags & HS_DUMP_MIXED)

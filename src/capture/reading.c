@@ -84,8 +84,8 @@ void hs_read_heap(hs_reading *reading)
         hs_dump_add_gap(dump, "ownable synchronizers cannot be searched for during a collection");
     else if (!hs_read_synchronizers(&reading->reader, &reading->threads, &reading->virtual_threads,
                                     &reading->locks))
-        hs_add_shortfall(
-            dump, "not all of the heap could be searched: ownable synchronizers may be missing");
+        hs_add_shortfall(dump, "not all of the heap could be searched in a short pause: ownable "
+                               "synchronizers may be missing");
 }
 
 hs_thread *hs_add_foreign_thread(hs_dump *dump, const hs_os_thread *os)

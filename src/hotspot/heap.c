@@ -59,16 +59,11 @@ hs_address hs_resolve_narrow(hs_reader *reader, uint32_t narrow)
     return hs_resolve(reader, hs_widen(&reader->heap, narrow));
 }
 
-hs_address hs_load_unforwarded(hs_reader *reader, hs_address slot)
-{
-    return reader->heap.compressed_oops
-               ? hs_widen(&reader->heap, (uint32_t)hs_vm_read(reader->vm, slot, 4))
-               : hs_word(reader->vm, slot);
-}
-
 hs_address hs_load_reference(hs_reader *reader, hs_address slot)
 {
-    return hs_resolve(reader, hs_load_unforwarded(reader, slot));
+    return reader->heap.compressed_oops
+               ? hs_resolve_narrow(reader, (uint32_t)hs_vm_read(reader->vm, slot, 4))
+               : hs_resolve(reader, hs_word(reader->vm, slot));
 }
 
 hs_address hs_load_root(hs_reader *reader, hs_address base, hs_field field)

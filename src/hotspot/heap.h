@@ -34,8 +34,6 @@ hs_address hs_resolve_narrow(hs_reader *reader, uint32_t narrow);
 bool hs_is_old_copy(hs_reader *reader, hs_address object);
 /* From a slot in the heap. */
 hs_address hs_load_reference(hs_reader *reader, hs_address slot);
-/* The same without the collector's help: it may be coloured, or an old copy. */
-hs_address hs_load_unforwarded(hs_reader *reader, hs_address slot);
 /* From a field of one of the VM's structures that is an oop or an OopHandle. */
 hs_address hs_load_root(hs_reader *reader, hs_address base, hs_field field);
 

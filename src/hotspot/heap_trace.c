@@ -1,6 +1,5 @@
 /* Walking the heap along references, for collectors that leave it unparsable. */
 #include "base/clock.h"
-#include "base/sort.h"
 #include "base/text.h"
 #include "hotspot/heap.h"
 #include "hotspot/heap_search.h"
@@ -8,9 +7,7 @@
 #include "hotspot/zgc.h"
 
 #define GRANULE_SIZE ((uint64_t)1 << 20)
-#define CACHE_PAGES 16384
-#define BATCH_SIZE ((size_t)512)
-#define HEADER_SIZE 24
+#define CACHE_PAGES 32768
 #define READ_AHEAD ((size_t)16 << 10)
 #define STACK_CHUNK "jdk.internal.vm.StackChunk"
 #define ANCESTOR_LIMIT 1000
@@ -77,20 +74,29 @@ static bool is_in_time(tracer *state)
     return !state->is_late;
 }
 
-/* The object is not looked at yet: a whole level is read in order of address. */
-static void reach(tracer *state, hs_address object)
+/* False if `object` is neither an object nor null. */
+static bool reach(tracer *state, hs_address object)
 {
-    if (object && object % 8 == 0 &&
-        (!state->is_doubting || hs_is_allocated(state->reader, object)) && mark(state, object))
-        HS_PUSH(&state->arena, state->next, object);
+    hs_heap_search *search = state->search;
+    if (!object || (state->is_doubting && !hs_is_allocated(state->reader, object)))
+        return !object;
+    const hs_class *class = hs_class_of(state->reader, object);
+    if (!class || (class->layout < 0 && !hs_is_reference_array(class->layout)))
+        return class;
+    const shape *kind = shape_of(state, class);
+    if (!kind || (class->layout > 0 && !kind->references.count) || !mark(state, object))
+        return true;
+    HS_PUSH(&state->arena, state->next, object);
+    if (kind->is_wanted)
+        HS_PUSH(&search->arena, *(state->is_doubting ? &search->doubtful : &search->found), object);
+    if (kind->is_chunk)
+        HS_PUSH(&state->arena, state->chunks, object);
+    return true;
 }
 
-/* Shenandoah's forwarding pointer lies in the object, so that too waits for its level. */
-static void reach_through(tracer *state, hs_address slot)
+static bool reach_through(tracer *state, hs_address slot)
 {
-    hs_reader *reader = state->reader;
-    reach(state, reader->heap.is_shenandoah ? hs_load_unforwarded(reader, slot)
-                                            : hs_load_reference(reader, slot));
+    return reach(state, hs_load_reference(state->reader, slot));
 }
 
 static void follow_elements(tracer *state, hs_address array, int32_t layout)
@@ -104,27 +110,19 @@ static void follow_elements(tracer *state, hs_address array, int32_t layout)
     if (!length || !hs_memory_read(&reader->vm->memory, items + ((length - 1) << shift), &last, 1))
         return;
     for (uint64_t i = 0; i < length && is_in_time(state); i++)
-        reach_through(state, items + (i << shift));
+        if (!reach_through(state, items + (i << shift)) && state->is_doubting)
+            return;
 }
 
 static void follow(tracer *state, hs_address object)
 {
     hs_reader *reader = state->reader;
-    hs_heap_search *search = state->search;
-    if (reader->heap.is_shenandoah && hs_is_old_copy(reader, object)) {
-        reach(state, hs_resolve(reader, object));
-        return;
-    }
     const hs_class *class = hs_class_of(reader, object);
     if (class && hs_is_reference_array(class->layout))
         follow_elements(state, object, class->layout);
     const shape *kind = class && class->layout > 0 ? shape_of(state, class) : NULL;
     if (!kind)
         return;
-    if (kind->is_wanted)
-        HS_PUSH(&search->arena, *(state->is_doubting ? &search->doubtful : &search->found), object);
-    if (kind->is_chunk)
-        HS_PUSH(&state->arena, state->chunks, object);
     HS_EACH (offset, kind->references)
         reach_through(state, object + *offset);
     const hs_class *mirrored = kind->is_mirror ? hs_mirrored_class(reader, object) : NULL;
@@ -138,14 +136,8 @@ static void drain(tracer *state)
     for (hs_addresses spare = {0}; state->next.count && !state->is_late;) {
         hs_addresses level = state->next;
         state->next = spare;
-        HS_SORT(level);
-        for (size_t i = 0; i < level.count && is_in_time(state); i++) {
-            size_t left = level.count - i;
-            if (i % BATCH_SIZE == 0 && left > 1)
-                hs_fetch_objects(state->reader, level.items + i,
-                                 left < BATCH_SIZE ? left : BATCH_SIZE, HEADER_SIZE);
+        for (size_t i = 0; i < level.count && is_in_time(state); i++)
             follow(state, level.items[i]);
-        }
         spare = level;
         spare.count = 0;
     }
@@ -156,9 +148,13 @@ static void drain(tracer *state)
 static void reach_from_word(tracer *state, uint64_t word)
 {
     hs_reader *reader = state->reader;
-    reach(state, reader->heap.is_shenandoah ? word : hs_resolve(reader, word));
+    /* Shenandoah's forwarding pointer lies in the object, which is not worth reading for a number.
+     */
+    if (!reader->heap.is_shenandoah || hs_is_allocated(reader, word))
+        reach(state, hs_resolve(reader, word));
     for (; reader->heap.compressed_oops && word; word >>= 32)
-        reach(state, hs_widen(&reader->heap, (uint32_t)word));
+        if (hs_is_allocated(reader, hs_widen(&reader->heap, (uint32_t)word)))
+            reach(state, hs_resolve_narrow(reader, (uint32_t)word));
 }
 
 static void reach_from_stack(tracer *state, const hs_java_thread *thread)

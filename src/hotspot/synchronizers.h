@@ -10,7 +10,7 @@ typedef struct {
     hs_heap_search search;
     bool is_ahead;             /* a search of the running JVM got to its end */
     int64_t time_ahead;        /* how long that took */
-    bool have_threads_run;     /* since it began: they may have taken locks that it could not see */
+    hs_map allocations;        /* by JavaThread: how far each had got when it began */
     uint64_t epoch;            /* no object has moved for as long as this stays the same */
     uint64_t full_collections; /* their count then: these move old objects too */
 } hs_lock_search;
