@@ -49,7 +49,7 @@ def assert_nothing_is_invented(ours, theirs):
     tids = re.findall(r'(?m)" .*\b(tid=0x\w+) ', ours)
     assert len(tids) == len(set(tids))
     known = set(re.findall(r'(?m)^"(.*)" ', theirs))
-    # Workers come and go; and the system's name, which stands in where the VM has none, is cut short.
+    # Workers come and go. Where the VM has no name, the system's stands in, and is cut short.
     own = {
         name
         for name, (header, _) in entries(ours).items()

@@ -71,16 +71,15 @@ static size_t estimate_depth(const hs_thread *thread)
 /* A whole stack of just that depth cannot be told apart: even Thread.run may have a caller. */
 static void mark_if_cut(hs_thread *thread, size_t limit)
 {
-    if (thread && outermost(thread) && !hs_end_is_failure(thread->end))
+    if (outermost(thread) && !hs_end_is_failure(thread->end))
         thread->end = limit && estimate_depth(thread) >= limit ? HS_END_DEPTH_LIMIT : HS_END_ROOT;
 }
 
 void hs_mark_cut_stacks(hs_dump *dump, size_t limit)
 {
-    HS_EACH (thread, dump->threads) {
-        mark_if_cut(*thread, limit);
-        mark_if_cut((*thread)->mounted, limit);
-    }
+    HS_EACH (item, dump->threads)
+        for (hs_thread *thread = *item; thread; thread = thread->mounted)
+            mark_if_cut(thread, limit);
 }
 
 size_t hs_infer_depth_limit(const hs_dump *dump)
