@@ -125,6 +125,7 @@ hs_error *hs_dump_with_owners(hs_jvm *jvm, unsigned flags, hs_dump **dump)
     if (!refusal && partial && !tells_more(partial, *dump)) {
         hs_dump_add_note(*dump, "the JVM was asked, because from outside %s", partial->shortfall);
         hs_dump_put_last_note_first(*dump);
+        (*dump)->pause = partial->pause;
     } else if (refusal || partial) {
         hs_dump_free(refusal ? NULL : *dump);
         *dump = hs_dump_take(&partial);

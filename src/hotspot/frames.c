@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "hotspot/heap.h"
 #include "hotspot/monitors.h"
+#include "hotspot/running_frame.h"
 #include "hotspot/slots.h"
 #include "hotspot/surroundings.h"
 
@@ -190,31 +191,6 @@ static void hand_over(hs_walk *walk, hs_thread *model)
         hs_map_put(&walk->reader->scratch, &walk->stacks, key, model);
 }
 
-static bool is_listed_from(const hs_frames *frames, size_t frame, size_t lock, hs_address object)
-{
-    for (; frame < frames->count; frame++, lock = 0)
-        for (; lock < frames->items[frame].lock_count; lock++)
-            if (frames->items[frame].locks[lock].object.address == object)
-                return true;
-    return false;
-}
-
-/* That the thread holds an object shows nothing if an older frame has it too: the running frame's
- * slot may only be left over from there. */
-static void drop_repeated_locks(hs_frames *frames)
-{
-    for (size_t i = 0; i < frames->count && frames->items[i].is_approximate; i++) {
-        hs_frame *frame = &frames->items[i];
-        hs_lock *locks = (hs_lock *)frame->locks;
-        uint16_t kept = 0;
-        for (size_t j = 0; frame->kind == HS_FRAME_COMPILED && j < frame->lock_count; j++)
-            if (!is_listed_from(frames, i, j + 1, locks[j].object.address))
-                locks[kept++] = locks[j];
-        if (frame->kind == HS_FRAME_COMPILED)
-            frame->lock_count = kept;
-    }
-}
-
 /* Of the methods that are inlined at a running frame's record, those that the thread may not be in.
  * Moves the frame to the record that fits best. */
 static size_t count_unsure_scopes(lock_list *list, hs_physical_frame *frame)
@@ -231,17 +207,6 @@ static size_t count_unsure_scopes(lock_list *list, hs_physical_frame *frame)
     return around->after && !reader->is_profiling
                ? 0
                : frame->site->scopes.count - hs_count_shared_scopes(around);
-}
-
-/* A lock that is held shows that the thread is within the method that took it. */
-static void drop_unsure_frames(hs_frames *frames, size_t unsure)
-{
-    size_t dropped = 0;
-    while (dropped < unsure && dropped + 1 < frames->count && !frames->items[dropped].lock_count)
-        dropped++;
-    frames->count -= dropped;
-    if (dropped)
-        memmove(frames->items, frames->items + dropped, frames->count * sizeof *frames->items);
 }
 
 void hs_describe_frames(hs_walk *walk, hs_thread *model)
@@ -268,7 +233,6 @@ void hs_describe_frames(hs_walk *walk, hs_thread *model)
                     describe(&list, &site->scopes.items[i], model));
         }
     }
-    drop_repeated_locks(&walk->described);
-    drop_unsure_frames(&walk->described, unsure);
+    hs_keep_what_is_sure(&walk->described, unsure);
     hand_over(walk, model);
 }

@@ -3,19 +3,13 @@
 #include "base/clock.h"
 #include "base/sort.h"
 #include "hotspot/heap.h"
+#include "hotspot/lock_trace.h"
 #include "hotspot/thread_object.h"
 #include "hotspot/threads.h"
-#include "hotspot/zgc.h"
 
 #define BATCH_SIZE ((size_t)1024)
 #define HAND_OUT_TIME HS_SECOND
 #define SEARCH_AHEAD_TIME (60 * HS_SECOND)
-/* Only a trace of the stopped JVM is sure to find every lock, and tracing from outside is slow. It
- * is tried where the trace of the running JVM was this quick; elsewhere it is better to build on
- * that one, and to say if locks may be missing, than to pause the JVM for longer. */
-#define QUICK_TRACE_TIME (500 * HS_MILLISECOND)
-#define WHOLE_TRACE_TIME (2 * QUICK_TRACE_TIME)
-#define NEAR_TRACE_TIME (50 * HS_MILLISECOND)
 
 /* If what lies there cannot be that count, every collection counts as a full one. */
 static uint64_t count_full_collections(hs_vm *vm)
@@ -36,50 +30,6 @@ static bool scan_ahead(hs_reader *reader, hs_ranges *ranges, hs_lock_search *loc
            hs_scan_heap(reader, ranges, &buffers, false, &locks->search);
 }
 
-typedef struct {
-    uint64_t retired_bytes;
-    hs_address start, top; /* of its allocation buffer */
-} allocation;
-
-static allocation allocation_of(hs_vm *vm, hs_address thread)
-{
-    hs_address buffer = thread + vm->layout.thread_tlab.at;
-    return (allocation){hs_get(vm, thread, vm->layout.thread_allocated),
-                        hs_get(vm, buffer, vm->layout.tlab_start),
-                        hs_get(vm, buffer, vm->layout.tlab_top)};
-}
-
-static bool trace_ahead(hs_reader *reader, const hs_java_threads *threads, hs_lock_search *locks)
-{
-    hs_arena *arena = &locks->search.arena;
-    HS_EACH (thread, *threads) {
-        allocation now = allocation_of(reader->vm, thread->address);
-        hs_map_put(arena, &locks->allocations, thread->address,
-                   hs_arena_copy(arena, &now, 1, sizeof now));
-    }
-    return hs_trace_heap(reader, threads, false, &locks->search);
-}
-
-/* What was made since the first trace began can be parsed, as long as it all lies in the buffers
- * that the threads had then. False otherwise. */
-static bool scan_new_objects(hs_reader *reader, const hs_java_threads *threads,
-                             hs_lock_search *locks)
-{
-    hs_ranges fresh = {0};
-    HS_EACH (thread, *threads) {
-        const allocation *then = hs_map_get(&locks->allocations, thread->address);
-        allocation now = allocation_of(reader->vm, thread->address);
-        if (!then || then->retired_bytes != now.retired_bytes || then->start != now.start ||
-            then->top > now.top)
-            return false;
-        if (then->top < now.top)
-            HS_PUSH(&reader->scratch, fresh, (hs_range){.start = then->top, .end = now.top});
-    }
-    locks->search.deadline = hs_now() + NEAR_TRACE_TIME;
-    return threads->count == locks->allocations.count && reader->layout->thread_allocated.exists &&
-           hs_scan_heap(reader, &fresh, &(hs_ranges){0}, true, &locks->search);
-}
-
 void hs_search_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs_lock_search *locks)
 {
     hs_heap_search *search = &locks->search;
@@ -93,7 +43,7 @@ void hs_search_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs
     if (!hs_is_collecting(reader->vm))
         locks->is_ahead = hs_list_heap_ranges(reader, &ranges)
                               ? scan_ahead(reader, &ranges, locks)
-                              : trace_ahead(reader, threads, locks);
+                              : hs_trace_locks_ahead(reader, threads, locks);
     locks->time_ahead = hs_now() - start;
 }
 
@@ -172,51 +122,6 @@ static bool scan_the_rest(hs_reader *reader, const hs_java_threads *threads, hs_
     return hs_scan_heap(reader, ranges, &skipped, true, search);
 }
 
-static bool is_synchronizer(hs_reader *reader, hs_address object)
-{
-    return hs_ancestor_named(reader, hs_class_of(reader, object), HS_SYNCHRONIZER_CLASS);
-}
-
-/* Where the object that lay at `address` is now, or 0 if what lies there is a dead copy. */
-static hs_address confirm(hs_reader *reader, const hs_ranges *unused, hs_address address)
-{
-    bool is_z = reader->heap.z.kind != HS_Z_NONE;
-    hs_address moved = is_z ? hs_z_forwarded(reader, address) : hs_resolve(reader, address);
-    if (moved != address && is_synchronizer(reader, moved))
-        address = moved;
-    uint64_t mask = is_z ? reader->heap.z.offset_mask : UINT64_MAX;
-    HS_EACH (range, *unused)
-        if (((address - range->start) & mask) < range->end - range->start)
-            return 0;
-    return hs_is_allocated(reader, address) ? address : 0;
-}
-
-static bool trace_again(hs_reader *reader, const hs_java_threads *threads, bool has_collected,
-                        hs_lock_search *locks)
-{
-    hs_heap_search *search = &locks->search;
-    bool is_live = reader->deadline != INT64_MAX;
-    bool is_covered = locks->is_ahead && !has_collected && scan_new_objects(reader, threads, locks);
-    bool tries_all =
-        !is_live || locks->time_ahead <= (is_covered ? NEAR_TRACE_TIME : QUICK_TRACE_TIME);
-    hs_addresses earlier[] = {search->found, search->doubtful};
-    search->found = search->doubtful = (hs_addresses){0};
-    if (is_live)
-        search->deadline = hs_now() + (tries_all ? WHOLE_TRACE_TIME : NEAR_TRACE_TIME);
-    bool is_whole = hs_trace_heap(reader, threads, !tries_all, search);
-    for (size_t i = 0; i < HS_COUNT(earlier) && !is_whole && !has_collected; i++)
-        HS_EACH (address, earlier[i])
-            HS_PUSH(&search->arena, search->doubtful, *address);
-    hs_ranges unused = {0};
-    hs_list_allocation_buffers(reader, threads, false, &unused);
-    HS_EACH (address, search->doubtful) {
-        if (hs_now() > reader->deadline)
-            return false;
-        HS_PUSH(&search->arena, search->found, confirm(reader, &unused, *address));
-    }
-    return is_whole || is_covered;
-}
-
 bool hs_read_synchronizers(hs_reader *reader, const hs_java_threads *threads,
                            const hs_threads *virtual_threads, hs_lock_search *locks)
 {
@@ -230,7 +135,7 @@ bool hs_read_synchronizers(hs_reader *reader, const hs_java_threads *threads,
     bool is_parsable = hs_list_heap_ranges(reader, &ranges);
     hs_address origin = is_parsable ? ranges.items->start : 0;
     bool is_whole = is_parsable ? scan_the_rest(reader, threads, &ranges, has_collected, search)
-                                : trace_again(reader, threads, has_collected, locks);
+                                : hs_trace_locks_again(reader, threads, has_collected, locks);
     hs_map owners = {0};
     HS_EACH (thread, *threads)
         enrol(reader, &owners, thread->model);
