@@ -85,7 +85,7 @@ def without_addresses(dump):
 def assert_same_threads(ours, theirs, in_order=True, only_java=False, ignored=()):
     assert_nothing_is_invented(ours, theirs)
     # Early updates of JDK 8 keep no name in memory for some threads of the collector.
-    only_java |= bool(re.search(r"Full thread dump .*\(25\.1[0-4]\d-b", theirs))
+    only_java |= bool(re.search(r"Full thread dump .*\(25\.1\d\d-b", theirs))
     # jstack garbles some names that are not ASCII.
     ours, theirs = (
         {re.sub(r"[^\0-~].*", "", name): entry for name, entry in entries(dump).items()}

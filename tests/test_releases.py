@@ -64,6 +64,10 @@ def test_synchronizers_of_running_threads(jdk, java, collector):
     assert_runners(java(jdk, collector, "Runners"), 20, "-l")
 
 
+def test_synchronizers_without_allocation_buffers(other_jdk, java):
+    assert_runners(java(other_jdk, "-XX:+UseParallelGC", "-XX:-UseTLAB", "Runners"), 10, "-l")
+
+
 @pytest.mark.parametrize("collector", CONCURRENT_COLLECTORS)
 def test_synchronizers_in_a_heap_that_is_traced_ahead(jdk, java, collector):
     jvm = java(jdk, collector, "-Xms1g", "-Xmx1g", "Crowd", 8, 5, 150)

@@ -164,6 +164,8 @@ void hs_list_allocation_buffers(hs_reader *reader, const hs_java_threads *thread
     hs_vm *vm = reader->vm;
     hs_field from = is_whole ? vm->layout.tlab_start : vm->layout.tlab_top;
     uint64_t reserve = buffer_reserve(reader);
+    if (!hs_vm_flag(vm, "UseTLAB", 1, true)) /* older VMs then leave their fields uninitialized */
+        return;
     HS_EACH (thread, *threads) {
         hs_address buffer = thread->address + reader->layout->thread_tlab.at;
         hs_address end = hs_get(vm, buffer, vm->layout.tlab_end),

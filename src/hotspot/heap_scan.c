@@ -110,7 +110,7 @@ static void note_witness(scanner *state, hs_address base, size_t window_number)
 static hs_address scan_piece(scanner *state, hs_range piece, hs_address heap_end)
 {
     const hs_heap_format heap = state->reader->heap;
-    hs_address at = piece.start;
+    hs_address at = piece.start, previous = 0, retraced = 0;
     bool is_lost = false;
     for (size_t number = 0; at < piece.end; number++) {
         hs_address base = at,
@@ -121,7 +121,7 @@ static hs_address scan_piece(scanner *state, hs_range piece, hs_address heap_end
         if (!hs_target_read(state->reader->vm->memory.target, base, state->window, wanted))
             return 0;
         note_witness(state, base, number);
-        while (at < limit) {
+        while (at >= base && at < limit) {
             const uint8_t *bytes = state->window + (at - base);
             /* Once lost, trust only the header of a small object that says "unlocked". */
             uint64_t size = is_lost && (*bytes & 3) != 1
@@ -130,6 +130,13 @@ static hs_address scan_piece(scanner *state, hs_range piece, hs_address heap_end
             is_lost = size == 0 || size > heap_end - at || (is_lost && size > HS_PAGE_SIZE);
             if (is_lost && !state->is_still)
                 return 0;
+            /* A thread that was stopped while it allocated leaves stale bytes. What passed for the
+             * last object may have been those, and lie across real ones. */
+            if (is_lost && previous && previous >= retraced) {
+                retraced = at;
+                at = previous;
+            }
+            previous = is_lost ? 0 : at;
             at += is_lost ? state->alignment : size;
         }
     }

@@ -28,6 +28,7 @@ typedef struct {
     hs_arena arena;
     hs_addresses found;
     hs_addresses doubtful; /* reached only from words of a stack, which may be left over */
+    hs_map marks;          /* of the objects that tracing has been through */
     HS_LIST(hs_scanned_range) scanned;
     bool has_holes;
     int64_t deadline;
@@ -40,9 +41,9 @@ bool hs_scan_heap(hs_reader *reader, hs_ranges *ranges, hs_ranges *skipped, bool
                   hs_heap_search *search);
 /* Whether a part that was scanned still starts and ends as it did, and has its witnesses. */
 bool hs_is_range_unchanged(hs_reader *reader, const hs_scanned_range *part);
-/* Follows references from the threads and the classes. False if time or memory ran out; where that
- * is to be expected, `starts_at_stacks` puts first what the threads are working on. */
-bool hs_trace_heap(hs_reader *reader, const hs_java_threads *threads, bool starts_at_stacks,
+/* Follows references from the threads' stacks, past no object that is marked; and with `all_roots`,
+ * first from the threads and the classes. False if time or memory ran out. */
+bool hs_trace_heap(hs_reader *reader, const hs_java_threads *threads, bool all_roots,
                    hs_heap_search *search);
 
 #endif

@@ -22,7 +22,7 @@ typedef struct {
     hs_reader *reader;
     hs_heap_search *search;
     hs_arena arena;
-    hs_map shapes, marks;
+    hs_map shapes;
     hs_addresses next;   /* the objects one step further out */
     hs_addresses chunks; /* of virtual threads, whose frames have yet to be looked through */
     bool is_doubting;    /* what is reached now may be dead */
@@ -57,9 +57,10 @@ static const shape *shape_of(tracer *state, const hs_class *class)
 
 static bool mark(tracer *state, hs_address object)
 {
-    uint8_t *bits = hs_map_get(&state->marks, object / GRANULE_SIZE);
-    if (!bits && !(bits = hs_map_put(&state->arena, &state->marks, object / GRANULE_SIZE,
-                                     hs_arena_array(&state->arena, GRANULE_SIZE / 64, 1))))
+    hs_heap_search *search = state->search;
+    uint8_t *bits = hs_map_get(&search->marks, object / GRANULE_SIZE);
+    if (!bits && !(bits = hs_map_put(&search->arena, &search->marks, object / GRANULE_SIZE,
+                                     hs_arena_array(&search->arena, GRANULE_SIZE / 64, 1))))
         return false;
     uint8_t *byte = &bits[object % GRANULE_SIZE / 64], bit = (uint8_t)(1 << object / 8 % 8);
     bool is_new = !(*byte & bit);
@@ -215,21 +216,26 @@ static bool reach_mirror(void *context, const hs_class *class)
     return is_in_time(state);
 }
 
-bool hs_trace_heap(hs_reader *reader, const hs_java_threads *threads, bool starts_at_stacks,
+static void trace_from_roots(tracer *state, const hs_java_threads *threads)
+{
+    hs_reader *reader = state->reader;
+    HS_EACH (thread, *threads) {
+        reach(state, thread->object);
+        reach(state, hs_load_root(reader, thread->address, reader->layout->thread_virtual_object));
+    }
+    hs_visit_classes(reader, reach_mirror, state);
+    drain(state);
+}
+
+bool hs_trace_heap(hs_reader *reader, const hs_java_threads *threads, bool all_roots,
                    hs_heap_search *search)
 {
     hs_memory *memory = &reader->vm->memory;
     tracer state = {.reader = reader, .search = search};
     memory->page_limit = CACHE_PAGES;
     memory->read_ahead = READ_AHEAD;
-    if (starts_at_stacks)
-        trace_from_stacks(&state, threads);
-    HS_EACH (thread, *threads) {
-        reach(&state, thread->object);
-        reach(&state, hs_load_root(reader, thread->address, reader->layout->thread_virtual_object));
-    }
-    hs_visit_classes(reader, reach_mirror, &state);
-    drain(&state);
+    if (all_roots)
+        trace_from_roots(&state, threads);
     trace_from_stacks(&state, threads);
     memory->page_limit = memory->read_ahead = 0;
     bool is_whole = !state.is_late && !state.arena.failed && !search->arena.failed;

@@ -33,7 +33,7 @@ bool hs_trace_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs_
         hs_map_put(arena, &locks->allocations, thread->address,
                    hs_arena_copy(arena, &now, 1, sizeof now));
     }
-    return hs_trace_heap(reader, threads, false, &locks->search);
+    return hs_trace_heap(reader, threads, true, &locks->search);
 }
 
 /* What was made since the first trace began can be parsed, as long as it all lies in the buffers
@@ -85,9 +85,15 @@ bool hs_trace_locks_again(hs_reader *reader, const hs_java_threads *threads, boo
         !is_live || locks->time_ahead <= (is_covered ? NEAR_TRACE_TIME : QUICK_TRACE_TIME);
     hs_addresses earlier[] = {search->found, search->doubtful};
     search->found = search->doubtful = (hs_addresses){0};
+    /* The first trace could not see the stacks of running threads. What only they lead to is
+     * little. */
+    if (tries_all || has_collected)
+        search->marks = (hs_map){0};
     if (is_live)
-        search->deadline = hs_now() + (tries_all ? WHOLE_TRACE_TIME : NEAR_TRACE_TIME);
-    bool is_whole = hs_trace_heap(reader, threads, !tries_all, search);
+        search->deadline =
+            hs_now() + (tries_all || is_covered ? WHOLE_TRACE_TIME : NEAR_TRACE_TIME);
+    bool has_ended = hs_trace_heap(reader, threads, tries_all, search),
+         is_whole = has_ended && tries_all;
     for (size_t i = 0; i < HS_COUNT(earlier) && !is_whole && !has_collected; i++)
         HS_EACH (address, earlier[i])
             HS_PUSH(&search->arena, search->doubtful, *address);
@@ -98,5 +104,5 @@ bool hs_trace_locks_again(hs_reader *reader, const hs_java_threads *threads, boo
             return false;
         HS_PUSH(&search->arena, search->found, confirm(reader, &unused, *address));
     }
-    return is_whole || is_covered;
+    return is_whole || (has_ended && is_covered);
 }

@@ -8,6 +8,7 @@
 #include "hotspot/threads.h"
 
 #define BATCH_SIZE ((size_t)1024)
+#define ALLOCATION_WAIT (50 * HS_MILLISECOND)
 #define HAND_OUT_TIME HS_SECOND
 #define SEARCH_AHEAD_TIME (60 * HS_SECOND)
 
@@ -18,13 +19,48 @@ static uint64_t count_full_collections(hs_vm *vm)
     return full <= hs_collection_count(vm) ? full : hs_collection_count(vm);
 }
 
+/* A thread takes a new buffer from the heap some time before it records it, and is in the VM for
+ * all of that time. False if one stays there. */
+static bool await_allocations(hs_reader *reader, const hs_java_threads *threads)
+{
+    const hs_layout *layout = reader->layout;
+    int64_t end = hs_now() + ALLOCATION_WAIT;
+    HS_EACH (thread, *threads)
+        for (uint32_t state = (uint32_t)thread->state; state == layout->state_in_vm;) {
+            if (hs_now() > end)
+                return false;
+            hs_sleep(50 * HS_MICROSECOND);
+            if (!hs_target_read(reader->vm->memory.target,
+                                thread->address + layout->thread_state.at, &state, sizeof state))
+                break;
+        }
+    return true;
+}
+
+static void keep_old_ranges(hs_ranges *ranges)
+{
+    size_t kept = 0;
+    HS_EACH (range, *ranges)
+        if (range->is_old)
+            ranges->items[kept++] = *range;
+    ranges->count = kept;
+}
+
+static void list_threads_afresh(hs_reader *reader, hs_java_threads *threads)
+{
+    hs_memory_renew(&reader->vm->memory);
+    hs_find_java_threads(reader, threads);
+}
+
 /* The buffers are read after the ranges, so that any within them is either listed or retired. */
 static bool scan_ahead(hs_reader *reader, hs_ranges *ranges, hs_lock_search *locks)
 {
     hs_ranges buffers = {0};
     hs_java_threads threads;
-    hs_memory_renew(&reader->vm->memory);
-    hs_find_java_threads(reader, &threads);
+    list_threads_afresh(reader, &threads);
+    if (!await_allocations(reader, &threads))
+        keep_old_ranges(ranges);
+    list_threads_afresh(reader, &threads);
     hs_list_allocation_buffers(reader, &threads, true, &buffers);
     return locks->epoch == hs_heap_epoch(reader) &&
            hs_scan_heap(reader, ranges, &buffers, false, &locks->search);

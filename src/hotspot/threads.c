@@ -123,8 +123,8 @@ static int64_t count_allocated(hs_vm *vm, hs_address thread)
     hs_address buffer = thread + layout->thread_tlab.at;
     hs_address start = hs_get(vm, buffer, layout->tlab_start),
                top = hs_get(vm, buffer, layout->tlab_top);
-    uint64_t bytes =
-        hs_get(vm, thread, layout->thread_allocated) + (start && top > start ? top - start : 0);
+    uint64_t bytes = hs_get(vm, thread, layout->thread_allocated) +
+                     (hs_vm_flag(vm, "UseTLAB", 1, true) && start && top > start ? top - start : 0);
     return layout->thread_allocated.exists && bytes <= INT64_MAX ? (int64_t)bytes : HS_UNKNOWN;
 }
 
