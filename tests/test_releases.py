@@ -77,6 +77,12 @@ def test_synchronizers_in_a_heap_that_is_traced_ahead(jdk, java, collector):
     assert theirs and {dump.count("\t- <0x") for dump in whole} == {theirs}
 
 
+@pytest.mark.releases(11, 99)
+def test_synchronizers_on_a_page_that_zgc_has_handed_out_again(jdk, java):
+    jvm = java(jdk, "-XX:+UnlockExperimentalVMOptions", "-XX:+UseZGC", "Successors", 2000)
+    assert hotstack("-F", "-l", jvm.pid).stdout.count("(a Successors$Token)") == 2000
+
+
 def rename(jdk, old, new):
     """Makes a JVM that no test has seen, by changing a string of its libjvm."""
     libjvm = jdk.libjvm

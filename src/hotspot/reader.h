@@ -19,7 +19,7 @@ typedef struct {
     uint64_t good_mask, bad_mask, offset_mask;
     hs_address tables[2]; /* of forwardings: the young generation's, then the old or only one's */
     hs_address pages;     /* the page table, or 0 if it is not listed */
-    hs_field page_top;
+    hs_field page_top, page_cycle;
     bool is_probing_checked, is_probing_wrong; /* the order in which a forwarding is searched */
     hs_field page_start, alignment_shift, entry_count;
     uint64_t entries_offset;

@@ -9,6 +9,7 @@
 #define PROBE_CHECK_REACH 32
 #define HEAP_SIZE_LIMIT ((uint64_t)1 << 20) /* of the ZHeap structure */
 #define THREAD_SIZE_LIMIT 8192
+#define PAGED_CYCLE_OFFSET 4 /* of ZPage::_seqnum, which JDK 11 does not list */
 #define REMAPPED_BITS UINT64_C(0xf000)
 #define REMEMBERED_BITS UINT64_C(0x30)
 #define COLOUR_BITS UINT64_C(0xfff0)
@@ -77,6 +78,7 @@ void hs_read_z_state(hs_reader *reader)
         z->kind = HS_Z_PAGED;
         z->offset_mask = (uint64_t)hs_tables_constant(&vm->tables, "ZAddressOffsetMask", 0);
         z->tables[OLD] = hs_word(vm, hs_member(vm, heap, "ZHeap::_pagetable"));
+        z->page_cycle = (hs_field){.exists = true, .size = 4, .at = PAGED_CYCLE_OFFSET};
         return;
     }
     z->kind = is_generational ? HS_Z_GENERATIONAL : HS_Z_SINGLE;
@@ -86,6 +88,7 @@ void hs_read_z_state(hs_reader *reader)
     z->entry_count = member(vm, family, "Forwarding", "entries");
     z->entries_offset = hs_tables_size(&vm->tables, family == 'X' ? "XForwarding" : "ZForwarding");
     z->page_top = member(vm, family, "Page", "top");
+    z->page_cycle = member(vm, family, "Page", "seqnum");
     hs_field page_table = member(vm, family, "Heap", "page_table");
     z->pages =
         page_table.exists && z->page_top.exists
@@ -237,6 +240,16 @@ static bool lacks_colour(const hs_reader *reader, uint64_t pointer)
     return z->kind == HS_Z_GENERATIONAL && (pointer & ~z->offset_mask) == z->offset_mask + 1;
 }
 
+/* The collection during which the page was handed out, or 0 if there is none. */
+static uint64_t page_cycle(hs_reader *reader, uint64_t offset)
+{
+    const hs_z_state *z = &reader->heap.z;
+    hs_address pages = z->kind == HS_Z_PAGED ? z->tables[OLD] : z->pages;
+    hs_address page =
+        pages ? hs_word(reader->vm, pages + 8 * (offset >> GRANULE_SHIFT)) & ~UINT64_C(1) : 0;
+    return page ? hs_get(reader->vm, page, z->page_cycle) : 0;
+}
+
 hs_address hs_z_forwarded(hs_reader *reader, hs_address object)
 {
     const hs_z_state *z = &reader->heap.z;
@@ -245,7 +258,12 @@ hs_address hs_z_forwarded(hs_reader *reader, hs_address object)
         z->kind == HS_Z_PAGED
             ? forward_by_page(reader, offset)
             : forward(reader, forwarding_of(reader, YOUNG, offset) ? YOUNG : OLD, offset);
-    return object - offset + moved;
+    if (moved == offset || moved == HS_UNRESOLVED)
+        return object;
+    /* An emptied page is handed out again while its forwarding table lives on. It is then no older
+     * than the page that its former objects went to, and the table says nothing of the new ones. */
+    uint64_t cycle = page_cycle(reader, offset);
+    return cycle && cycle >= page_cycle(reader, moved) ? object : object - offset + moved;
 }
 
 bool hs_z_is_allocated(hs_reader *reader, hs_address object)
