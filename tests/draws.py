@@ -139,7 +139,7 @@ class Draw:
 
     def restless(self):
         jvm = self.launch("-Xbatch", "Restless")
-        results = [hotstack("-F", *options, jvm.pid) for options in (["-l"], []) * 4]
+        results = [between_collections(jvm, *options) for options in (["-l"], []) * 4]
         assert sum(result.returncode != 0 for result in results) <= 1, [it.stderr for it in results]
         for options, some in ((["-l"], results[::2]), ([], results[1::2])):
             theirs = without_addresses(jstack(self.jdk, jvm, *options))
@@ -175,6 +175,15 @@ class Draw:
         holders = {it["name"]: len(it["synchronizers"]) for it in dump["threads"] if it["virtual"]}
         expected = {"locks-left": 1, "locks-right": 1, "crossed-left": 1, "acceptor": 1}
         assert {name: count for name, count in holders.items() if count} == expected
+
+
+def between_collections(jvm, *options):
+    """On a loaded machine, a JVM that keeps collecting is often caught at it."""
+    for _ in range(4):
+        result = hotstack("-F", *options, jvm.pid)
+        if "a garbage collection is under way" not in result.stderr:
+            break
+    return result
 
 
 def run_draw(seed, jdk, start, public):
