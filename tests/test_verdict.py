@@ -81,6 +81,20 @@ def test_a_series_is_in_order_whatever_took_it(jdk, java, scratch, format):
     assert f"from {deadlocked}" in succeeds(hotstack("analyze", healthy, deadlocked))
 
 
+@pytest.mark.releases(8, 8)  # later releases give the threads' ages
+def test_a_deadlock_is_not_hidden_by_a_dump_of_the_same_second(jdk, java, scratch):
+    jvm = java(jdk, "Cycles", "late")
+    before = jstack(jdk, jvm)
+    jvm.tell()
+    wait_until(lambda: jvm.output().count("ready") == 2)
+    after = jstack(jdk, jvm)
+    healthy, deadlocked = scratch / "healthy", scratch / "deadlocked"
+    healthy.write_text(before.replace(before.splitlines()[0], after.splitlines()[0]))
+    deadlocked.write_text(after)
+    for files in ((healthy, deadlocked), (deadlocked, healthy)):
+        assert [it["kind"] for it in analysis(*files)["findings"]].count("deadlock") == 3
+
+
 @pytest.mark.releases(11, 99)
 def test_ages_outrank_a_clock_that_was_put_back(jdk, java, scratch):
     jvm = java(jdk, "Cycles", "late")

@@ -111,8 +111,11 @@ static bool is_later(const dated_dump *left, const dated_dump *right)
     if (left->uptime > 0 && right->uptime > 0 &&
         (older_by > UPTIME_SLACK || older_by < -UPTIME_SLACK))
         return older_by > 0;
-    return one->time && other->time && strlen(one->time) == strlen(other->time) &&
-           strcmp(one->time, other->time) > 0;
+    if (!one->time || !other->time || strlen(one->time) != strlen(other->time))
+        return false;
+    /* Within one second, only deadlocks show the order: they do not end. */
+    int order = strcmp(one->time, other->time);
+    return order ? order > 0 : one->deadlocks.count > other->deadlocks.count;
 }
 
 /* Some pairs cannot be compared, which qsort does not allow for; those stay as they came. */
