@@ -34,8 +34,7 @@ endif()
 
 set(dependencies dw elf iberty yajl_s zstd lzma lz4 bz2 z pthread)
 
-file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/(cli|serve)/[^/]*$")
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 # The program and the tests link this. The libraries that are installed are made from it.
 add_library(internal STATIC ${library_sources})
 target_include_directories(internal PUBLIC include PRIVATE src)
@@ -47,9 +46,9 @@ target_link_libraries(internal INTERFACE ${dependencies})
 file(GLOB page_files CONFIGURE_DEPENDS src/render/page/*)
 set_source_files_properties(src/render/page.c PROPERTIES OBJECT_DEPENDS "${page_files}")
 
-file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c src/serve/*.c)
+file(GLOB program_sources CONFIGURE_DEPENDS app/*/*.c)
 add_executable(hotstack ${program_sources})
-target_include_directories(hotstack PRIVATE src)
+target_include_directories(hotstack PRIVATE app src)
 target_link_libraries(hotstack PRIVATE internal jansson event_extra event_openssl event_core ssl crypto)
 target_compile_definitions(hotstack PRIVATE $<$<BOOL:${HOTSTACK_STATIC}>:HOTSTACK_STATIC>)
 target_link_options(hotstack PRIVATE -Wl,--gc-sections $<$<BOOL:${HOTSTACK_STATIC}>:-static-pie>)

@@ -52,7 +52,7 @@ def test_only_the_public_symbols_are_exported(prefix, name, table):
 
 
 def test_the_manual_has_every_option(prefix):
-    options = re.findall(r'{"(-[\w-]+)", OPTION', (ROOT / "src/cli/arguments.c").read_text())
+    options = re.findall(r'{"(-[\w-]+)", OPTION', (ROOT / "app/cli/arguments.c").read_text())
     manual = (prefix / "share/man/man1/hotstack.1").read_text().replace("\\-", "-")
     assert len(options) > 30 and [option for option in options if option not in manual] == []
 

@@ -2,7 +2,7 @@
 #ifndef HS_ANALYSIS_ACTIVITY_H
 #define HS_ANALYSIS_ACTIVITY_H
 
-#include "dump/dump.h"
+#include "model/dump.h"
 
 typedef enum {
     HS_RUNNING,

@@ -2,9 +2,9 @@
 #ifndef HS_ANALYSIS_ANALYSIS_H
 #define HS_ANALYSIS_ANALYSIS_H
 
-#include "analysis/selection.h"
 #include "base/buffer.h"
 #include "base/map.h"
+#include "model/selection.h"
 
 /* Worst first. */
 typedef enum {

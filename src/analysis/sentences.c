@@ -1,7 +1,7 @@
 /* Putting a finding into words, and adding it to its case. */
 #include "analysis/activity.h"
 #include "analysis/analysis.h"
-#include "dump/labels.h"
+#include "model/labels.h"
 
 void hs_mark(hs_case *jvm, hs_map *set, const hs_thread *thread)
 {

@@ -2,9 +2,9 @@
 #include "analysis/activity.h"
 #include "analysis/analysis.h"
 #include "base/text.h"
-#include "dump/depth.h"
-#include "dump/owners.h"
-#include "dump/words.h"
+#include "model/depth.h"
+#include "model/owners.h"
+#include "model/words.h"
 
 /* Newer JDKs start a helper along with the first virtual thread. Older ones may have only their
  * carriers to show, which look like the workers of any ForkJoinPool. */

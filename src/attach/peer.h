@@ -2,7 +2,7 @@
 #ifndef HS_ATTACH_PEER_H
 #define HS_ATTACH_PEER_H
 
-#include "attach/identity.h"
+#include "proc/identity.h"
 
 #include <signal.h>
 

@@ -2,9 +2,9 @@
 #ifndef HS_NATIVE_LIBRARY_H
 #define HS_NATIVE_LIBRARY_H
 
-#include "dump/dump.h"
-#include "target/library_identity.h"
-#include "target/memory.h"
+#include "access/elf/library_identity.h"
+#include "access/memory.h"
+#include "model/dump.h"
 
 #include <elfutils/libdw.h>
 

@@ -1,9 +1,9 @@
 #include "native/symbols.h"
 
+#include "access/elf/exports.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "native/debug_files.h"
-#include "target/exports.h"
 
 #include <libiberty/demangle.h>
 

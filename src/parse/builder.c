@@ -1,9 +1,9 @@
 #include "parse/builder.h"
 
 #include "base/text.h"
-#include "dump/deadlocks.h"
-#include "dump/depth.h"
-#include "dump/owners.h"
+#include "model/deadlocks.h"
+#include "model/depth.h"
+#include "model/owners.h"
 #include "parse/report.h"
 
 static void exceed(hs_builder *builder, size_t limit, const char *what)

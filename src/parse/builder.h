@@ -3,7 +3,7 @@
 #define HS_PARSE_BUILDER_H
 
 #include "base/map.h"
-#include "dump/dump.h"
+#include "model/dump.h"
 
 #define HS_SAVED_THREAD_LIMIT ((size_t)2000000)
 #define HS_SAVED_FRAME_LIMIT ((size_t)1000000) /* of one thread */

@@ -1,7 +1,7 @@
 #include "parse/entry.h"
 
 #include "base/text.h"
-#include "dump/words.h"
+#include "model/words.h"
 #include "parse/frame.h"
 #include "parse/header.h"
 

@@ -1,7 +1,7 @@
 #include "parse/frame.h"
 
 #include "base/text.h"
-#include "dump/words.h"
+#include "model/words.h"
 
 #include <stdlib.h>
 

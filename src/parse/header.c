@@ -1,7 +1,7 @@
 #include "parse/header.h"
 
 #include "base/text.h"
-#include "dump/words.h"
+#include "model/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef HS_PARSE_HEADER_H
 #define HS_PARSE_HEADER_H
 
-#include "dump/dump.h"
+#include "model/dump.h"
 
 typedef struct {
     hs_thread thread; /* without its name */

@@ -1,7 +1,7 @@
 /* The JSON of docs/json.md, read back whole. */
 #include "base/instant.h"
 #include "base/text.h"
-#include "dump/words.h"
+#include "model/words.h"
 #include "parse/frame.h"
 #include "parse/header.h"
 #include "parse/json_dumps.h"

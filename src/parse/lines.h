@@ -2,7 +2,7 @@
 #ifndef HS_PARSE_LINES_H
 #define HS_PARSE_LINES_H
 
-#include "base/inflate.h"
+#include "io/inflate.h"
 
 #define HS_LINE_LIMIT ((size_t)1 << 20)
 

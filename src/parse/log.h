@@ -4,7 +4,7 @@
 
 #include "parse/json_stream.h"
 #include "parse/lines.h"
-#include "parse/text.h"
+#include "parse/text_dumps.h"
 
 typedef struct {
     hs_builder builder;

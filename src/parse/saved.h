@@ -3,7 +3,7 @@
 #define HS_PARSE_SAVED_H
 
 #include "base/buffer.h"
-#include "dump/dump.h"
+#include "model/dump.h"
 
 /* The last dump in `text`, which it cuts up. `name` is for messages. */
 hs_error *hs_parse_dump(hs_buffer *text, const char *name, hs_dump **dump);

@@ -1,6 +1,6 @@
 /* The threads in order of CPU use, each with its stack. */
 #include "render/render.h"
-#include "render/stack.h"
+#include "render/stack_text.h"
 
 static void add_frames(const hs_thread *thread, size_t *room, hs_buffer *out)
 {

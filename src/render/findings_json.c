@@ -1,6 +1,6 @@
 /* Findings as the JSON of docs/json.md. */
-#include "dump/words.h"
-#include "render/json.h"
+#include "model/words.h"
+#include "render/dump_json.h"
 #include "render/render.h"
 
 static void add_finding(hs_json *json, const hs_finding *finding, size_t jvm)

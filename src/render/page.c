@@ -2,9 +2,9 @@
  */
 #include "analysis/activity.h"
 #include "base/text.h"
-#include "render/json.h"
+#include "render/dump_json.h"
 #include "render/render.h"
-#include "render/stack.h"
+#include "render/stack_text.h"
 
 #define EMBED(name, file)                                                                          \
     __asm__(".pushsection .rodata." #name ",\"a\"\n" #name ":\n.incbin \"" file                    \

@@ -3,7 +3,7 @@
 #define HS_RENDER_RENDER_H
 
 #include "analysis/analysis.h"
-#include "analysis/profile.h"
+#include "model/profile.h"
 
 /* Text on its way to a sink. After an error, the rest is dropped. */
 typedef struct {

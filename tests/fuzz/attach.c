@@ -1,10 +1,10 @@
 /* What a JVM sends or publishes: replies, properties and counters. */
-#include "attach/perf_data.h"
-#include "attach/properties.h"
+#include "attach/properties_text.h"
 #include "attach/protocol.h"
 #include "base/clock.h"
 #include "fuzz.h"
 #include "parse/saved.h"
+#include "proc/perf_data.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_H
 #define TESTS_FUZZ_H
 
-#include "dump/dump.h"
+#include "model/dump.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,8 +1,8 @@
 /* A VM's tables and memory. The input is damage to do to one of the real cores that
  * HOTSTACK_FUZZ_CORES lists, on the pages that an undamaged reading needs. */
+#include "access/core/core_target.h"
 #include "base/map.h"
 #include "fuzz.h"
-#include "target/core.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* A debug server's side of the talk. The linker puts these in place of the network. */
-#include "base/socket.h"
 #include "fuzz.h"
+#include "io/socket.h"
 
 #define NEXT_CONNECTION "-- next connection --"
 

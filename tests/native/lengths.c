@@ -1,5 +1,5 @@
 /* For each line of hex bytes on its input, prints the length of the first instruction, or 0. */
-#include "hotspot/decode_x86_64.h"
+#include "arch/x86_64/decode_x86_64.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Takes many forced dumps in one process, and reports what that left behind. Usage: repeat PID
  * COUNT */
-#include "dump/dump.h"
+#include "model/dump.h"
 
 #include <dirent.h>
 #include <malloc.h>

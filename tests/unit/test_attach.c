@@ -1,10 +1,10 @@
 #include "unit.h"
 
-#include "attach/perf_data.h"
-#include "attach/properties.h"
+#include "attach/properties_text.h"
 #include "attach/protocol.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "proc/perf_data.h"
 
 #include <stdlib.h>
 #include <sys/socket.h>

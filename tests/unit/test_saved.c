@@ -2,8 +2,8 @@
 
 #include "base/instant.h"
 #include "base/text.h"
-#include "dump/deadlocks.h"
-#include "dump/owners.h"
+#include "model/deadlocks.h"
+#include "model/owners.h"
 #include "parse/saved.h"
 
 #define THREAD_LIMIT 8

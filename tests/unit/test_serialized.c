@@ -1,7 +1,7 @@
 #include "unit.h"
 
+#include "access/debugd/serialized.h"
 #include "base/cursor.h"
-#include "target/serialized.h"
 
 /* A block of one byte, then new byte[] {1, 2, 3}. */
 static const char stream[] =

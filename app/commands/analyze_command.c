@@ -1,0 +1,49 @@
+/* hotstack analyze */
+#include "cli/interrupt.h"
+#include "cli/progress.h"
+#include "commands/commands.h"
+#include "commands/intake.h"
+#include "commands/jvm_selection.h"
+
+#define CPU_WINDOW 0.25
+
+#define USUAL_COUNT 3 /* when only an interval is given */
+
+static void survey_process(cli_intake *intake, pid_t pid, bool is_one_of_several)
+{
+    (void)is_one_of_several;
+    const cli_arguments *arguments = intake->arguments;
+    size_t count = arguments->count > 0      ? (size_t)arguments->count
+                   : arguments->interval > 0 ? USUAL_COUNT
+                                             : 1;
+    double interval = arguments->interval > 0 ? arguments->interval : USUAL_INTERVAL;
+    cli_progress progress = {.job = "taking dumps"};
+    hs_jvm *jvm;
+    hs_error *error = cli_open_jvm(arguments, pid, &jvm);
+    if (count > 1)
+        cli_catch_interrupt();
+    size_t i = 0;
+    for (; !error && i < count && !cli_is_interrupted(); i++) {
+        hs_dump *dump;
+        cli_show_progress(&progress, i, count);
+        error = hs_jvm_survey(jvm, arguments->flags, i ? interval : CPU_WINDOW, &dump);
+        cli_end_progress(&progress);
+        if (error)
+            break;
+        cli_say_pause(hs_dump_pause(dump));
+        cli_take(intake, dump, NULL);
+    }
+    hs_jvm_close(jvm);
+    if (error)
+        cli_take(intake, NULL, error);
+    else
+        intake->failed += i < count;
+}
+
+int cli_analyze(const cli_arguments *arguments, cli_output *output)
+{
+    cli_arguments wider = *arguments;
+    wider.flags |= HS_DUMP_VIRTUAL; /* that is where the work may be */
+    cli_intake intake = cli_intake_begin(&wider, output);
+    return cli_take_all(&intake, survey_process);
+}

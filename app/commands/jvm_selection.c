@@ -1,0 +1,43 @@
+#include "commands/jvm_selection.h"
+
+#include "base/text.h"
+#include "cli/messages.h"
+
+#include <stdlib.h>
+
+int cli_select(const cli_arguments *arguments, cli_selection *selection)
+{
+    const char *pattern = arguments->options[OPTION_NAME];
+    const char *parent = arguments->options[OPTION_CHILDREN_OF];
+    *selection = (cli_selection){0};
+    hs_error *error = hs_list_jvms(parent ? cli_parse_pid(parent) : 0, &selection->list);
+    if (error)
+        return cli_report(error);
+    if (hs_jvm_list_note(selection->list))
+        cli_say("%s", hs_jvm_list_note(selection->list));
+    size_t total = hs_jvm_list_count(selection->list);
+    if (!(selection->jvms = calloc(total + 1, sizeof(const hs_jvm_info *)))) {
+        cli_say("out of memory");
+        return EXIT_FAILED;
+    }
+    for (size_t i = 0; i < total; i++) {
+        const hs_jvm_info *jvm = hs_jvm_list_at(selection->list, i);
+        if (!pattern || hs_matches(pattern, jvm->main_class) || hs_matches(pattern, jvm->command))
+            selection->jvms[selection->count++] = jvm;
+    }
+    return EXIT_COMPLETE;
+}
+
+void cli_selection_free(cli_selection *selection)
+{
+    free(selection->jvms);
+    hs_jvm_list_free(selection->list);
+}
+
+hs_error *cli_open_jvm(const cli_arguments *arguments, pid_t pid, hs_jvm **jvm)
+{
+    hs_error *error = hs_jvm_open(pid, jvm);
+    if (!error)
+        hs_jvm_set_timeout(*jvm, arguments->timeout);
+    return error;
+}

@@ -1,0 +1,19 @@
+/* Which JVMs the command line means. */
+#ifndef COMMANDS_JVM_SELECTION_H
+#define COMMANDS_JVM_SELECTION_H
+
+#include "cli/arguments.h"
+
+typedef struct {
+    hs_jvm_list *list;
+    const hs_jvm_info **jvms;
+    size_t count;
+} cli_selection;
+
+/* Applies --name and --children-of. Returns an exit status, having reported any failure. */
+int cli_select(const cli_arguments *arguments, cli_selection *selection);
+void cli_selection_free(cli_selection *selection);
+/* Opens one JVM, with the timeout of the command line. */
+hs_error *cli_open_jvm(const cli_arguments *arguments, pid_t pid, hs_jvm **jvm);
+
+#endif

@@ -1,0 +1,13 @@
+/* What the commands that use the network share. */
+#ifndef COMMANDS_NETWORK_H
+#define COMMANDS_NETWORK_H
+
+#include "cli/arguments.h"
+
+#define CLI_TOKEN_SIZE 1024
+
+/* Makes host names resolvable, and reads the token of --token-file or HOTSTACK_TOKEN; "" if there
+ * is none. Returns false after reporting why it cannot. */
+bool cli_prepare_network(const cli_arguments *arguments, char token[CLI_TOKEN_SIZE]);
+
+#endif

@@ -1,0 +1,147 @@
+#include "http/routes.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "http/replies.h"
+#include "http/switches.h"
+#include "io/socket.h"
+
+#include <event2/keyvalq_struct.h>
+#include <jansson.h>
+#include <openssl/crypto.h>
+#include <openssl/sha.h>
+#include <stdlib.h>
+
+/* By their digests, so that not even the length shows in the time taken. */
+static bool is_token(const char *given, const char *token)
+{
+    unsigned char left[SHA256_DIGEST_LENGTH], right[SHA256_DIGEST_LENGTH];
+    return SHA256((const unsigned char *)given, strlen(given), left) &&
+           SHA256((const unsigned char *)token, strlen(token), right) &&
+           CRYPTO_memcmp(left, right, sizeof left) == 0;
+}
+
+/* A page can point a name of its own at loopback, but the Host header then has that name. */
+static bool names_loopback(const char *host)
+{
+    hs_endpoint endpoint;
+    return !host || (hs_succeeded(hs_parse_endpoint(host, 0, &endpoint)) && !*endpoint.id &&
+                     !*endpoint.name && hs_is_loopback(endpoint.host));
+}
+
+static bool admit(const serve_routes *routes, struct evhttp_request *request)
+{
+    struct evkeyvalq *headers = evhttp_request_get_input_headers(request);
+    const char *token = routes->settings->token,
+               *site = evhttp_find_header(headers, "Sec-Fetch-Site");
+    if (evhttp_find_header(headers, "Origin") || (site && !hs_equal(site, "none")) ||
+        (!token && !names_loopback(evhttp_find_header(headers, "Host")))) {
+        serve_refuse(request, HTTP_FORBIDDEN,
+                     "requests that a web page may have made are refused\nAsk for localhost or a "
+                     "loopback address, with no Origin header.");
+        return false;
+    }
+    const char *given = evhttp_find_header(headers, "Authorization");
+    if (token && !(given && strncasecmp(given, "Bearer ", 7) == 0 && is_token(given + 7, token))) {
+        serve_add_header(request, "WWW-Authenticate", "Bearer");
+        serve_refuse(
+            request, HTTP_UNAUTHORIZED,
+            "%s\nGive it with --token-file or HOTSTACK_TOKEN, or as Authorization: Bearer TOKEN.",
+            given ? "wrong token" : "a token is required");
+        return false;
+    }
+    return true;
+}
+
+static void list_jvms(const serve_routes *routes, struct evhttp_request *request)
+{
+    json_t *jvms = json_array();
+    for (const serve_offer *offer = routes->offers; offer < routes->offers + routes->offer_count;
+         offer++)
+        json_array_append_new(
+            jvms, json_pack("{s:s, s:o?, s:o?, s:o?}", "id", offer->id, "pid",
+                            offer->jvm ? json_integer(hs_jvm_pid(offer->jvm)) : NULL, "version",
+                            offer->jvm ? json_string(offer->version) : NULL, "main_class",
+                            offer->jvm ? json_string(offer->main_class) : NULL));
+    json_t *list = json_pack("{s:i, s:o}", "schema", 1, "jvms", jvms);
+    HS_AUTO_FREE char *text = json_dumps(list, JSON_ENSURE_ASCII);
+    json_decref(list);
+    evbuffer_add_printf(evhttp_request_get_output_buffer(request), "%s\n", text ? text : "null");
+    serve_reply(request, text ? HTTP_OK : HTTP_INTERNAL, true);
+}
+
+static bool take_parameter(const char *key, const char *value, serve_wish *wish)
+{
+    if (hs_equal(key, "format")) {
+        wish->format = hs_equal(value, "json") ? HS_FORMAT_JSON : HS_FORMAT_TEXT;
+        return hs_equal(value, "json") || hs_equal(value, "text");
+    }
+    bool is_on = hs_equal(value, "1") || hs_equal(value, "true");
+    for (const serve_switch *known = serve_switches; known->name; known++)
+        if (hs_equal(key, known->name)) {
+            wish->flags |= is_on ? known->flag : 0;
+            return is_on || hs_equal(value, "0") || hs_equal(value, "false");
+        }
+    return false;
+}
+
+static bool parse_wish(const char *query, serve_wish *wish)
+{
+    struct evkeyvalq parameters;
+    bool is_valid = evhttp_parse_query_str(query ? query : "", &parameters) == 0;
+    for (const struct evkeyval *next = parameters.tqh_first; is_valid && next;
+         next = next->next.tqe_next)
+        is_valid = take_parameter(next->key, next->value, wish);
+    evhttp_clear_headers(&parameters);
+    return is_valid;
+}
+
+static void ask_for_dump(serve_routes *routes, struct evhttp_request *request, const char *id,
+                         const char *query)
+{
+    serve_wish wish = {0};
+    if (!parse_wish(query, &wish)) {
+        serve_refuse(request, HTTP_BADREQUEST,
+                     "the query is not understood\nIt takes format=text|json, and 0 or 1 for "
+                     "locks, mixed, force, virtual, extended and no-fallback.");
+        return;
+    }
+    HS_AUTO_BUFFER hs_buffer ids = {0};
+    bool is_unnamed = hs_equal(id, SERVE_ONLY_JVM);
+    for (serve_offer *offer = routes->offers; offer < routes->offers + routes->offer_count;
+         offer++) {
+        if (hs_equal(id, offer->id) || (is_unnamed && routes->offer_count == 1) ||
+            (offer->jvm && hs_parse_count(id) == hs_jvm_pid(offer->jvm))) {
+            serve_offer_ask(offer, request, wish);
+            return;
+        }
+        hs_buffer_format(&ids, " %s", offer->id);
+    }
+    serve_refuse(request, HTTP_NOTFOUND, "%s\nName one of these, as in ID@HOST:%s",
+                 is_unnamed ? "several JVMs are offered" : "no JVM of that server id is offered",
+                 hs_buffer_text(&ids));
+}
+
+void serve_route(serve_routes *routes, struct evhttp_request *request)
+{
+    if (!admit(routes, request))
+        return;
+    if (evhttp_request_get_command(request) != EVHTTP_REQ_GET) {
+        serve_add_header(request, "Allow", "GET");
+        serve_refuse(request, HTTP_BADMETHOD, "only GET is served");
+        return;
+    }
+    const struct evhttp_uri *uri = evhttp_request_get_evhttp_uri(request);
+    const char *path = evhttp_uri_get_path(uri), *rest = path ? hs_after(path, "/v1/jvms") : NULL;
+    size_t length = rest && *rest == '/' ? strcspn(rest + 1, "/") : 0;
+    HS_AUTO_BUFFER hs_buffer id = {0};
+    if (length && hs_equal(rest + 1 + length, "/dump"))
+        hs_buffer_add(&id, rest + 1, length);
+    if (rest && (!*rest || hs_equal(rest, "/")))
+        list_jvms(routes, request);
+    else if (id.length)
+        ask_for_dump(routes, request, id.data, evhttp_uri_get_query(uri));
+    else
+        serve_refuse(request, HTTP_NOTFOUND,
+                     "there is no such route\nThe routes are /v1/jvms and /v1/jvms/ID/dump.");
+}

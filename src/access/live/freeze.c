@@ -1,0 +1,302 @@
+#include "access/live/freeze.h"
+
+#include "access/live/denial.h"
+#include "access/live/live_target.h"
+#include "base/clock.h"
+#include "base/map.h"
+#include "base/sort.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define TRACER_STACK_SIZE ((size_t)2 << 20)
+/* A thread that has not stopped by then is asked why. */
+#define USUAL_STOP_TIME (5 * HS_MILLISECOND)
+/* One that is merely starved of processor time gets this long. */
+#define LONGEST_STOP_TIME (500 * HS_MILLISECOND)
+#define BUSY_LOAD ((uint64_t)(2 * HS_MILLISECOND))
+#define LISTING_LIMIT 100
+
+typedef struct {
+    hs_tracer_work *work;
+    void *context;
+} job;
+
+static void *run_job(void *argument)
+{
+    const job *given = argument;
+    prctl(PR_SET_NAME, HS_TRACER_NAME);
+    prctl(PR_SET_TIMERSLACK, 1); /* a short sleep must not be stretched */
+    return given->work(given->context);
+}
+
+hs_error *hs_run_as_tracer(hs_tracer_work *work, void *context)
+{
+    /* Ctrl-Z must not suspend us while the JVM is stopped. */
+    sigset_t held, before;
+    sigemptyset(&held);
+    sigaddset(&held, SIGTSTP);
+    sigaddset(&held, SIGTTIN);
+    sigaddset(&held, SIGTTOU);
+    pthread_sigmask(SIG_BLOCK, &held, &before);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, TRACER_STACK_SIZE);
+    pthread_t thread;
+    void *error = NULL;
+    int number = pthread_create(&thread, &attributes, run_job, &(job){work, context});
+    if (!number)
+        pthread_join(thread, &error);
+    pthread_attr_destroy(&attributes);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return number ? hs_fail_errno(number, "Raise the limit on processes.", "cannot start a thread")
+                  : error;
+}
+
+static long trace(int request, pid_t id, uintptr_t data)
+{
+    return syscall(SYS_ptrace, request, id, 0, data);
+}
+
+static hs_os_thread *thread_of(const hs_freeze *freeze, const hs_tracee *tracee)
+{
+    return &freeze->target->threads.items[tracee->index];
+}
+
+static void mark_gone(const hs_freeze *freeze, hs_tracee *tracee)
+{
+    tracee->state = HS_TRACE_EXITED;
+    thread_of(freeze, tracee)->has_exited = true;
+}
+
+/* Returns 0 or an errno value. A thread that is exiting is no failure. */
+static int seize(hs_freeze *freeze, hs_tracee *tracee)
+{
+    int number = trace(PTRACE_SEIZE, tracee->id, 0) == 0 ? 0 : errno;
+    /* Signal 0 is not sent. It tells whether the id is still that of one of the JVM's threads. */
+    if ((syscall(SYS_tgkill, freeze->process->pid, tracee->id, 0) != 0 && errno == ESRCH) ||
+        (number && hs_live_thread_state(freeze->process, tracee->id) == 'Z')) {
+        mark_gone(freeze, tracee);
+        tracee->state = number ? HS_TRACE_GONE : HS_TRACE_EXITED;
+        return 0;
+    }
+    tracee->state = number ? HS_TRACE_GONE : HS_TRACE_SEIZED;
+    return number;
+}
+
+static hs_tracee *enlist(hs_freeze *freeze, const hs_os_thread *thread)
+{
+    hs_tracee tracee = {.index = (size_t)(thread - freeze->target->threads.items),
+                        .id = thread->id,
+                        .load = (uint64_t)(thread->cpu_time / (thread->age / HS_SECOND + 1))};
+    return HS_PUSH(&freeze->target->arena, freeze->tracees, tracee)
+               ? &freeze->tracees.items[freeze->tracees.count - 1]
+               : NULL;
+}
+
+/* ESRCH only says that the thread is not stopped. After any other error, it is left to the end of
+ * the tracer, which releases it whatever its state. */
+static bool request(hs_freeze *freeze, hs_tracee *tracee, int number, void *data)
+{
+    if (trace(number, tracee->id, (uintptr_t)data) == 0)
+        return true;
+    if (errno != ESRCH) {
+        freeze->failure = errno;
+        tracee->state = HS_TRACE_STUCK;
+    }
+    return false;
+}
+
+/* Only a shortcut: before Linux 4.7 waitid refuses __WALL, and /proc tells the same a little later.
+ * WNOWAIT leaves a signal with the kernel, which then delivers it even if we are killed. */
+static bool has_exited(const hs_tracee *tracee)
+{
+    siginfo_t event = {0};
+    return waitid(P_PID, (id_t)tracee->id, &event, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0 &&
+           event.si_pid && event.si_code != CLD_TRAPPED;
+}
+
+/* The stop is never collected with wait, which would take a pending signal off the kernel. */
+static void poll_stop(hs_freeze *freeze, hs_tracee *tracee)
+{
+    siginfo_t event;
+    struct user_regs_struct registers;
+    if (!request(freeze, tracee, PTRACE_GETSIGINFO, &event) ||
+        !request(freeze, tracee, PTRACE_GETREGS, &registers)) {
+        if (has_exited(tracee))
+            mark_gone(freeze, tracee);
+        return;
+    }
+    bool is_event = event.si_code >> 8 == PTRACE_EVENT_STOP;
+    tracee->state = HS_TRACE_STOPPED;
+    tracee->signal = is_event ? 0 : event.si_signo;
+    tracee->was_held = is_event && event.si_signo != SIGTRAP;
+    thread_of(freeze, tracee)->registers = hs_registers_from_kernel(&registers);
+    thread_of(freeze, tracee)->has_registers = true;
+}
+
+/* False while it is still worth waiting for. */
+static bool is_settled(hs_freeze *freeze, hs_tracee *tracee, int64_t waited)
+{
+    if (tracee->state == HS_TRACE_STOPPING || tracee->state == HS_TRACE_STUCK)
+        poll_stop(freeze, tracee);
+    if (tracee->state != HS_TRACE_STOPPING || waited < USUAL_STOP_TIME)
+        return tracee->state != HS_TRACE_STOPPING;
+    char state = hs_live_thread_state(freeze->process, tracee->id);
+    if (state == 'Z')
+        mark_gone(freeze, tracee);
+    else if (state == 'D')
+        hs_live_peek_registers(freeze->process, thread_of(freeze, tracee));
+    if (state != 'Z' && (state == 'D' || waited > LONGEST_STOP_TIME))
+        tracee->state = HS_TRACE_STUCK;
+    return tracee->state != HS_TRACE_STOPPING;
+}
+
+static void stop_those_below(hs_freeze *freeze, uint64_t load)
+{
+    HS_EACH (tracee, freeze->tracees) {
+        if (tracee->load >= load)
+            continue;
+        /* To interrupt one that a signal has stopped would stop it again as soon as it resumes. */
+        if (tracee->state == HS_TRACE_RESUMED)
+            poll_stop(freeze, tracee);
+        if (tracee->state != HS_TRACE_SEIZED && tracee->state != HS_TRACE_RESUMED)
+            continue;
+        tracee->state = HS_TRACE_STOPPING;
+        request(freeze, tracee, PTRACE_INTERRUPT, NULL);
+        thread_of(freeze, tracee)->has_registers = false;
+    }
+    int64_t start = hs_now();
+    HS_EACH (tracee, freeze->tracees)
+        for (int64_t waited = 0; !is_settled(freeze, tracee, waited = hs_now() - start);)
+            hs_sleep(10 * HS_MICROSECOND + waited / 64);
+}
+
+static void stop_running(hs_freeze *freeze)
+{
+    stop_those_below(freeze, UINT64_MAX);
+}
+
+/* A directory has two links more than it has entries, which spares reading it. */
+static bool may_have_new_threads(const hs_freeze *freeze)
+{
+    size_t count = 0;
+    HS_EACH (tracee, freeze->tracees)
+        count += tracee->state > HS_TRACE_EXITED;
+    struct stat status;
+    return fstatat(freeze->process->directory, "task", &status, 0) != 0 ||
+           status.st_nlink != count + 2;
+}
+
+static bool seize_new_threads(hs_freeze *freeze)
+{
+    HS_AUTO_ARENA hs_arena arena = {0};
+    HS_AUTO_DIR DIR *tasks = hs_open_directory(freeze->process->directory, "task");
+    hs_map known = {0};
+    HS_EACH (tracee, freeze->tracees)
+        hs_map_put(&arena, &known, (uint64_t)tracee->id, freeze);
+    bool found = false;
+    for (pid_t id; tasks && !arena.failed && (id = hs_next_id(tasks));) {
+        const hs_os_thread *thread = hs_map_get(&known, (uint64_t)id)
+                                         ? NULL
+                                         : hs_live_add_thread(freeze->process, freeze->target, id);
+        hs_tracee *tracee = thread ? enlist(freeze, thread) : NULL;
+        found |= tracee && seize(freeze, tracee) == 0;
+    }
+    return found;
+}
+
+void hs_freeze_again(hs_freeze *freeze)
+{
+    int listings = 0;
+    do
+        stop_running(freeze);
+    while (!freeze->is_partial && ++listings < LISTING_LIMIT && may_have_new_threads(freeze) &&
+           seize_new_threads(freeze));
+}
+
+hs_error *hs_freeze_begin(hs_freeze *freeze)
+{
+    freeze->tracees.count = 0;
+    freeze->failure = 0;
+    freeze->contended = 0;
+    HS_EACH (thread, freeze->target->threads)
+        if (!enlist(freeze, thread))
+            return hs_out_of_memory();
+    /* The busiest threads are the last to be stopped, and the first to be released. */
+    HS_SORT(freeze->tracees);
+    HS_EACH (tracee, freeze->tracees) {
+        int number = seize(freeze, tracee);
+        if (!number)
+            continue;
+        stop_running(freeze); /* only a stopped thread can be let go */
+        hs_freeze_end(freeze);
+        freeze->contended = hs_is_thread_contended(freeze->process, tracee->id) ? tracee->id : 0;
+        return hs_explain_thread_denial(freeze->process, tracee->id, number);
+    }
+    freeze->began = hs_now();
+    /* Most of the time goes to stopping sleepers, one by one. Those at work need not wait for it.
+     */
+    if (!freeze->is_partial)
+        stop_those_below(freeze, BUSY_LOAD);
+    hs_freeze_again(freeze);
+    if (!freeze->failure)
+        return NULL;
+    hs_freeze_end(freeze);
+    return hs_fail_errno(
+        freeze->failure, "Allow every ptrace request, or leave out -F to ask the JVM itself.",
+        "cannot stop process %d: a ptrace request was refused", freeze->process->pid);
+}
+
+/* If it fails, the thread is still stopped, or has been killed. */
+static void resume(hs_tracee *tracee)
+{
+    if (trace(PTRACE_CONT, tracee->id, (uintptr_t)tracee->signal) == 0)
+        tracee->state = HS_TRACE_RESUMED;
+}
+
+void hs_freeze_pass_signals(hs_freeze *freeze)
+{
+    HS_EACH (tracee, freeze->tracees) {
+        if (tracee->state != HS_TRACE_RESUMED)
+            continue;
+        poll_stop(freeze, tracee);
+        if (tracee->state == HS_TRACE_STOPPED && !tracee->was_held)
+            resume(tracee);
+    }
+}
+
+bool hs_freeze_resume(hs_freeze *freeze, hs_thread_filter *is_chosen, const void *context)
+{
+    bool any = false;
+    HS_EACH (tracee, freeze->tracees) {
+        if (tracee->state != HS_TRACE_STOPPED || tracee->was_held ||
+            !is_chosen(context, thread_of(freeze, tracee)))
+            continue;
+        resume(tracee);
+        any = true;
+    }
+    return any;
+}
+
+void hs_freeze_end(hs_freeze *freeze)
+{
+    for (size_t i = freeze->tracees.count; i-- > 0;) {
+        hs_tracee *tracee = &freeze->tracees.items[i];
+        if (tracee->state == HS_TRACE_STUCK)
+            poll_stop(freeze, tracee);
+        bool is_released = tracee->state == HS_TRACE_STOPPED &&
+                           trace(PTRACE_DETACH, tracee->id, (uintptr_t)tracee->signal) == 0;
+        freeze->has_stuck |= !is_released && tracee->state != HS_TRACE_GONE;
+        tracee->state = HS_TRACE_GONE;
+    }
+    freeze->pause = hs_now() - freeze->began;
+}

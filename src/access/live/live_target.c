@@ -1,0 +1,229 @@
+#include "access/live/live_target.h"
+
+#include "access/elf/library_identity.h"
+#include "access/live/denial.h"
+#include "base/text.h"
+#include "proc/as_user.h"
+#include "proc/inner_ids.h"
+#include "proc/root.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#define BATCH_LIMIT 1024 /* the kernel's, for one process_vm_readv */
+
+typedef struct {
+    hs_target base;
+    const hs_process *process;
+    pid_t id;
+    int memory;
+    bool can_batch;
+} live_target;
+
+/* Returns how many transfers were dealt with; the call stops at the first fault. */
+static size_t read_batch(const live_target *live, hs_transfer *transfers, size_t count)
+{
+    struct iovec local[BATCH_LIMIT], remote[BATCH_LIMIT];
+    size_t ranges = 0;
+    count = count < BATCH_LIMIT ? count : BATCH_LIMIT;
+    for (size_t i = 0; i < count; i++) {
+        local[i] = (struct iovec){transfers[i].data, transfers[i].size};
+        if (i > 0 && transfers[i - 1].address + transfers[i - 1].size == transfers[i].address)
+            remote[ranges - 1].iov_len += transfers[i].size;
+        else // NOLINTNEXTLINE(performance-no-int-to-ptr): an address in the other process
+            remote[ranges++] = (struct iovec){(void *)transfers[i].address, transfers[i].size};
+    }
+    ssize_t got = process_vm_readv(live->id, local, count, remote, ranges, 0);
+    size_t left = got < 0 ? 0 : (size_t)got;
+    for (size_t i = 0; i < count; i++) {
+        transfers[i].done = left >= transfers[i].size;
+        if (!transfers[i].done)
+            return i + 1;
+        left -= transfers[i].size;
+    }
+    return count;
+}
+
+static void read_live(hs_target *target, hs_transfer *transfers, size_t count)
+{
+    const live_target *live = (const live_target *)target;
+    for (size_t i = 0; i < count;) {
+        if (live->can_batch) {
+            i += read_batch(live, transfers + i, count - i);
+            continue;
+        }
+        hs_transfer *one = &transfers[i++];
+        one->done =
+            pread(live->memory, one->data, one->size, (off_t)one->address) == (ssize_t)one->size;
+    }
+}
+
+static int open_path(hs_target *target, const char *path)
+{
+    HS_AUTO_FD int root = hs_process_root(((const live_target *)target)->process);
+    return root < 0 ? -1 : hs_open_in_root(root, path);
+}
+
+/* map_files has even a deleted file, but only for the privileged. */
+static int open_mapped(hs_target *target, const hs_mapping *mapping)
+{
+    char name[64];
+    snprintf(name, sizeof name, "map_files/%" PRIx64 "-%" PRIx64, mapping->start, mapping->end);
+    HS_AUTO_FD int handle =
+        openat(((const live_target *)target)->process->directory, name, O_PATH | O_CLOEXEC);
+    return hs_keep_if_loaded(
+        target, mapping, handle < 0 ? open_path(target, mapping->path) : hs_reopen_regular(handle));
+}
+
+static void close_live(hs_target *target)
+{
+    hs_close(&((live_target *)target)->memory);
+    free(target);
+}
+
+hs_error *hs_live_open(const hs_process *process, hs_target **target)
+{
+    static const hs_target_operations operations = {
+        .read = read_live, .open_mapped = open_mapped, .open_path = open_path, .close = close_live};
+    live_target *live = calloc(1, sizeof *live);
+    if (!live)
+        return hs_out_of_memory();
+    *target = &live->base;
+    live->base.operations = &operations;
+    live->base.description = hs_arena_format(&live->base.arena, "process %d", process->pid);
+    live->process = process;
+    live->id = process->view_id;
+    live->memory = hs_process_open_entry(process, "mem", O_RDONLY);
+    int number = live->memory < 0
+                     ? errno
+                     : hs_read_mappings(process, &live->base.arena, &live->base.mappings);
+    if (number) {
+        hs_target_close(target);
+        return hs_explain_denial(process, "read", number);
+    }
+    /* Where the call is allowed, address 0 faults. Seccomp may forbid it but not the file. */
+    char byte;
+    struct iovec local = {&byte, 1}, remote = {NULL, 1};
+    live->can_batch = process_vm_readv(live->id, &local, 1, &remote, 1, 0) < 0 && errno == EFAULT;
+    return NULL;
+}
+
+static bool read_task_file(const hs_process *process, pid_t id, const char *name, char *text,
+                           size_t size)
+{
+    char path[48];
+    snprintf(path, sizeof path, "task/%d/%s", id, name);
+    HS_AUTO_FD int fd = openat(process->directory, path, O_RDONLY | O_CLOEXEC);
+    ssize_t got = fd < 0 ? -1 : read(fd, text, size - 1);
+    text[got < 0 ? 0 : got] = '\0';
+    return got > 0;
+}
+
+char hs_live_thread_state(const hs_process *process, pid_t id)
+{
+    char text[1024];
+    const char *state =
+        read_task_file(process, id, "stat", text, sizeof text) ? hs_stat_field(text, 3) : "Z";
+    return (char)(*state == 'X' ? 'Z' : *state);
+}
+
+void hs_live_peek_registers(const hs_process *process, hs_os_thread *thread)
+{
+    char text[256];
+    char *pc = read_task_file(process, thread->id, "syscall", text, sizeof text)
+                   ? strrchr(text, ' ')
+                   : NULL;
+    if (pc)
+        *pc++ = '\0';
+    const char *sp = pc ? strrchr(text, ' ') : NULL;
+    if ((thread->has_registers = sp))
+        thread->registers =
+            (hs_registers){.pc = strtoull(pc, NULL, 16), .general[HS_RSP] = strtoull(sp, NULL, 16)};
+}
+
+int64_t hs_live_exact_thread_time(const hs_process *process, pid_t id)
+{
+    char text[128];
+    return read_task_file(process, id, "schedstat", text, sizeof text) ? strtoll(text, NULL, 10)
+                                                                       : 0;
+}
+
+int64_t hs_live_thread_delay(const hs_process *process, pid_t id)
+{
+    char text[128];
+    const char *second =
+        read_task_file(process, id, "schedstat", text, sizeof text) ? strchr(text, ' ') : NULL;
+    return second ? strtoll(second, NULL, 10) : 0;
+}
+
+static int64_t time_in_stat(const char *stat)
+{
+    int64_t ticks =
+        strtoll(hs_stat_field(stat, 14), NULL, 10) + strtoll(hs_stat_field(stat, 15), NULL, 10);
+    return ticks * (1000000000 / sysconf(_SC_CLK_TCK));
+}
+
+int64_t hs_live_thread_time(const hs_process *process, pid_t id)
+{
+    char text[1024];
+    int64_t exact = hs_live_exact_thread_time(process, id);
+    return exact || !read_task_file(process, id, "stat", text, sizeof text) ? exact
+                                                                            : time_in_stat(text);
+}
+
+hs_os_thread *hs_live_add_thread(const hs_process *process, hs_target *target, pid_t id)
+{
+    char text[1024];
+    if (!read_task_file(process, id, "stat", text, sizeof text))
+        return NULL;
+    hs_os_thread thread = {.id = id, .inner_id = id, .state = *hs_stat_field(text, 3)};
+    const char *open = strchr(text, '('), *close = strrchr(text, ')');
+    if (!open || close < open || thread.state == 'Z' || thread.state == 'X')
+        return NULL;
+    snprintf(thread.name, sizeof thread.name, "%.*s", (int)(close - open - 1), open + 1);
+    thread.nice = (int)strtol(hs_stat_field(text, 19), NULL, 10);
+    thread.age = hs_stat_age(text);
+    thread.has_times = true;
+    thread.cpu_time = hs_live_exact_thread_time(process, id);
+    if (thread.cpu_time == 0)
+        thread.cpu_time = time_in_stat(text);
+
+    if (process->status.is_nested && process->status.lists_inner_id) {
+        hs_status status;
+        snprintf(text, sizeof text, "task/%d/status", id);
+        if (hs_read_status(process->directory, text, &status))
+            return NULL;
+        thread.inner_id = status.inner_id;
+    }
+    return HS_PUSH(&target->arena, target->threads, thread)
+               ? &target->threads.items[target->threads.count - 1]
+               : NULL;
+}
+
+static void take_inner_ids(const hs_process *process, hs_target *target)
+{
+    HS_AUTO_ARENA hs_arena scratch = {0};
+    hs_map inner_ids = hs_map_inner_thread_ids(process, &scratch);
+    HS_EACH (thread, target->threads) {
+        const pid_t *inner_id = hs_map_get(&inner_ids, (uint64_t)thread->id);
+        thread->inner_id = inner_id ? *inner_id : thread->id;
+    }
+}
+
+hs_error *hs_live_list_threads(const hs_process *process, hs_target *target)
+{
+    HS_AUTO_DIR DIR *tasks = hs_open_directory(process->directory, "task");
+    if (!tasks)
+        return hs_fail_errno(errno, NULL, "cannot list the threads of process %d", process->pid);
+    target->threads.count = 0;
+    for (pid_t id; (id = hs_next_id(tasks));)
+        hs_live_add_thread(process, target, id);
+    if (process->status.is_nested && !process->status.lists_inner_id)
+        take_inner_ids(process, target);
+    return target->arena.failed ? hs_out_of_memory() : NULL;
+}

@@ -1,0 +1,71 @@
+/* A page cache over a target's memory.
+ *
+ * A read that fails gives zeros and counts a fault, so a run of reads needs one check. */
+#ifndef HS_ACCESS_MEMORY_H
+#define HS_ACCESS_MEMORY_H
+
+#include "access/target.h"
+#include "base/map.h"
+
+#include <string.h>
+
+#define HS_RECENT_PAGES 512
+
+typedef struct {
+    hs_address address;
+    uint8_t *data;
+    bool is_current; /* read since the last renewal */
+    bool is_used;    /* asked for since the last hs_memory_forget */
+    bool is_present;
+    uint8_t parts,
+        asked; /* bits for the quarters that it has, and awaits, while it is not current */
+} hs_page;
+
+/* Zero-initialise, and set `target`. */
+typedef struct {
+    hs_target *target;
+    uint64_t faults, emptyings;
+    uint64_t misses;    /* the faults that are owed to the seal */
+    size_t page_limit;  /* beyond it the cache starts afresh; 0 means 256 MiB */
+    size_t read_ahead;  /* bytes to read along with a page that is missing */
+    bool defers_misses; /* what is missing faults, and is noted by quarter pages for the next fetch
+                         */
+    bool is_sealed;     /* the target has moved on, so only what was read before is served */
+    hs_arena arena, slab_arena;
+    hs_map by_address;
+    HS_LIST(hs_page *) pages;
+    HS_LIST(hs_page *) wanted;
+    HS_LIST(uint8_t *) slabs;
+    hs_page *recent[HS_RECENT_PAGES]; /* current, used and present */
+} hs_memory;
+
+void hs_memory_free(hs_memory *memory);
+bool hs_memory_read(hs_memory *memory, hs_address address, void *data, size_t size);
+/* Copies a C string, cut to fit; "" if it cannot be read. */
+void hs_memory_string(hs_memory *memory, hs_address address, char *text, size_t size);
+
+/* Notes a range for the next hs_memory_fetch, which reads all noted pages in a few calls. */
+void hs_memory_want(hs_memory *memory, hs_address address, size_t size);
+void hs_memory_fetch(hs_memory *memory);
+/* Declares every page out of date, and notes those that were in use for the next fetch. */
+void hs_memory_renew(hs_memory *memory);
+/* Declares every page out of date, and no longer in use. */
+void hs_memory_forget(hs_memory *memory);
+
+/* Drops every page. That also happens whenever the cache is full. */
+void hs_memory_empty(hs_memory *memory);
+
+/* `size` is at most 8. */
+static inline uint64_t hs_memory_unsigned(hs_memory *memory, hs_address address, size_t size)
+{
+    uint64_t value = 0;
+    size_t offset = address % HS_PAGE_SIZE;
+    const hs_page *page = memory->recent[address / HS_PAGE_SIZE % HS_RECENT_PAGES];
+    if (page && page->address == address - offset && offset + size <= HS_PAGE_SIZE)
+        memcpy(&value, page->data + offset, size);
+    else
+        hs_memory_read(memory, address, &value, size);
+    return value;
+}
+
+#endif

@@ -1,0 +1,76 @@
+/* A process seen from outside: its memory, threads and files. */
+#ifndef HS_ACCESS_TARGET_H
+#define HS_ACCESS_TARGET_H
+
+#include "arch/x86_64/registers_x86_64.h"
+#include "proc/maps.h"
+
+typedef uint64_t hs_address;
+
+#define HS_PAGE_SIZE ((size_t)4096)
+
+typedef struct {
+    hs_address address;
+    void *data;
+    size_t size;
+    bool done; /* all of it was read */
+} hs_transfer;
+
+typedef struct {
+    pid_t id;       /* as we see it */
+    pid_t inner_id; /* as the JVM does */
+    char name[16];  /* "" if unknown */
+    char state;
+    bool has_times; /* covers the next three */
+    int64_t cpu_time, age;
+    int nice;
+    bool has_exited;
+    bool has_registers; /* perhaps only the pc and the stack pointer; the rest are then 0 */
+    hs_registers registers;
+    hs_registers interrupted; /* of Java code under a signal handler; a pc of 0 if not known */
+    int signal;               /* the one that it died of, or 0 */
+} hs_os_thread;
+
+typedef struct hs_target hs_target;
+
+typedef struct {
+    void (*read)(hs_target *target, hs_transfer *transfers, size_t count);
+    /* Optional: for a target whose libjvm cannot be found among its mappings. */
+    hs_address (*find_symbol)(hs_target *target, const char *name);
+    /* The very file whose header `mapping` holds, or -1. The caller closes it. */
+    int (*open_mapped)(hs_target *target, const hs_mapping *mapping);
+    /* A regular file as the target sees it, or -1. */
+    int (*open_path)(hs_target *target, const char *path);
+    /* Frees the source's own state, and `target`. */
+    void (*close)(hs_target *target);
+} hs_target_operations;
+
+/* Each kind of target starts with this. */
+struct hs_target {
+    const hs_target_operations *operations;
+    hs_arena arena;
+    const char *description; /* "process 42", for messages */
+    hs_mappings mappings;
+    HS_LIST(hs_os_thread) threads;
+    HS_LIST(const char *) notes; /* what it lacks, for the user */
+};
+
+static inline bool hs_target_read(hs_target *target, hs_address address, void *data, size_t size)
+{
+    hs_transfer transfer = {address, data, size, false};
+    target->operations->read(target, &transfer, 1);
+    return transfer.done;
+}
+
+static inline void hs_target_close(hs_target **target)
+{
+    if (!*target)
+        return;
+    hs_arena arena = (*target)->arena;
+    (*target)->operations->close(*target);
+    hs_arena_free(&arena);
+    *target = NULL;
+}
+#define HS_AUTO_TARGET __attribute__((cleanup(hs_target_close)))
+
+#endif

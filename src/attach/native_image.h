@@ -1,9 +1,0 @@
-/* Recognising programs that GraalVM compiled ahead of time. */
-#ifndef HS_ATTACH_NATIVE_IMAGE_H
-#define HS_ATTACH_NATIVE_IMAGE_H
-
-#include "proc/process.h"
-
-bool hs_is_native_image(const hs_process *process);
-
-#endif

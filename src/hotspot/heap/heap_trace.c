@@ -1,0 +1,244 @@
+/* Walking the heap along references, for collectors that leave it unparsable. */
+#include "base/clock.h"
+#include "base/text.h"
+#include "hotspot/heap/heap_search.h"
+#include "hotspot/heap/objects.h"
+#include "hotspot/heap/zgc.h"
+#include "hotspot/stack/java_stack.h"
+
+#define GRANULE_SIZE ((uint64_t)1 << 20)
+#define CACHE_PAGES 32768
+#define READ_AHEAD ((size_t)16 << 10)
+#define STACK_CHUNK "jdk.internal.vm.StackChunk"
+#define ANCESTOR_LIMIT 1000
+
+typedef struct {
+    const hs_class *class;
+    bool is_wanted, is_mirror, is_chunk;
+    HS_LIST(uint32_t) references, static_references;
+} shape;
+
+typedef struct {
+    hs_reader *reader;
+    hs_heap_search *search;
+    hs_arena arena;
+    hs_map shapes;
+    hs_addresses next;   /* the objects one step further out */
+    hs_addresses chunks; /* of virtual threads, whose frames have yet to be looked through */
+    bool is_doubting;    /* what is reached now may be dead */
+    uint64_t steps;
+    bool is_late;
+} tracer;
+
+static const shape *shape_of(tracer *state, const hs_class *class)
+{
+    hs_reader *reader = state->reader;
+    shape *found = hs_map_get(&state->shapes, class->address);
+    if (found || !(found = hs_map_put(&state->arena, &state->shapes, class->address,
+                                      HS_NEW(&state->arena, shape))))
+        return found;
+    found->class = class;
+    found->is_mirror = hs_equal(class->name, "java.lang.Class");
+    found->is_chunk = hs_equal(class->name, STACK_CHUNK);
+    found->is_wanted = hs_ancestor_named(reader, class, state->search->class_name);
+    for (int i = 0; class && i < ANCESTOR_LIMIT; i++, class = hs_superclass(reader, class)) {
+        hs_declared_fields fields = hs_fields_of(reader, class);
+        HS_EACH (field, fields) {
+            uint64_t type =
+                hs_vm_read(reader->vm, field->signature + reader->layout->symbol_text.at, 1);
+            if ((type == 'L' || type == '[') && !field->is_static)
+                HS_PUSH(&state->arena, found->references, field->offset);
+            else if ((type == 'L' || type == '[') && i == 0)
+                HS_PUSH(&state->arena, found->static_references, field->offset);
+        }
+    }
+    return found;
+}
+
+static bool mark(tracer *state, hs_address object)
+{
+    hs_heap_search *search = state->search;
+    uint8_t *bits = hs_map_get(&search->marks, object / GRANULE_SIZE);
+    if (!bits && !(bits = hs_map_put(&search->arena, &search->marks, object / GRANULE_SIZE,
+                                     hs_arena_array(&search->arena, GRANULE_SIZE / 64, 1))))
+        return false;
+    uint8_t *byte = &bits[object % GRANULE_SIZE / 64], bit = (uint8_t)(1 << object / 8 % 8);
+    bool is_new = !(*byte & bit);
+    *byte |= bit;
+    return is_new;
+}
+
+static bool is_in_time(tracer *state)
+{
+    if (++state->steps % 256 == 0)
+        state->is_late = hs_now() > state->search->deadline || state->arena.failed;
+    return !state->is_late;
+}
+
+/* False if `object` is neither an object nor null. */
+static bool reach(tracer *state, hs_address object)
+{
+    hs_heap_search *search = state->search;
+    if (!object || (state->is_doubting && !hs_is_allocated(state->reader, object)))
+        return !object;
+    const hs_class *class = hs_class_of(state->reader, object);
+    if (!class || (class->layout < 0 && !hs_is_reference_array(class->layout)))
+        return class;
+    const shape *kind = shape_of(state, class);
+    if (!kind || (class->layout > 0 && !kind->references.count) || !mark(state, object))
+        return true;
+    HS_PUSH(&state->arena, state->next, object);
+    if (kind->is_wanted)
+        HS_PUSH(&search->arena, *(state->is_doubting ? &search->doubtful : &search->found), object);
+    if (kind->is_chunk)
+        HS_PUSH(&state->arena, state->chunks, object);
+    return true;
+}
+
+static bool reach_through(tracer *state, hs_address slot)
+{
+    return reach(state, hs_load_reference(state->reader, slot));
+}
+
+static void follow_elements(tracer *state, hs_address array, int32_t layout)
+{
+    hs_reader *reader = state->reader;
+    uint64_t length = hs_vm_read(reader->vm, array + reader->heap.length_offset, 4);
+    hs_address items = array + hs_array_header_size(layout);
+    unsigned shift = hs_array_element_shift(layout);
+    /* A word of a stack may point at what only looks like an array. */
+    uint8_t last;
+    if (!length || !hs_memory_read(&reader->vm->memory, items + ((length - 1) << shift), &last, 1))
+        return;
+    for (uint64_t i = 0; i < length && is_in_time(state); i++)
+        if (!reach_through(state, items + (i << shift)) && state->is_doubting)
+            return;
+}
+
+static void follow(tracer *state, hs_address object)
+{
+    hs_reader *reader = state->reader;
+    const hs_class *class = hs_class_of(reader, object);
+    if (class && hs_is_reference_array(class->layout))
+        follow_elements(state, object, class->layout);
+    const shape *kind = class && class->layout > 0 ? shape_of(state, class) : NULL;
+    if (!kind)
+        return;
+    HS_EACH (offset, kind->references)
+        reach_through(state, object + *offset);
+    const hs_class *mirrored = kind->is_mirror ? hs_mirrored_class(reader, object) : NULL;
+    if (mirrored && (kind = shape_of(state, mirrored)))
+        HS_EACH (offset, kind->static_references)
+            reach_through(state, object + *offset);
+}
+
+static void drain(tracer *state)
+{
+    for (hs_addresses spare = {0}; state->next.count && !state->is_late;) {
+        hs_addresses level = state->next;
+        state->next = spare;
+        for (size_t i = 0; i < level.count && is_in_time(state); i++)
+            follow(state, level.items[i]);
+        spare = level;
+        spare.count = 0;
+    }
+}
+
+/* The type of a word in a frame or a register is not known: it may be a reference, or hold two
+ * compressed ones. */
+static void reach_from_word(tracer *state, uint64_t word)
+{
+    hs_reader *reader = state->reader;
+    /* Shenandoah's forwarding pointer lies in the object, which is not worth reading for a number.
+     */
+    if (!reader->heap.is_shenandoah || hs_is_allocated(reader, word))
+        reach(state, hs_resolve(reader, word));
+    for (; reader->heap.compressed_oops && word; word >>= 32)
+        if (hs_is_allocated(reader, hs_widen(&reader->heap, (uint32_t)word)))
+            reach(state, hs_resolve_narrow(reader, (uint32_t)word));
+}
+
+static void reach_from_stack(tracer *state, const hs_java_thread *thread)
+{
+    hs_reader *reader = state->reader;
+    const hs_registers *registers =
+        hs_is_in_motion(reader, thread) ? hs_java_registers(thread) : NULL;
+    for (size_t i = 0; registers && i < HS_REGISTER_COUNT; i++)
+        reach_from_word(
+            state, hs_z_colour_stack_pointer(reader, thread->address, 0, registers->general[i]));
+    hs_address top = registers ? registers->general[HS_RSP] & ~UINT64_C(7) : thread->last_java_sp;
+    for (hs_address at = top; hs_is_on_stack(thread, at) && is_in_time(state); at += 8) {
+        uint64_t word = hs_word(reader->vm, at);
+        if (hs_is_on_stack(thread, word))
+            continue;
+        uint64_t coloured = hs_z_colour_stack_pointer(reader, thread->address, at, word);
+        reach_from_word(state, coloured);
+        /* The frame that holds it may begin within the part that ZGC has brought up to date. */
+        if (coloured != word)
+            reach_from_word(state, hs_z_colour_stack_pointer(reader, thread->address, 0, word));
+    }
+}
+
+static void reach_from_chunk(tracer *state, hs_address chunk)
+{
+    static const hs_java_field size = HS_FIELD(STACK_CHUNK, "size"),
+                               sp = HS_FIELD(STACK_CHUNK, "sp");
+    hs_reader *reader = state->reader;
+    const hs_class *class = hs_class_of(reader, chunk);
+    if (!class)
+        return;
+    hs_address start = chunk + hs_instance_size(class->layout);
+    hs_address end = start + 8 * (uint64_t)(uint32_t)hs_integer_field(reader, chunk, &size, 4, 0);
+    /* Below sp lies the top frame's rbp, which compiled code uses like any other register. */
+    hs_address top =
+        start + 8 * (uint64_t)(uint32_t)hs_integer_field(reader, chunk, &sp, 4, 0) - 16;
+    for (hs_address at = top; at < end && hs_is_allocated(reader, at) && is_in_time(state); at += 8)
+        reach_from_word(state, hs_z_colour_chunk_pointer(reader, end, hs_word(reader->vm, at)));
+}
+
+static void trace_from_stacks(tracer *state, const hs_java_threads *threads)
+{
+    state->is_doubting = true;
+    HS_EACH (thread, *threads)
+        reach_from_stack(state, thread);
+    do {
+        while (state->chunks.count && !state->is_late)
+            reach_from_chunk(state, state->chunks.items[--state->chunks.count]);
+        drain(state);
+    } while (state->chunks.count && !state->is_late);
+    state->is_doubting = false;
+}
+
+static bool reach_mirror(void *context, const hs_class *class)
+{
+    tracer *state = context;
+    reach(state, hs_mirror_of(state->reader, class));
+    return is_in_time(state);
+}
+
+static void trace_from_roots(tracer *state, const hs_java_threads *threads)
+{
+    hs_reader *reader = state->reader;
+    HS_EACH (thread, *threads) {
+        reach(state, thread->object);
+        reach(state, hs_load_root(reader, thread->address, reader->layout->thread_virtual_object));
+    }
+    hs_visit_classes(reader, reach_mirror, state);
+    drain(state);
+}
+
+bool hs_trace_heap(hs_reader *reader, const hs_java_threads *threads, bool all_roots,
+                   hs_heap_search *search)
+{
+    hs_memory *memory = &reader->vm->memory;
+    tracer state = {.reader = reader, .search = search};
+    memory->page_limit = CACHE_PAGES;
+    memory->read_ahead = READ_AHEAD;
+    if (all_roots)
+        trace_from_roots(&state, threads);
+    trace_from_stacks(&state, threads);
+    memory->page_limit = memory->read_ahead = 0;
+    bool is_whole = !state.is_late && !state.arena.failed && !search->arena.failed;
+    hs_arena_free(&state.arena);
+    return is_whole;
+}

@@ -1,0 +1,93 @@
+#include "hotspot/heap/monitors.h"
+
+#include "hotspot/heap/objects.h"
+#include "hotspot/heap/zgc.h"
+
+#define LOCK_STACK_LIMIT 64
+#define ANONYMOUS_OWNER 1
+#define BIAS_FLAG_BITS UINT64_C(0x3ff)
+
+enum { MARK_LOCKED, MARK_UNLOCKED, MARK_MONITOR, MARK_BIASED = 5 };
+
+static hs_address monitor_in_mark(const hs_reader *reader, uint64_t mark)
+{
+    return (mark & 3) == MARK_MONITOR && !reader->has_monitor_table ? mark - MARK_MONITOR : 0;
+}
+
+uint64_t hs_identity_hash(hs_reader *reader, hs_address object)
+{
+    uint64_t mark = hs_word(reader->vm, object);
+    if (monitor_in_mark(reader, mark))
+        mark = hs_get(reader->vm, monitor_in_mark(reader, mark), reader->layout->monitor_header);
+    else if ((mark & 3) == MARK_LOCKED)
+        mark = hs_word(reader->vm, mark); /* displaced into the owner's stack */
+    return (mark & 7) == MARK_UNLOCKED ? mark >> reader->heap.hash_shift & INT32_MAX : 0;
+}
+
+hs_address hs_monitor_object(hs_reader *reader, hs_address monitor)
+{
+    hs_field object = reader->layout->monitor_object;
+    object.is_handle = reader->vm->unlisted.monitors_have_handle;
+    return monitor ? hs_load_root(reader, monitor, object) : 0;
+}
+
+static bool is_on_lock_stack(hs_reader *reader, const hs_java_thread *thread, hs_address object)
+{
+    hs_vm *vm = reader->vm;
+    const hs_layout *layout = reader->layout;
+    if (!layout->thread_lock_stack.exists)
+        return false;
+    hs_address stack = thread->address + layout->thread_lock_stack.at;
+    hs_address slot = stack + layout->lock_stack_base.at;
+    hs_address top = thread->address + hs_get(vm, stack, layout->lock_stack_top);
+    for (int i = 0; slot < top && i < LOCK_STACK_LIMIT; slot += 8, i++)
+        if (hs_resolve(reader, hs_z_colour_stack_pointer(reader, thread->address, 0,
+                                                         hs_word(vm, slot))) == object)
+            return true;
+    return false;
+}
+
+bool hs_owns_monitor(hs_reader *reader, const hs_java_thread *thread, hs_address monitor)
+{
+    hs_vm *vm = reader->vm;
+    const hs_layout *layout = reader->layout;
+    uint64_t owner = hs_get(vm, monitor, layout->monitor_owner);
+    /* Another thread inflated the lock, and its owner has not noticed yet. */
+    if (owner == ANONYMOUS_OWNER)
+        return hs_is_on_stack(thread, hs_get(vm, monitor, layout->monitor_stack_locker)) ||
+               is_on_lock_stack(reader, thread, hs_monitor_object(reader, monitor));
+    if (layout->thread_owner_id.exists)
+        return owner && owner == thread->owner_id;
+    return owner == thread->address || hs_is_on_stack(thread, owner);
+}
+
+/* The table that leads from an object to its monitor is not listed, but whoever locks a monitor
+ * leaves its address in the BasicLock. */
+static hs_address monitor_in_basic_lock(hs_reader *reader, hs_address object, hs_address basic_lock)
+{
+    hs_address monitor = hs_word(reader->vm, basic_lock);
+    return monitor % 8 == 0 && hs_monitor_object(reader, monitor) == object ? monitor : 0;
+}
+
+hs_hold hs_find_hold(hs_reader *reader, const hs_java_thread *thread, hs_address object,
+                     hs_address basic_lock)
+{
+    uint64_t mark = hs_word(reader->vm, object);
+    if ((mark & 7) == MARK_BIASED)
+        return (mark & ~BIAS_FLAG_BITS) == thread->address ? HS_BIASED : HS_NOT_HELD;
+    hs_address monitor = (mark & 3) == MARK_MONITOR && reader->has_monitor_table
+                             ? monitor_in_basic_lock(reader, object, basic_lock)
+                             : monitor_in_mark(reader, mark);
+    bool is_held = monitor ? hs_owns_monitor(reader, thread, monitor)
+                           : ((mark & 3) == MARK_LOCKED && hs_is_on_stack(thread, mark)) ||
+                                 is_on_lock_stack(reader, thread, object);
+    return is_held ? HS_HELD : HS_NOT_HELD;
+}
+
+bool hs_awaits_lock(hs_reader *reader, const hs_java_thread *thread, hs_address object)
+{
+    if (hs_monitor_object(reader, thread->pending_monitor) == object)
+        return true;
+    hs_address monitor = monitor_in_mark(reader, hs_word(reader->vm, object));
+    return monitor && thread->address && !hs_owns_monitor(reader, thread, monitor);
+}

@@ -1,0 +1,198 @@
+#include "hotspot/heap/objects.h"
+
+#include "base/text.h"
+#include "hotspot/heap/zgc.h"
+#include "hotspot/vm/thread_list.h"
+
+/* Longer names are cut short. */
+#define STRING_LIMIT ((uint64_t)1 << 16)
+#define MARK_FORWARDED 3
+
+void hs_read_heap_format(hs_reader *reader)
+{
+    hs_vm *vm = reader->vm;
+    const hs_layout *layout = reader->layout;
+    hs_heap_format *heap = &reader->heap;
+    heap->compressed_oops = hs_vm_flag(vm, "UseCompressedOops", 1, false);
+    heap->compressed_classes = hs_vm_flag(vm, "UseCompressedClassPointers", 1, true);
+    heap->compact_headers = hs_vm_flag(vm, "UseCompactObjectHeaders", 1, false);
+    heap->is_shenandoah = hs_vm_flag(vm, "UseShenandoahGC", 1, false);
+    heap->has_brooks_pointer = heap->is_shenandoah && vm->release == 12;
+    heap->oop_base = hs_static(vm, layout->oop_base);
+    heap->oop_shift = hs_static(vm, layout->oop_shift) & 31;
+    heap->klass_base = hs_static(vm, layout->klass_base);
+    heap->klass_shift = hs_static(vm, layout->klass_shift) & 31;
+    heap->header_klass_shift = hs_tables_constant(&vm->tables, "markWord::klass_shift", 0) & 63;
+    heap->hash_shift =
+        hs_tables_constant(&vm->tables, "markWord::hash_shift|markOopDesc::hash_shift", 8) & 63;
+    heap->length_offset = heap->compact_headers ? 8 : heap->compressed_classes ? 12 : 16;
+    heap->mirror_klass_offset = hs_static(vm, layout->mirror_klass);
+    if (hs_vm_flag(vm, "UseZGC", 1, false))
+        hs_read_z_state(reader);
+}
+
+uint64_t hs_heap_epoch(hs_reader *reader)
+{
+    uint64_t state[] = {hs_collection_count(reader->vm), hs_is_collecting(reader->vm),
+                        reader->heap.z.good_mask};
+    return hs_hash(HS_HASH_START, state, sizeof state);
+}
+
+hs_address hs_resolve(hs_reader *reader, uint64_t pointer)
+{
+    if (reader->heap.z.kind != HS_Z_NONE)
+        return hs_z_resolve(reader, pointer);
+    if (pointer && reader->heap.has_brooks_pointer)
+        return hs_word(reader->vm, pointer - 8);
+    uint64_t mark = pointer && reader->heap.is_shenandoah ? hs_word(reader->vm, pointer) : 0;
+    return (mark & 3) == MARK_FORWARDED && mark > 7 ? mark & ~UINT64_C(7) : pointer;
+}
+
+bool hs_is_old_copy(hs_reader *reader, hs_address object)
+{
+    return reader->heap.has_brooks_pointer ? hs_resolve(reader, object) != object
+                                           : (hs_word(reader->vm, object) & 3) == MARK_FORWARDED;
+}
+
+hs_address hs_resolve_narrow(hs_reader *reader, uint32_t narrow)
+{
+    return hs_resolve(reader, hs_widen(&reader->heap, narrow));
+}
+
+hs_address hs_load_reference(hs_reader *reader, hs_address slot)
+{
+    return reader->heap.compressed_oops
+               ? hs_resolve_narrow(reader, (uint32_t)hs_vm_read(reader->vm, slot, 4))
+               : hs_resolve(reader, hs_word(reader->vm, slot));
+}
+
+hs_address hs_load_root(hs_reader *reader, hs_address base, hs_field field)
+{
+    uint64_t value = hs_get(reader->vm, base, field);
+    return hs_resolve(reader, value && field.is_handle ? hs_word(reader->vm, value) : value);
+}
+
+const hs_class *hs_class_of(hs_reader *reader, hs_address object)
+{
+    if (!object || object % 8)
+        return NULL;
+    const hs_heap_format *heap = &reader->heap;
+    uint64_t mark = heap->compact_headers ? hs_word(reader->vm, object) : 0;
+    uint64_t next = heap->compact_headers ? 0 : hs_word(reader->vm, object + 8);
+    return hs_class_at(reader, hs_klass_from_header(heap, mark, next));
+}
+
+hs_address hs_mirror_of(hs_reader *reader, const hs_class *class)
+{
+    return hs_load_root(reader, class->address, reader->layout->klass_mirror);
+}
+
+const hs_class *hs_mirrored_class(hs_reader *reader, hs_address mirror)
+{
+    return hs_class_at(reader, hs_word(reader->vm, mirror + reader->heap.mirror_klass_offset));
+}
+
+/* The mirror of a primitive type has no class, only that of its array. */
+static const char *primitive_name(hs_reader *reader, hs_address mirror)
+{
+    static const char *const names[] = {"[Z", "boolean", "[B", "byte",  "[C", "char",
+                                        "[S", "short",   "[I", "int",   "[J", "long",
+                                        "[F", "float",   "[D", "double"};
+    uint64_t offset = hs_get_named(reader->vm, 0, "java_lang_Class::_array_klass_offset");
+    const hs_class *array = hs_class_at(reader, hs_word(reader->vm, mirror + offset));
+    for (size_t i = 0; array && i < HS_COUNT(names); i += 2)
+        if (hs_equal(array->name, names[i]))
+            return names[i + 1];
+    return "void";
+}
+
+hs_object hs_describe_object(hs_reader *reader, hs_address object)
+{
+    const hs_class *class = hs_class_of(reader, object);
+    hs_object description = {.address = object % 8 ? 0 : object,
+                             .class_name = class ? class->name : NULL};
+    reader->unresolved += !class;
+    if (class && hs_equal(class->name, "java.lang.Class")) {
+        const hs_class *mirrored = hs_mirrored_class(reader, object);
+        description.mirror_of = mirrored ? mirrored->name : primitive_name(reader, object);
+    }
+    return description;
+}
+
+hs_address hs_field_slot(hs_reader *reader, hs_address object, const hs_java_field *field)
+{
+    const hs_class *class = hs_class_of(reader, object);
+    reader->unresolved += object && !class;
+    if (!class)
+        return 0;
+    uint64_t key = class->address + (uintptr_t)field * UINT64_C(0x9e3779b97f4a7c15);
+    uint32_t *offset = hs_map_get(&reader->fields, key);
+    if (!offset) {
+        const hs_class *declaring = hs_ancestor_named(reader, class, field->class_name);
+        if (!(offset = hs_map_put(&reader->scratch, &reader->fields, key,
+                                  HS_NEW(&reader->scratch, uint32_t))))
+            return 0;
+        *offset = declaring ? hs_field_offset(reader, declaring, field->name) : 0;
+        if (declaring && !*offset && field->is_needed)
+            hs_lose(reader,
+                    hs_arena_format(&reader->scratch,
+                                    "this JDK's %s has no field %s: what depends on it is missing",
+                                    field->class_name, field->name));
+    }
+    return *offset ? object + *offset : 0;
+}
+
+hs_address hs_reference_field(hs_reader *reader, hs_address object, const hs_java_field *field)
+{
+    hs_address slot = hs_field_slot(reader, object, field);
+    return slot ? hs_load_reference(reader, slot) : 0;
+}
+
+int64_t hs_integer_field(hs_reader *reader, hs_address object, const hs_java_field *field,
+                         size_t size, int64_t otherwise)
+{
+    hs_address slot = hs_field_slot(reader, object, field);
+    return slot ? hs_sign_extend(hs_vm_read(reader->vm, slot, size), size) : otherwise;
+}
+
+hs_address hs_static_slot(hs_reader *reader, hs_address klass, const char *name)
+{
+    const hs_class *class = hs_class_at(reader, klass);
+    uint32_t offset = class ? hs_field_offset(reader, class, name) : 0;
+    return offset ? hs_mirror_of(reader, class) + offset : 0;
+}
+
+void hs_fetch_objects(hs_reader *reader, const hs_address *objects, size_t count, size_t size)
+{
+    for (size_t i = 0; i < count; i++)
+        if (objects[i])
+            hs_memory_want(&reader->vm->memory, objects[i], size);
+    hs_memory_fetch(&reader->vm->memory);
+}
+
+const char *hs_java_string(hs_reader *reader, hs_address string)
+{
+    static const hs_java_field value = HS_FIELD("java.lang.String", "value"),
+                               coder = HS_OPTIONAL_FIELD("java.lang.String", "coder");
+    hs_address array =
+        hs_field_slot(reader, string, &value) ? hs_reference_field(reader, string, &value) : string;
+    const hs_class *class = hs_class_of(reader, array);
+    if (!class ||
+        !(hs_equal(class->name, "[C") || (array != string && hs_equal(class->name, "[B"))))
+        return NULL;
+    size_t width = hs_integer_field(reader, string, &coder, 1, 1) ? 2 : 1;
+    uint64_t length = hs_vm_read(reader->vm, array + reader->heap.length_offset, 4);
+    uint64_t count = (length << hs_array_element_shift(class->layout)) / width;
+    count = count < STRING_LIMIT ? count : STRING_LIMIT;
+
+    uint64_t faults = reader->vm->memory.faults;
+    uint16_t *units = hs_arena_array(&reader->scratch, count, sizeof *units);
+    for (uint64_t i = 0; units && i < count; i++)
+        units[i] = (uint16_t)hs_vm_read(
+            reader->vm, array + hs_array_header_size(class->layout) + i * width, width);
+    if (!units || reader->vm->memory.faults != faults)
+        return NULL;
+    HS_AUTO_BUFFER hs_buffer text = {0};
+    hs_add_utf16(&text, units, count);
+    return hs_arena_string(&reader->dump->arena, hs_buffer_text(&text));
+}

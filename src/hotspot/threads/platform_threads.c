@@ -1,0 +1,219 @@
+#include "hotspot/threads/platform_threads.h"
+
+#include "base/clock.h"
+#include "hotspot/heap/objects.h"
+#include "hotspot/stack/java_stack.h"
+#include "hotspot/stack/vframes.h"
+#include "hotspot/threads/thread_object.h"
+#include "hotspot/threads/waits.h"
+#include "hotspot/vm/safepoint.h"
+#include "hotspot/vm/thread_list.h"
+
+#include <inttypes.h>
+
+hs_address hs_thread_record(hs_vm *vm, hs_address address)
+{
+    hs_address os = hs_get(vm, address, vm->layout.thread_os);
+    return os ? hs_word(vm, os + vm->layout.os_thread_record.at) : 0;
+}
+
+/* In the JVM's own namespace; 0 if it has none yet. */
+static pid_t thread_id(hs_vm *vm, hs_address address)
+{
+    hs_address os = hs_get(vm, address, vm->layout.thread_os);
+    return os ? (pid_t)hs_vm_read(vm, os + vm->layout.os_thread_id.at, sizeof(pid_t)) : 0;
+}
+
+static hs_java_thread read_java_thread(hs_reader *reader, hs_address address,
+                                       const hs_map *os_threads)
+{
+    hs_vm *vm = reader->vm;
+    const hs_layout *layout = reader->layout;
+    hs_java_thread thread = {
+        .address = address,
+        .object = hs_load_root(reader, address, layout->thread_object),
+        .stack_high = hs_get(vm, address, layout->thread_stack_base),
+        .state = hs_get(vm, address, layout->thread_state),
+        .last_java_sp = hs_get(vm, address + layout->thread_anchor.at, layout->anchor_sp),
+        .pending_monitor = hs_get(vm, address, layout->thread_pending_monitor),
+        .waiting_monitor = hs_get(vm, address, layout->thread_waiting_monitor),
+        .owner_id = hs_get(vm, address, layout->thread_owner_id),
+        .os = hs_map_get(os_threads, hs_thread_record(vm, address)),
+    };
+    /* A core that was taken from outside a container has other ids than the JVM knows. */
+    if (!thread.os)
+        thread.os = hs_map_get(os_threads, (uint64_t)thread_id(vm, address));
+    thread.stack_low = thread.stack_high - hs_get(vm, address, layout->thread_stack_size);
+    thread.virtual_entry = hs_find_virtual_entry(reader, &thread);
+    return thread;
+}
+
+void hs_take_java_threads(hs_reader *reader, const hs_addresses *addresses,
+                          hs_java_threads *threads)
+{
+    hs_map os_threads = {0};
+    HS_EACH (os, reader->vm->memory.target->threads) {
+        hs_map_put(&reader->scratch, &os_threads, (uint64_t)os->inner_id, os);
+        if (os->has_registers && os->registers.thread_pointer)
+            hs_map_put(&reader->scratch, &os_threads, os->registers.thread_pointer, os);
+    }
+    *threads = (hs_java_threads){0};
+    HS_EACH (address, *addresses)
+        HS_PUSH(&reader->scratch, *threads, read_java_thread(reader, *address, &os_threads));
+}
+
+bool hs_find_java_threads(hs_reader *reader, hs_java_threads *threads)
+{
+    hs_addresses addresses;
+    bool is_whole = hs_list_java_threads(reader->vm, &reader->scratch, &addresses);
+    hs_take_java_threads(reader, &addresses, threads);
+    return is_whole;
+}
+
+void hs_describe_os_thread(hs_vm *vm, hs_address address, const hs_os_thread *os, hs_thread *model)
+{
+    static const char *const statuses[] = {"allocated",
+                                           "initialized",
+                                           "runnable",
+                                           "waiting for monitor entry",
+                                           "waiting on condition",
+                                           "in Object.wait()",
+                                           "at breakpoint",
+                                           "sleeping",
+                                           "zombie"};
+    pid_t id = address ? thread_id(vm, address) : os->inner_id;
+    uint64_t status = address && id ? hs_get(vm, hs_get(vm, address, vm->layout.thread_os),
+                                             vm->layout.os_thread_state)
+                                    : UINT64_MAX;
+    model->tid = address;
+    model->nid = id > 0 ? id : HS_UNKNOWN;
+    model->status = status < HS_COUNT(statuses) ? statuses[status] : NULL;
+    if (!os)
+        return;
+    model->host_nid = os->id;
+    if (os->has_times) {
+        model->cpu_ms = 1000 * hs_seconds(os->cpu_time);
+        model->elapsed_seconds = hs_seconds(os->age);
+        model->os_priority = os->nice;
+        model->has_os_priority = true;
+    }
+}
+
+static const char *describe_compile_task(hs_reader *reader, hs_address thread)
+{
+    hs_vm *vm = reader->vm;
+    hs_address environment = hs_get_named(vm, thread, "CompilerThread::_env");
+    hs_address task = environment ? hs_get_named(vm, environment, "ciEnv::_task") : 0;
+    const hs_method *method =
+        task ? hs_method_at(reader, hs_get_named(vm, task, "CompileTask::_method")) : NULL;
+    return method
+               ? hs_arena_format(&reader->dump->arena,
+                                 "%4" PRIu64 "       %" PRIu64 "       %s::%s (%" PRIu64 " bytes)",
+                                 hs_get_named(vm, task, "CompileTask::_compile_id"),
+                                 hs_get_named(vm, task, "CompileTask::_comp_level"),
+                                 method->routine->class_name, method->routine->name,
+                                 method->code_size)
+               : "";
+}
+
+/* The thread's own count leaves out the buffer that it allocates from now. */
+static int64_t count_allocated(hs_vm *vm, hs_address thread)
+{
+    const hs_layout *layout = &vm->layout;
+    hs_address buffer = thread + layout->thread_tlab.at;
+    hs_address start = hs_get(vm, buffer, layout->tlab_start),
+               top = hs_get(vm, buffer, layout->tlab_top);
+    uint64_t bytes = hs_get(vm, thread, layout->thread_allocated) +
+                     (hs_vm_flag(vm, "UseTLAB", 1, true) && start && top > start ? top - start : 0);
+    return layout->thread_allocated.exists && bytes <= INT64_MAX ? (int64_t)bytes : HS_UNKNOWN;
+}
+
+static void read_header(hs_reader *reader, const hs_java_thread *thread)
+{
+    hs_vm *vm = reader->vm;
+    hs_thread *model = thread->model;
+    hs_address last_sp = thread->last_java_sp;
+    model->is_java = true;
+    model->last_java_page = last_sp - last_sp % HS_PAGE_SIZE;
+    model->holds_up_safepoint = hs_thread_is_awaited(vm, thread->address);
+    hs_describe_os_thread(vm, thread->address, thread->os, model);
+    hs_describe_thread_object(reader, thread->object, model);
+    if (reader->wants_allocations)
+        model->allocated_bytes = count_allocated(vm, thread->address);
+    if (!model->name && thread->os && thread->os->name[0])
+        model->name = hs_arena_string(&reader->dump->arena, thread->os->name);
+    /* Only a vtable tells the kinds of JavaThread apart, and libjvm exports none. */
+    if (vm->unlisted.reports_compile_task && !last_sp &&
+        thread->state != reader->layout->state_in_java && model->name &&
+        strstr(model->name, " CompilerThread"))
+        model->compile_task = describe_compile_task(reader, thread->address);
+}
+
+static void take_frames(hs_walk *walk, hs_java_thread *thread, hs_thread *model)
+{
+    hs_reader *reader = walk->reader;
+    walk->park_blocker = hs_park_blocker(reader, thread->object);
+    hs_describe_frames(walk, model);
+    HS_EACH (frame, walk->frames)
+        if (!frame->site)
+            HS_PUSH(&reader->scratch, thread->native_callers, hs_native_caller(reader, frame->at));
+}
+
+static void read_mounted(hs_walk *walk, hs_java_thread *thread)
+{
+    hs_reader *reader = walk->reader;
+    hs_address object =
+        hs_load_root(reader, thread->address, reader->layout->thread_virtual_object);
+    hs_thread *mounted = thread->model->mounted = hs_new_thread(reader->dump);
+    if (!mounted)
+        return;
+    hs_describe_thread_object(reader, object, mounted);
+    mounted->is_java = mounted->is_virtual = mounted->is_daemon = true;
+    mounted->state = mounted->state_detail = NULL;
+    if (!reader->vm->unlisted.prints_mounted_frames)
+        return;
+    mounted->end = hs_walk_thread(walk, thread);
+    take_frames(walk, thread, mounted);
+}
+
+/* The layout of a ContinuationEntry is not listed. This is how a wrong one would show. */
+static bool hides_virtual_thread(hs_reader *reader, const hs_java_thread *thread)
+{
+    const hs_layout *layout = reader->layout;
+    return hs_get(reader->vm, thread->address, layout->thread_continuation) &&
+           !hs_is_in_motion(reader, thread) &&
+           hs_load_root(reader, thread->address, layout->thread_virtual_object) != thread->object;
+}
+
+static void read_stack(hs_walk *walk, hs_java_thread *thread)
+{
+    hs_thread *model = thread->model;
+    if (hs_now() > walk->reader->deadline) {
+        model->end = HS_END_OUT_OF_TIME;
+        return;
+    }
+    if (thread->virtual_entry)
+        read_mounted(walk, thread);
+    else if (hides_virtual_thread(walk->reader, thread))
+        hs_lose(walk->reader, "the virtual threads that carriers run cannot be told from them");
+    model->end =
+        thread->virtual_entry ? hs_walk_carrier(walk, thread) : hs_walk_thread(walk, thread);
+    take_frames(walk, thread, model);
+}
+
+void hs_read_java_threads(hs_reader *reader, hs_java_threads *threads)
+{
+    hs_dump *dump = reader->dump;
+    hs_walk walk = {.reader = reader};
+    HS_EACH (thread, *threads) {
+        if (!(thread->model = hs_new_thread(dump)) ||
+            !HS_PUSH(&dump->arena, dump->threads, thread->model)) {
+            threads->count = (size_t)(thread - threads->items);
+            return;
+        }
+        read_header(reader, thread);
+        read_stack(&walk, thread);
+    }
+    hs_find_waits(reader, threads);
+    dump->knows_waits = dump->has_lock_data = true;
+}

@@ -1,0 +1,186 @@
+#include "hotspot/threads/synchronizers.h"
+
+#include "base/clock.h"
+#include "base/sort.h"
+#include "hotspot/heap/objects.h"
+#include "hotspot/threads/lock_trace.h"
+#include "hotspot/threads/platform_threads.h"
+#include "hotspot/threads/thread_object.h"
+
+#define BATCH_SIZE ((size_t)1024)
+#define ALLOCATION_WAIT (50 * HS_MILLISECOND)
+#define HAND_OUT_TIME HS_SECOND
+#define SEARCH_AHEAD_TIME (60 * HS_SECOND)
+
+/* If what lies there cannot be that count, every collection counts as a full one. */
+static uint64_t count_full_collections(hs_vm *vm)
+{
+    uint64_t full = hs_get(vm, hs_static(vm, vm->layout.heap), vm->unlisted.full_collections);
+    return full <= hs_collection_count(vm) ? full : hs_collection_count(vm);
+}
+
+/* A thread takes a new buffer from the heap some time before it records it, and is in the VM for
+ * all of that time. False if one stays there. */
+static bool await_allocations(hs_reader *reader, const hs_java_threads *threads)
+{
+    const hs_layout *layout = reader->layout;
+    int64_t end = hs_now() + ALLOCATION_WAIT;
+    HS_EACH (thread, *threads)
+        for (uint32_t state = (uint32_t)thread->state; state == layout->state_in_vm;) {
+            if (hs_now() > end)
+                return false;
+            hs_sleep(50 * HS_MICROSECOND);
+            if (!hs_target_read(reader->vm->memory.target,
+                                thread->address + layout->thread_state.at, &state, sizeof state))
+                break;
+        }
+    return true;
+}
+
+static void keep_old_ranges(hs_ranges *ranges)
+{
+    size_t kept = 0;
+    HS_EACH (range, *ranges)
+        if (range->is_old)
+            ranges->items[kept++] = *range;
+    ranges->count = kept;
+}
+
+static void list_threads_afresh(hs_reader *reader, hs_java_threads *threads)
+{
+    hs_memory_renew(&reader->vm->memory);
+    hs_find_java_threads(reader, threads);
+}
+
+/* The buffers are read after the ranges, so that any within them is either listed or retired. */
+static bool scan_ahead(hs_reader *reader, hs_ranges *ranges, hs_lock_search *locks)
+{
+    hs_ranges buffers = {0};
+    hs_java_threads threads;
+    list_threads_afresh(reader, &threads);
+    if (!await_allocations(reader, &threads))
+        keep_old_ranges(ranges);
+    list_threads_afresh(reader, &threads);
+    hs_list_allocation_buffers(reader, &threads, true, &buffers);
+    return locks->epoch == hs_heap_epoch(reader) &&
+           hs_scan_heap(reader, ranges, &buffers, false, &locks->search);
+}
+
+void hs_search_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs_lock_search *locks)
+{
+    hs_heap_search *search = &locks->search;
+    search->class_name = HS_SYNCHRONIZER_CLASS;
+    int64_t start = hs_now();
+    search->deadline = start + SEARCH_AHEAD_TIME;
+    hs_memory_renew(&reader->vm->memory);
+    locks->epoch = hs_heap_epoch(reader);
+    locks->full_collections = count_full_collections(reader->vm);
+    hs_ranges ranges;
+    if (!hs_is_collecting(reader->vm))
+        locks->is_ahead = hs_list_heap_ranges(reader, &ranges)
+                              ? scan_ahead(reader, &ranges, locks)
+                              : hs_trace_locks_ahead(reader, threads, locks);
+    locks->time_ahead = hs_now() - start;
+}
+
+static void enrol(hs_reader *reader, hs_map *owners, hs_thread *thread)
+{
+    thread->has_synchronizers = true;
+    if (thread->object)
+        hs_map_put(&reader->scratch, owners, thread->object, thread);
+}
+
+/* The VM lists them as it finds them, from the young generation's start on: that is `origin`. */
+static bool hand_out(hs_reader *reader, const hs_map *owners, hs_addresses *found,
+                     hs_address origin)
+{
+    hs_memory *memory = &reader->vm->memory;
+    HS_LIST(struct {
+        uint64_t offset;
+        hs_thread *owner;
+    })
+    held = {0};
+    size_t done = 0;
+    memory->page_limit = memory->pages.count + 4 * BATCH_SIZE;
+    for (; done < found->count && hs_now() - HAND_OUT_TIME < reader->deadline; done++) {
+        if (done % BATCH_SIZE == 0)
+            hs_fetch_objects(reader, found->items + done,
+                             found->count - done < BATCH_SIZE ? found->count - done : BATCH_SIZE,
+                             64);
+        hs_address lock = found->items[done];
+        hs_thread *owner = hs_class_of(reader, lock)
+                               ? hs_map_get(owners, hs_synchronizer_owner(reader, lock))
+                               : NULL;
+        /* Memory that is being handed out afresh still holds what lay there before. */
+        if (owner && !hs_is_old_copy(reader, lock))
+            HS_PUSH(&reader->scratch, held, (__typeof__(*held.items)){lock - origin, owner});
+    }
+    memory->page_limit = 0;
+    HS_SORT(held);
+    HS_EACH (lock, held)
+        if (lock == held.items || lock[-1].offset != lock->offset)
+            HS_PUSH(&reader->dump->arena, lock->owner->synchronizers,
+                    hs_describe_object(reader, origin + lock->offset));
+    return done == found->count;
+}
+
+/* A region that a collection has emptied keeps its bytes, and with them the old copies. */
+static bool is_still_old(const hs_ranges *sorted, const hs_range *part)
+{
+    size_t low = 0;
+    for (size_t high = sorted->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (sorted->items[middle].end <= part->start)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return part->is_old && low < sorted->count && sorted->items[low].is_old &&
+           sorted->items[low].start <= part->start && part->end <= sorted->items[low].end;
+}
+
+/* After a collection, only what it cannot have moved unnoticed is spared a second scan. */
+static bool scan_the_rest(hs_reader *reader, const hs_java_threads *threads, hs_ranges *ranges,
+                          bool has_collected, hs_heap_search *search)
+{
+    hs_ranges skipped = {0};
+    hs_list_allocation_buffers(reader, threads, false, &skipped);
+    search->found.count = 0;
+    HS_SORT(*ranges);
+    HS_EACH (part, search->scanned) {
+        if ((has_collected && !is_still_old(ranges, &part->range)) ||
+            !hs_is_range_unchanged(reader, part))
+            continue;
+        HS_PUSH(&reader->scratch, skipped, part->range);
+        for (size_t i = 0; i < part->found_count; i++)
+            search->found.items[search->found.count++] = search->found.items[part->first_found + i];
+    }
+    return hs_scan_heap(reader, ranges, &skipped, true, search);
+}
+
+bool hs_read_synchronizers(hs_reader *reader, const hs_java_threads *threads,
+                           const hs_threads *virtual_threads, hs_lock_search *locks)
+{
+    hs_heap_search *search = &locks->search;
+    bool has_collected = locks->epoch != hs_heap_epoch(reader);
+    search->class_name = HS_SYNCHRONIZER_CLASS;
+    search->deadline = reader->deadline;
+    if (has_collected && locks->full_collections != count_full_collections(reader->vm))
+        search->scanned.count = 0;
+    hs_ranges ranges;
+    bool is_parsable = hs_list_heap_ranges(reader, &ranges);
+    hs_address origin = is_parsable ? ranges.items->start : 0;
+    bool is_whole = is_parsable ? scan_the_rest(reader, threads, &ranges, has_collected, search)
+                                : hs_trace_locks_again(reader, threads, has_collected, locks);
+    hs_map owners = {0};
+    HS_EACH (thread, *threads)
+        enrol(reader, &owners, thread->model);
+    HS_EACH (thread, *virtual_threads)
+        enrol(reader, &owners, *thread);
+    return hand_out(reader, &owners, &search->found, origin) && is_whole;
+}
+
+void hs_lock_search_free(hs_lock_search *locks)
+{
+    hs_arena_free(&locks->search.arena);
+}

@@ -1,0 +1,27 @@
+/* The java.util.concurrent locks that each thread holds. Nothing leads from a thread to them, so
+ * the heap is searched: as much of it as possible while the JVM still runs. */
+#ifndef HS_HOTSPOT_THREADS_SYNCHRONIZERS_H
+#define HS_HOTSPOT_THREADS_SYNCHRONIZERS_H
+
+#include "hotspot/heap/heap_search.h"
+
+/* Zero-initialise. */
+typedef struct {
+    hs_heap_search search;
+    bool is_ahead;             /* a search of the running JVM got to its end */
+    int64_t time_ahead;        /* how long that took */
+    hs_map allocations;        /* by JavaThread: how far each had got when it began */
+    uint64_t epoch;            /* no object has moved for as long as this stays the same */
+    uint64_t full_collections; /* their count then: these move old objects too */
+} hs_lock_search;
+
+/* For a JVM that runs. */
+void hs_search_locks_ahead(hs_reader *reader, const hs_java_threads *threads,
+                           hs_lock_search *locks);
+/* For one that stands still. Gives each thread its locks, the virtual ones too;
+ * false if some may be missing. */
+bool hs_read_synchronizers(hs_reader *reader, const hs_java_threads *threads,
+                           const hs_threads *virtual_threads, hs_lock_search *locks);
+void hs_lock_search_free(hs_lock_search *locks);
+
+#endif

@@ -1,0 +1,112 @@
+#include "hotspot/threads/waits.h"
+
+#include "hotspot/heap/monitors.h"
+#include "hotspot/heap/objects.h"
+#include "hotspot/threads/thread_object.h"
+#include "model/owners.h"
+
+#define FIRST_OWNER_ID 3 /* lower ones mean none, anonymous and deflating */
+
+typedef struct {
+    hs_reader *reader;
+    const hs_java_threads *threads;
+    hs_map by_number;
+    hs_map searched; /* the monitors that none of the threads owns */
+    hs_map holders;  /* by locked object, as their frames say: a first guess, to spare a search */
+} directory;
+
+static void note_held_locks(directory *known, hs_java_thread *thread)
+{
+    hs_address released = hs_monitor_object(known->reader, thread->waiting_monitor);
+    HS_EACH (frame, thread->model->frames)
+        for (size_t i = 0; i < frame->lock_count; i++)
+            if (frame->locks[i].role == HS_LOCK_HELD && frame->locks[i].object.address != released)
+                hs_map_put(&known->reader->scratch, &known->holders, frame->locks[i].object.address,
+                           thread);
+}
+
+static const hs_java_thread *find_owner(directory *known, hs_address monitor, hs_address object)
+{
+    hs_reader *reader = known->reader;
+    const hs_java_thread *guess = hs_map_get(&known->holders, object);
+    if (guess && hs_owns_monitor(reader, guess, monitor))
+        return guess;
+    if (!hs_get(reader->vm, monitor, reader->layout->monitor_owner) ||
+        hs_map_get(&known->searched, monitor))
+        return NULL;
+    HS_EACH (thread, *known->threads)
+        if (hs_owns_monitor(reader, thread, monitor))
+            return hs_map_put(&reader->scratch, &known->holders, object, thread);
+    hs_map_put(&reader->scratch, &known->searched, monitor, known);
+    return NULL;
+}
+
+hs_wait hs_monitor_wait(hs_reader *reader, hs_address monitor)
+{
+    hs_address object = hs_monitor_object(reader, monitor);
+    int64_t owner = (int64_t)hs_get(reader->vm, monitor, reader->layout->monitor_owner);
+    if (!object)
+        return (hs_wait){0};
+    return (hs_wait){.kind = HS_WAIT_MONITOR,
+                     .object = hs_describe_object(reader, object),
+                     .monitor = monitor,
+                     .owner_number =
+                         reader->layout->thread_owner_id.exists && owner >= FIRST_OWNER_ID ? owner
+                                                                                           : 0};
+}
+
+hs_wait hs_synchronizer_wait(hs_reader *reader, hs_address blocker)
+{
+    hs_address holder = hs_synchronizer_owner(reader, blocker);
+    hs_wait wait = {.kind = HS_WAIT_SYNCHRONIZER,
+                    .object = blocker ? hs_describe_object(reader, blocker) : (hs_object){0}};
+    if (!holder) /* readers hold a lock without owning it */
+        return hs_is_lock_class(wait.object.class_name) ? wait : (hs_wait){0};
+    wait.owner_number = hs_thread_number(reader, holder);
+    wait.ended_owner = hs_name_if_ended(reader, holder);
+    return wait;
+}
+
+static hs_wait wait_for_monitor(directory *known, const hs_java_thread *thread, hs_address monitor)
+{
+    hs_reader *reader = known->reader;
+    hs_wait wait = hs_monitor_wait(reader, monitor);
+    if (wait.kind == HS_WAIT_NONE)
+        return wait;
+    const hs_java_thread *owner = find_owner(known, wait.monitor, wait.object.address);
+    uint64_t recorded = hs_get(reader->vm, wait.monitor, reader->layout->monitor_owner);
+    /* Small numbers and -1 are the marks of a monitor that is changing hands. */
+    if (!owner && thread->pending_monitor && reader->vm->unlisted.reports_unknown_owner &&
+        (int64_t)recorded > (int64_t)HS_PAGE_SIZE)
+        wait.unknown_owner = recorded;
+    wait.in_jni = thread->pending_monitor &&
+                  !hs_get(reader->vm, thread->address, reader->layout->thread_pending_from_java);
+    wait.owner = owner && owner != thread ? owner->model : NULL;
+    return wait;
+}
+
+static hs_wait wait_for_synchronizer(directory *known, const hs_java_thread *thread)
+{
+    hs_wait wait =
+        hs_synchronizer_wait(known->reader, hs_park_blocker(known->reader, thread->object));
+    wait.owner =
+        wait.owner_number > 0 ? hs_map_get(&known->by_number, (uint64_t)wait.owner_number) : NULL;
+    return wait;
+}
+
+void hs_find_waits(hs_reader *reader, const hs_java_threads *threads)
+{
+    directory known = {.reader = reader, .threads = threads};
+    HS_EACH (thread, *threads) {
+        hs_map_put(&reader->scratch, &known.by_number, (uint64_t)thread->model->number,
+                   thread->model);
+        note_held_locks(&known, thread);
+    }
+    HS_EACH (thread, *threads) {
+        /* One that was notified must get its monitor back. The JVM's own search overlooks that. */
+        bool is_notified = !thread->pending_monitor && hs_is_in_state(thread->model, "BLOCKED");
+        hs_address monitor = is_notified ? thread->waiting_monitor : thread->pending_monitor;
+        thread->model->wait = monitor ? wait_for_monitor(&known, thread, monitor)
+                                      : wait_for_synchronizer(&known, thread);
+    }
+}

@@ -1,0 +1,67 @@
+/* One reading of a VM. What it caches holds only while the VM stands still. */
+#ifndef HS_HOTSPOT_VM_READER_H
+#define HS_HOTSPOT_VM_READER_H
+
+#include "hotspot/vm/vm.h"
+#include "model/dump.h"
+
+#define HS_CODE_HEAP_LIMIT 8
+
+typedef struct {
+    hs_address low, high, segment_map;
+    unsigned shift;
+} hs_code_heap;
+
+typedef enum { HS_Z_NONE, HS_Z_PAGED, HS_Z_SINGLE, HS_Z_GENERATIONAL } hs_z_kind;
+
+typedef struct {
+    hs_z_kind kind;
+    uint64_t good_mask, bad_mask, offset_mask;
+    hs_address tables[2]; /* of forwardings: the young generation's, then the old or only one's */
+    hs_address pages;     /* the page table, or 0 if it is not listed */
+    hs_field page_top, page_cycle;
+    bool is_probing_checked, is_probing_wrong; /* the order in which a forwarding is searched */
+    hs_field page_start, alignment_shift, entry_count;
+    uint64_t entries_offset;
+} hs_z_state;
+
+typedef struct {
+    bool compressed_oops, compressed_classes, compact_headers, is_shenandoah;
+    bool has_brooks_pointer; /* Shenandoah of JDK 12: the word before an object leads to its copy */
+    hs_address oop_base, klass_base;
+    unsigned oop_shift, klass_shift, header_klass_shift, hash_shift;
+    uint64_t length_offset; /* of an array */
+    uint64_t mirror_klass_offset;
+    hs_z_state z;
+} hs_heap_format;
+
+typedef struct {
+    hs_vm *vm;
+    const hs_layout *layout;
+    hs_dump *dump; /* names are made in its arena */
+    hs_arena scratch;
+    hs_heap_format heap;
+    hs_code_heap code_heaps[HS_CODE_HEAP_LIMIT];
+    size_t code_heap_count;
+    hs_address interpreter_start, interpreter_end, call_stub_return;
+    size_t depth_limit;
+    int64_t deadline; /* after which no more stacks are walked */
+    bool has_monitor_table;
+    bool wants_allocations; /* as jstack -e */
+    /* A dump shows running code where it will next be recorded, as the JVM's own does. A profile
+     * that did so would give one inlined method the time of another. */
+    bool is_profiling;
+    size_t coarse_frames;         /* running ones whose method has records only at safepoints */
+    size_t unresolved;            /* objects that could not be found */
+    HS_LIST(const char *) losses; /* a sentence for each check that this VM has failed */
+    hs_map classes, declared_fields, fields, modules, methods, blobs, compiled_sites,
+        interpreted_sites;
+} hs_reader;
+
+/* Starts a reading into `dump`. `reader` is zero, or that of an earlier reading. */
+void hs_reader_begin(hs_reader *reader, hs_vm *vm, hs_dump *dump);
+/* Notes, once, what is lost because the VM is not as expected. `sentence` lasts for the reading. */
+void hs_lose(hs_reader *reader, const char *sentence);
+void hs_reader_free(hs_reader *reader);
+
+#endif

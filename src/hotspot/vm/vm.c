@@ -1,0 +1,82 @@
+#include "hotspot/vm/vm.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+#define FLAG_LIMIT 10000
+
+static uint64_t flag_key(const char *name)
+{
+    return hs_hash(HS_HASH_START, name, strlen(name));
+}
+
+static void index_flags(hs_vm *vm)
+{
+    const hs_layout *layout = &vm->layout;
+    hs_address flag = hs_static(vm, layout->flag_table);
+    uint64_t count = hs_static(vm, layout->flag_count);
+    for (uint64_t i = 0; i < count && i < FLAG_LIMIT; i++, flag += layout->flag_size) {
+        char name[96];
+        hs_memory_string(&vm->memory, hs_get(vm, flag, layout->flag_name), name, sizeof name);
+        hs_address *address = HS_NEW(&vm->tables.arena, hs_address);
+        if (address && (*address = hs_get(vm, flag, layout->flag_address)))
+            hs_map_put(&vm->tables.arena, &vm->flags, flag_key(name), address);
+    }
+}
+
+uint64_t hs_vm_flag(hs_vm *vm, const char *name, size_t size, uint64_t otherwise)
+{
+    const hs_address *address = hs_map_get(&vm->flags, flag_key(name));
+    return address ? hs_vm_read(vm, *address, size) : otherwise;
+}
+
+/* No build of the releases in between could be had. */
+bool hs_is_tested_vm(const hs_vm *vm)
+{
+    int release = vm->release;
+    return ((release >= 8 && release <= 11) || release == 17 || (release >= 20 && release <= 27)) &&
+           hs_equal(vm->name, "OpenJDK 64-Bit Server VM");
+}
+
+/* The description goes on: "NAME (VERSION) for linux-amd64 ..." */
+static void read_name(hs_vm *vm)
+{
+    hs_memory_string(&vm->memory, hs_static(vm, vm->layout.build_description), vm->name,
+                     sizeof vm->name);
+    char *end = strstr(vm->name, " (");
+    *(end ? end : vm->name) = '\0';
+}
+
+hs_error *hs_vm_open(hs_target *target, hs_vm **result)
+{
+    hs_vm *vm = *result = calloc(1, sizeof *vm);
+    if (!vm)
+        return hs_out_of_memory();
+    vm->memory.target = target;
+    HS_TRY(hs_tables_read(&vm->memory, &vm->tables));
+    const hs_layout *layout = &vm->layout;
+    const char *missing = hs_layout_fill(&vm->tables, &vm->layout);
+    hs_memory_string(&vm->memory, hs_static(vm, layout->release), vm->version, sizeof vm->version);
+    if (missing)
+        return hs_fail(HS_ERROR_UNSUPPORTED,
+                       "Leave out -F to ask the JVM itself, or use a newer hotstack.",
+                       "cannot read the JVM (%s) of %s: its tables lack %.*s", vm->version,
+                       target->description, (int)strcspn(missing, "|"), missing);
+    /* JDK 8 numbers its VM apart from the JDK, as 25.x. */
+    vm->release = layout->security_version.exists ? (int)hs_static(vm, layout->major_version) : 8;
+    hs_unlisted_fill(&vm->tables, vm->release, &vm->layout, &vm->unlisted);
+    index_flags(vm);
+    read_name(vm);
+    return vm->tables.arena.failed ? hs_out_of_memory() : NULL;
+}
+
+void hs_vm_close(hs_vm **vm)
+{
+    if (!*vm)
+        return;
+    hs_tables_free(&(*vm)->tables);
+    hs_memory_free(&(*vm)->memory);
+    free(*vm);
+    *vm = NULL;
+}

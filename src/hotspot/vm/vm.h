@@ -1,0 +1,76 @@
+/* A HotSpot VM inside a target: its tables, its flags, and reads of its fields. */
+#ifndef HS_HOTSPOT_VM_VM_H
+#define HS_HOTSPOT_VM_VM_H
+
+#include "base/cursor.h"
+#include "hotspot/vm/unlisted.h"
+
+typedef struct {
+    hs_memory memory;
+    hs_tables tables;
+    hs_layout layout;
+    hs_unlisted unlisted;
+    hs_map flags;
+    int release; /* 8, 11, 17 ... */
+    char version[64];
+    char name[128]; /* "OpenJDK 64-Bit Server VM", or "" */
+} hs_vm;
+
+/* `target` must outlive the VM. Close the VM whatever the outcome. */
+hs_error *hs_vm_open(hs_target *target, hs_vm **vm);
+void hs_vm_close(hs_vm **vm);
+#define HS_AUTO_VM __attribute__((cleanup(hs_vm_close)))
+
+/* Whether the tests have run on a VM of its release and name. */
+bool hs_is_tested_vm(const hs_vm *vm);
+/* Takes its name and version. */
+#define HS_UNTESTED_NOTE                                                                           \
+    "this release is untested (%s %s): hotstack reads it by the layout that it publishes, and "    \
+    "checks the rest against its memory"
+
+/* The value of a -XX flag of `size` bytes, or `otherwise` if this VM has no such flag. */
+uint64_t hs_vm_flag(hs_vm *vm, const char *name, size_t size, uint64_t otherwise);
+
+static inline uint64_t hs_vm_read(hs_vm *vm, hs_address address, size_t size)
+{
+    return hs_memory_unsigned(&vm->memory, address, size);
+}
+
+static inline uint64_t hs_word(hs_vm *vm, hs_address address)
+{
+    return hs_memory_unsigned(&vm->memory, address, 8);
+}
+
+/* A field of the structure at `base`, or 0 if the VM has no such field. A negative value wraps
+ * around, so that it can be added to an address. */
+static inline uint64_t hs_get(hs_vm *vm, hs_address base, hs_field field)
+{
+    if (!field.exists)
+        return 0;
+    uint64_t value = field.size == 8 ? hs_word(vm, base + field.at)
+                                     : hs_vm_read(vm, base + field.at, field.size);
+    return field.is_signed ? (uint64_t)hs_sign_extend(value, field.size) : value;
+}
+
+static inline uint64_t hs_static(hs_vm *vm, hs_field field)
+{
+    return hs_get(vm, 0, field);
+}
+
+/* For fields that are read too seldom to have a place in the layout. */
+static inline uint64_t hs_get_named(hs_vm *vm, hs_address base, const char *names)
+{
+    return hs_get(vm, base, hs_tables_field(&vm->tables, names));
+}
+
+static inline hs_address hs_member(const hs_vm *vm, hs_address base, const char *names)
+{
+    return base + hs_tables_field(&vm->tables, names).at;
+}
+
+static inline bool hs_has_field(const hs_vm *vm, const char *names)
+{
+    return hs_tables_field(&vm->tables, names).exists;
+}
+
+#endif

@@ -1,0 +1,78 @@
+#include "model/words.h"
+
+hs_words hs_lock_words(unsigned role)
+{
+    static const hs_words words[] = {
+        [HS_LOCK_HELD] = {"locked", "locked"},
+        [HS_LOCK_ENTERING] = {"waiting_to_lock", "waiting to lock"},
+        [HS_LOCK_WAITING_ON] = {"waiting_on", "waiting on"},
+        [HS_LOCK_RELOCKING] = {"waiting_to_relock", "waiting to re-lock in wait()"},
+        [HS_LOCK_PARKED_FOR] = {"parking_for", "parking to wait for "},
+        [HS_LOCK_ELIMINATED] = {"eliminated", "eliminated"},
+        [HS_LOCK_CLASS_INITIALIZATION] = {"class_initialization",
+                                          "waiting on the Class initialization monitor for"},
+    };
+    return words[role];
+}
+
+hs_words hs_end_words(unsigned end)
+{
+    static const hs_words words[] = {
+        [HS_END_ROOT] = {"root", "it is whole"},
+        [HS_END_DEPTH_LIMIT] = {"depth_limit", "it is deeper than -XX:MaxJavaStackTraceDepth"},
+        [HS_END_NOT_JAVA] = {"not_java", "the thread runs no Java code"},
+        [HS_END_NO_REGISTERS] = {"no_registers", "the thread is running, and could not be stopped"},
+        [HS_END_IN_TRANSITION] = {"in_transition", "the thread was caught between two frames"},
+        [HS_END_DEOPTIMIZING] = {"deoptimizing", "the JVM is rewriting this thread's frames"},
+        [HS_END_BAD_FRAME] = {"bad_frame", "the next frame is not valid"},
+        [HS_END_UNREADABLE] = {"unreadable", "memory that it needs cannot be read"},
+        [HS_END_MOVED] = {"moved", "the thread ran while it was being read"},
+        [HS_END_OUT_OF_TIME] = {"out_of_time", "reading on would have paused the JVM for too long"},
+    };
+    return words[end];
+}
+
+hs_words hs_pin_words(unsigned reason)
+{
+    static const hs_words words[] = {
+        [HS_PIN_NONE] = {NULL, NULL},
+        [HS_PIN_MONITOR] = {"monitor", "a monitor"},
+        [HS_PIN_NATIVE] = {"native", "native code"},
+        [HS_PIN_INITIALIZER] = {"initializer", "a class initializer"},
+        [HS_PIN_CRITICAL_SECTION] = {"critical_section", "a critical section"},
+    };
+    return words[reason];
+}
+
+hs_words hs_frame_words(unsigned kind)
+{
+    static const char *const names[] = {[HS_FRAME_JAVA] = "java",
+                                        [HS_FRAME_INTERPRETED] = "interpreted",
+                                        [HS_FRAME_COMPILED] = "compiled",
+                                        [HS_FRAME_NATIVE] = "native"};
+    return (hs_words){.name = names[kind]};
+}
+
+hs_words hs_wait_words(unsigned kind)
+{
+    static const char *const names[] = {
+        [HS_WAIT_MONITOR] = "monitor", [HS_WAIT_SYNCHRONIZER] = "synchronizer"};
+    return (hs_words){.name = names[kind]};
+}
+
+hs_words hs_source_words(unsigned source)
+{
+    static const char *const names[] = {[HS_SOURCE_ATTACH] = "attach",
+                                        [HS_SOURCE_PROCESS] = "process",
+                                        [HS_SOURCE_CORE] = "core",
+                                        [HS_SOURCE_REMOTE] = "remote",
+                                        [HS_SOURCE_FILE] = "file"};
+    return (hs_words){.name = names[source]};
+}
+
+hs_words hs_coverage_words(unsigned coverage)
+{
+    static const char *const names[] = {
+        [HS_VIRTUAL_LISTED] = "listed", [HS_VIRTUAL_LEFT_OUT] = "left_out"};
+    return (hs_words){.name = names[coverage]};
+}

@@ -1,0 +1,176 @@
+/* Findings as text, on about one screen. */
+#include "analysis/activity.h"
+#include "base/instant.h"
+#include "render/render.h"
+#include "render/stack_text.h"
+
+#define FINDING_LIMIT 12
+#define KIND_LIMIT 5 /* findings of one kind, other than deadlocks */
+#define CHAIN_LIMIT 6
+#define GROUP_LIMIT 6
+#define IDLE_LIMIT 4
+
+/* A narrowed view asks for some threads in particular, and gets all that there is about them. */
+static size_t limit(const hs_writer *writer, size_t usual)
+{
+    return writer->view->thread || writer->view->state ? SIZE_MAX : usual;
+}
+
+void hs_add_title(hs_writer *writer, const hs_case *jvm, hs_buffer *out)
+{
+    const hs_dump *dump = jvm->dump;
+    if (dump->pid > 0)
+        hs_buffer_format(out, "Process %" PRId64 ": ", dump->pid);
+    hs_buffer_format(out, "%zu thread%s", jvm->threads.count, hs_plural(jvm->threads.count));
+    if (dump->vm_version)
+        hs_add_pair(out, ", VM ", dump->vm_version);
+    if (dump->time)
+        hs_add_pair(out, ", ", dump->time);
+    if (jvm->dumps.count > 1)
+        hs_buffer_format(out, ", the last %sof %zu dumps",
+                         jvm->dumps.items[jvm->dumps.count - 1] == dump ? "" : "whole one ",
+                         jvm->dumps.count);
+    hs_buffer_add_string(out, "; from ");
+    hs_add_on_one_line(out, hs_or_unknown(hs_full_origin(writer, dump)), "");
+    if (dump->instant >= 0)
+        hs_add_pair(out, " at ", hs_format_instant(dump->instant).text);
+}
+
+const char *hs_verdict_sentence(const hs_case *jvm)
+{
+    if (jvm->findings.count)
+        return jvm->unseen.count ? "None of the findings is about these threads."
+                                 : "No findings about these threads.";
+    return jvm->unseen.count
+               ? "Inconclusive: nothing wrong was found, but not all of this JVM could be seen."
+               : "No findings.";
+}
+
+static void add_unseen(const hs_case *jvm, hs_buffer *out)
+{
+    if (jvm->unseen.count && jvm->findings.count)
+        hs_buffer_add_string(out, "Not all of this JVM could be seen.\n");
+    HS_EACH (sentence, jvm->unseen) {
+        hs_buffer_add_string(out, "  - ");
+        hs_add_on_one_line(out, *sentence, "");
+        hs_buffer_add_char(out, '\n');
+    }
+    hs_buffer_add_string(out, jvm->unseen.count ? "\n" : "");
+}
+
+static void add_link(const hs_thread *thread, hs_buffer *out)
+{
+    hs_buffer_add_string(out, "   ");
+    hs_add_thread_label(out, thread);
+    if (thread->wait.kind != HS_WAIT_NONE) {
+        hs_buffer_add_string(out, " waits for ");
+        hs_add_wait(&thread->wait, out);
+    } else if (thread->state) {
+        hs_add_pair(out, " is ", thread->state);
+    }
+    hs_buffer_add_char(out, '\n');
+    if (hs_telling_frame(thread))
+        hs_add_frame_line(hs_telling_frame(thread), "\tat ", out);
+}
+
+static void add_finding(const hs_finding *finding, size_t number, hs_buffer *out)
+{
+    hs_buffer_format(out, "%zu. [%s] %s\n", number, hs_finding_kind(finding), finding->summary);
+    for (size_t i = 0; i < finding->chain.count && i < CHAIN_LIMIT; i++)
+        add_link(finding->chain.items[i], out);
+    size_t named = 0;
+    while (named < finding->chain.count && named < finding->threads.count && named < CHAIN_LIMIT &&
+           finding->chain.items[named] == finding->threads.items[named])
+        named++;
+    if (named < finding->threads.count) {
+        hs_thread_set rest = {finding->threads.items + named, finding->threads.count - named, 0};
+        hs_buffer_add_string(out, named ? "   also: " : "   threads: ");
+        hs_add_thread_labels(out, &rest, 5);
+        hs_buffer_add_char(out, '\n');
+        const hs_frame *frame = named ? hs_telling_frame(rest.items[0]) : finding->frame;
+        if (frame)
+            hs_add_frame_line(frame, "\tat ", out);
+    }
+    hs_buffer_add_char(out, '\n');
+}
+
+static void add_findings(const hs_case *jvm, hs_writer *writer)
+{
+    hs_buffer *out = &writer->text;
+    size_t shown = 0, left_out = 0, of_kind[HS_FINDING_NO_PROGRESS + 1] = {0};
+    HS_EACH (finding, jvm->findings) {
+        if (!hs_shows_finding(writer, finding))
+            continue;
+        if (shown < limit(writer, FINDING_LIMIT) &&
+            (finding->type == HS_FINDING_DEADLOCK ||
+             of_kind[finding->type]++ < limit(writer, KIND_LIMIT)))
+            add_finding(finding, ++shown, out);
+        else
+            left_out++;
+        hs_writer_flush_some(writer);
+    }
+    if (left_out)
+        hs_buffer_format(out, "%zu more finding%s: see --format json or html.\n\n", left_out,
+                         hs_plural(left_out));
+    if (!shown)
+        hs_add_pair(out, hs_verdict_sentence(jvm), jvm->unseen.count ? "\n" : "\n\n");
+    add_unseen(jvm, out);
+}
+
+static void add_active(const hs_case *jvm, const hs_groups *groups, hs_writer *writer)
+{
+    hs_buffer *out = &writer->text;
+    size_t left_out = 0;
+    hs_buffer_add_string(out, groups->count ? "Other threads, by stack:\n" : "");
+    HS_EACH (group, *groups) {
+        const hs_thread *first = group->members.items[0];
+        if ((size_t)(group - groups->items) >= limit(writer, GROUP_LIMIT)) {
+            left_out += group->members.count;
+            continue;
+        }
+        hs_buffer_format(out, "%6zu %s: ", group->members.count,
+                         first->mounted ? "carrying" : hs_activity_phrase(hs_activity_of(first)));
+        hs_add_thread_labels(out, &group->members, 2);
+        if (group->members.count == 1 && first->wait.owner) {
+            hs_buffer_add_string(out, ", behind ");
+            hs_add_thread_label(out, first->wait.owner);
+        }
+        hs_buffer_add_char(out, '\n');
+        if (writer->view->thread)
+            hs_add_stack(jvm->dump, first, out);
+        else if (hs_telling_frame(first))
+            hs_add_frame_line(hs_telling_frame(first), "\tat ", out);
+        hs_writer_flush_some(writer);
+    }
+    if (left_out)
+        hs_buffer_format(out, "%6zu more, which a dump with --group shows\n", left_out);
+}
+
+static void add_idle(const hs_remainder *rest, hs_buffer *out)
+{
+    size_t total = rest->idle_count;
+    if (!total)
+        return;
+    hs_buffer_format(out, "%zu idle thread%s", total, hs_plural(total));
+    for (size_t i = 0;
+         i < rest->idle.count && i < IDLE_LIMIT && rest->idle.items[i].members.count > 1; i++) {
+        hs_buffer_format(out, "%s %zu like ", i ? "," : ", among them",
+                         rest->idle.items[i].members.count);
+        hs_add_thread_label(out, rest->idle.items[i].members.items[0]);
+    }
+    hs_buffer_add_string(out, ".\n");
+}
+
+void hs_render_findings(const hs_analysis *analysis, hs_writer *writer)
+{
+    HS_EACH (jvm, analysis->cases) {
+        hs_buffer_add_string(&writer->text, jvm == analysis->cases.items ? "" : "\n");
+        hs_add_title(writer, jvm, &writer->text);
+        hs_buffer_add_string(&writer->text, "\n\n");
+        add_findings(jvm, writer);
+        hs_remainder rest = hs_find_remainder(&writer->arena, jvm, writer->view);
+        add_active(jvm, &rest.active, writer);
+        add_idle(&rest, &writer->text);
+        hs_writer_flush_some(writer);
+    }
+}

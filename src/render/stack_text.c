@@ -1,0 +1,88 @@
+#include "render/stack_text.h"
+
+#include "model/words.h"
+
+static void add_lock(const hs_dump *dump, const hs_lock *lock, hs_buffer *out)
+{
+    const hs_object *object = &lock->object;
+    const char *class_name = hs_or_unknown(object->class_name);
+    hs_buffer_format(out, "\t- %s ", hs_lock_words(lock->role).phrase);
+    if (lock->role == HS_LOCK_CLASS_INITIALIZATION)
+        hs_buffer_format(out, "%s\n", class_name);
+    else if (object->address)
+        hs_buffer_format(out, "<" HS_ADDRESS "> (a %s%s%s)\n", object->address, class_name,
+                         object->mirror_of ? " for " : "",
+                         object->mirror_of ? object->mirror_of : "");
+    else if (lock->role == HS_LOCK_ELIMINATED) /* before 18, jstack forgets this newline */
+        hs_buffer_format(out, "<owner is scalar replaced> (a %s)%s", class_name,
+                         dump->release >= 18 ? "\n" : "");
+    else
+        hs_buffer_add_string(out, "<no object reference available>\n");
+}
+
+static void add_native_frame(const hs_frame *frame, hs_buffer *out)
+{
+    const hs_routine *routine = frame->routine;
+    if (!routine->address && routine->name) {
+        hs_buffer_format(out, "\t%s\n", routine->name);
+        return;
+    }
+    hs_buffer_format(out, "\t" HS_ADDRESS " %s", routine->address,
+                     routine->name ? routine->name : hs_or_unknown(routine->library));
+    if (routine->offset)
+        hs_buffer_format(out, "+0x%" PRIx64, routine->offset);
+    if (routine->name && routine->file)
+        hs_buffer_format(out, " (%s, %s:%d)", routine->library, routine->file, frame->line);
+    else if (routine->name)
+        hs_buffer_format(out, " (%s)", routine->library);
+    hs_buffer_add_char(out, '\n');
+}
+
+void hs_add_frame_line(const hs_frame *frame, const char *lead, hs_buffer *out)
+{
+    const hs_routine *routine = frame->routine;
+    if (frame->kind == HS_FRAME_NATIVE) {
+        add_native_frame(frame, out);
+        return;
+    }
+    hs_add_pair(out, lead, routine->class_name);
+    hs_add_pair(out, ".", routine->name);
+    hs_add_pair(out, "(", routine->module ? routine->module : "");
+    if (routine->module_version)
+        hs_add_pair(out, "@", routine->module_version);
+    hs_add_pair(out, routine->module ? "/" : "",
+                routine->is_native_method ? "Native Method"
+                : routine->file           ? routine->file
+                                          : "Unknown Source");
+    if (routine->file && frame->line >= 0) {
+        hs_buffer_add_char(out, ':');
+        hs_buffer_add_number(out, (uint64_t)frame->line);
+    }
+    hs_buffer_add_string(out, ")\n");
+}
+
+void hs_add_stack(const hs_dump *dump, const hs_thread *thread, hs_buffer *out)
+{
+    HS_EACH (frame, thread->frames) {
+        hs_add_frame_line(frame, "\tat ", out);
+        for (size_t i = 0; i < frame->lock_count; i++)
+            add_lock(dump, &frame->locks[i], out);
+    }
+    if (hs_end_is_failure(thread->end))
+        hs_buffer_format(out, "\t<stack incomplete: %s>\n", hs_end_words(thread->end).phrase);
+}
+
+void hs_add_wait(const hs_wait *wait, hs_buffer *out)
+{
+    hs_buffer_format(out, "<" HS_ADDRESS "> (a %s)", wait->object.address,
+                     hs_or_unknown(wait->object.class_name));
+    if (!wait->owner && !wait->ended_owner)
+        return;
+    int64_t number = wait->owner ? wait->owner->number : wait->owner_number;
+    hs_buffer_add_string(out,
+                         wait->owner ? ", held by \"" : ", left locked by the ended thread \"");
+    hs_add_on_one_line(out, wait->owner ? hs_or_unknown(wait->owner->name) : wait->ended_owner, "");
+    hs_buffer_add_char(out, '"');
+    if (number > 0)
+        hs_buffer_format(out, " #%" PRId64, number);
+}

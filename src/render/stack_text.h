@@ -1,0 +1,24 @@
+/* Frames and locks as jstack writes them. */
+#ifndef HS_RENDER_STACK_TEXT_H
+#define HS_RENDER_STACK_TEXT_H
+
+#include "model/labels.h"
+
+#include <inttypes.h>
+
+#define HS_ADDRESS "0x%016" PRIx64
+
+static inline void hs_add_pair(hs_buffer *out, const char *first, const char *second)
+{
+    hs_buffer_add_string(out, first);
+    hs_buffer_add_string(out, second);
+}
+
+/* One line. `lead` goes before a Java frame, and a tab before a native one. */
+void hs_add_frame_line(const hs_frame *frame, const char *lead, hs_buffer *out);
+/* Each frame with its locks, and why the stack breaks off if it does. */
+void hs_add_stack(const hs_dump *dump, const hs_thread *thread, hs_buffer *out);
+/* The lock and who holds it, with no newline. */
+void hs_add_wait(const hs_wait *wait, hs_buffer *out);
+
+#endif

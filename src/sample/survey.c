@@ -1,0 +1,81 @@
+/* A dump that also tells how much CPU each thread uses now. */
+#include "access/live/live_target.h"
+#include "base/map.h"
+#include "jvm/jvm.h"
+#include "model/dump.h"
+#include "query/reading.h"
+
+#define WANTING_PERCENT 60
+
+typedef struct {
+    int64_t cpu_time, delay, seen_at;
+    double percent;
+    bool wants_cpu, is_listed;
+} usage;
+
+/* Leaves the threads in `target`, and their use in `uses`, by the ids that the JVM knows. */
+static hs_error *watch(const hs_process *process, int64_t window, hs_target *target, hs_map *uses)
+{
+    HS_TRY(hs_live_list_threads(process, target));
+    int64_t start = hs_now();
+    HS_EACH (thread, target->threads) {
+        usage use = {hs_live_thread_time(process, thread->id),
+                     hs_live_thread_delay(process, thread->id), .seen_at = hs_now()};
+        hs_map_put(&target->arena, uses, (uint64_t)thread->inner_id,
+                   hs_arena_copy(&target->arena, &use, 1, sizeof use));
+    }
+    struct timespec time = hs_timespec(window);
+    if (nanosleep(&time, NULL) != 0)
+        return hs_fail(HS_ERROR_INTERRUPTED, NULL, "interrupted");
+    HS_TRY(hs_live_list_threads(process, target));
+    HS_EACH (thread, target->threads) {
+        usage *use = hs_map_get(uses, (uint64_t)thread->inner_id);
+        if (!use && (use = hs_map_put(&target->arena, uses, (uint64_t)thread->inner_id,
+                                      HS_NEW(&target->arena, usage))))
+            use->seen_at = start;
+        int64_t used = use ? hs_live_thread_time(process, thread->id) - use->cpu_time : 0;
+        if (used <= 0)
+            continue;
+        int64_t passed = hs_now() - use->seen_at,
+                delay = hs_live_thread_delay(process, thread->id) - use->delay;
+        /* The kernel counts in ticks. */
+        use->percent = used < passed ? 100 * (double)used / (double)passed : 100;
+        use->wants_cpu = 100 * (used + delay) >= WANTING_PERCENT * passed;
+    }
+    return NULL;
+}
+
+static void apply(const hs_target *target, const hs_map *uses, hs_dump *dump)
+{
+    HS_EACH (thread, dump->threads) {
+        usage *use = hs_map_get(uses, (uint64_t)(*thread)->nid);
+        if (use) {
+            (*thread)->cpu_percent = use->percent;
+            (*thread)->wants_cpu = use->wants_cpu;
+            use->is_listed = true;
+        }
+    }
+    /* A thread of some native library is in no dump, but may be the busiest of all. */
+    HS_EACH (os, target->threads) {
+        const usage *use = hs_map_get(uses, (uint64_t)os->inner_id);
+        hs_thread *thread =
+            use && !use->is_listed && use->percent >= 1 ? hs_add_foreign_thread(dump, os) : NULL;
+        if (thread)
+            thread->cpu_percent = use->percent;
+    }
+}
+
+hs_error *hs_jvm_survey(hs_jvm *jvm, unsigned flags, double seconds, hs_dump **dump)
+{
+    hs_target listing = {0};
+    hs_map uses = {0};
+    *dump = NULL;
+    hs_error *error =
+        seconds > 0 ? watch(&jvm->peer.process, hs_timeout(seconds), &listing, &uses) : NULL;
+    if (!error)
+        error = hs_dump_with_owners(jvm, flags, dump);
+    if (!error)
+        apply(&listing, &uses, *dump);
+    hs_arena_free(&listing.arena);
+    return error;
+}

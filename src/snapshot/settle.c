@@ -1,0 +1,98 @@
+#include "snapshot/settle.h"
+
+#include "base/clock.h"
+#include "hotspot/stack/java_stack.h"
+#include "hotspot/threads/platform_threads.h"
+
+#define QUIET_WAIT (100 * HS_MILLISECOND)
+#define COLLECTION_WAIT HS_SECOND
+#define NUDGE_LIMIT 12
+#define LONE_NUDGES 6
+#define NUDGE_TIME (20 * HS_MICROSECOND)
+
+static void await_collection(hs_vm *vm, int64_t patience, hs_freeze *freeze)
+{
+    hs_address flag = hs_static(vm, vm->layout.heap) + vm->layout.heap_collecting.at;
+    uint8_t is_collecting;
+    for (int64_t end = hs_now() + patience;
+         hs_target_read(vm->memory.target, flag, &is_collecting, 1) && is_collecting &&
+         hs_now() < end;
+         hs_sleep(freeze ? 100 * HS_MICROSECOND : HS_MILLISECOND))
+        if (freeze)
+            hs_freeze_pass_signals(freeze);
+}
+
+void hs_await_end_of_collection(hs_vm *vm)
+{
+    await_collection(vm, QUIET_WAIT, NULL);
+}
+
+static bool is_listed(const void *ids, const hs_os_thread *thread)
+{
+    return hs_map_get(ids, (uint64_t)thread->id);
+}
+
+static bool is_unlisted(const void *ids, const hs_os_thread *thread)
+{
+    return !is_listed(ids, thread);
+}
+
+static void list_thread(hs_reading *reading, hs_map *ids, const hs_java_thread *thread)
+{
+    if (thread->os)
+        hs_map_put(&reading->reader.scratch, ids, (uint64_t)thread->os->id, ids);
+}
+
+/* Resumes all but the Java threads that are blocked, as they would be without us. */
+static bool resume_unblocked(hs_reading *reading, hs_freeze *freeze)
+{
+    hs_map blocked = {0};
+    HS_EACH (thread, reading->threads)
+        if (thread->state == reading->vm->layout.state_blocked)
+            list_thread(reading, &blocked, thread);
+    return hs_freeze_resume(freeze, is_unlisted, &blocked);
+}
+
+/* Stops the threads again, and lists them afresh; only the pages that this takes are read. */
+static void look_again(hs_reading *reading, hs_freeze *freeze)
+{
+    hs_freeze_again(freeze);
+    hs_memory_renew(&reading->vm->memory);
+    hs_reader_begin(&reading->reader, reading->vm, reading->dump);
+    hs_find_java_threads(&reading->reader, &reading->threads);
+}
+
+/* Lists the threads that are running Java code, and cannot be walked where they are. */
+static hs_map find_unsettled(hs_reading *reading)
+{
+    hs_map ids = {0};
+    hs_walk walk = {.reader = &reading->reader};
+    HS_EACH (thread, reading->threads)
+        if (hs_is_in_motion(&reading->reader, thread) &&
+            hs_end_is_failure(hs_walk_thread(&walk, thread)))
+            list_thread(reading, &ids, thread);
+    return ids;
+}
+
+void hs_settle_threads(hs_reading *reading, hs_freeze *freeze, int64_t deadline)
+{
+    hs_memory_fetch(&reading->vm->memory);
+    hs_reader_begin(&reading->reader, reading->vm, reading->dump);
+    hs_find_java_threads(&reading->reader, &reading->threads);
+    for (int i = 0; i < NUDGE_LIMIT && hs_now() < deadline; i++) {
+        bool is_collecting = hs_is_collecting(reading->vm);
+        hs_map ids = is_collecting ? (hs_map){0} : find_unsettled(reading);
+        if (!is_collecting && !ids.count)
+            break;
+        /* A thread that does not get on by itself may need a lock that another one holds. */
+        bool is_alone = !is_collecting && i < LONE_NUDGES;
+        if (!(is_alone ? hs_freeze_resume(freeze, is_listed, &ids)
+                       : resume_unblocked(reading, freeze)))
+            break;
+        hs_sleep(NUDGE_TIME << i / 2);
+        if (is_collecting)
+            await_collection(reading->vm, COLLECTION_WAIT, freeze);
+        look_again(reading, freeze);
+    }
+    hs_memory_fetch(&reading->vm->memory);
+}
