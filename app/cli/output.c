@@ -57,8 +57,8 @@ int cli_open_spill(void)
     return fd >= 0 ? fd : memfd_create("hotstack-output", MFD_CLOEXEC);
 }
 
-/* Returns how much was written before an error, or a wait of `patience`, ended it. */
-static size_t write_patiently(int fd, const char *data, size_t size, int patience, int *failure)
+/* Returns how much was written before an error, or a wait of `timeout`, ended it. */
+static size_t write_patiently(int fd, const char *data, size_t size, int timeout, int *failure)
 {
     size_t done = 0;
     while (done < size && !*failure) {
@@ -67,7 +67,7 @@ static size_t write_patiently(int fd, const char *data, size_t size, int patienc
             done += (size_t)written;
         else if (errno != EAGAIN && errno != EINTR)
             *failure = errno;
-        else if (poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, patience) == 0)
+        else if (poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, timeout) == 0)
             break;
     }
     return done;

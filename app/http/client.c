@@ -11,7 +11,7 @@
 #include <event2/keyvalq_struct.h>
 #include <stdlib.h>
 
-#define USUAL_PATIENCE (60 * HS_SECOND)
+#define USUAL_TIMEOUT (60 * HS_SECOND)
 #define EXPLANATION_LIMIT 1000
 
 bool serve_is_url(const char *address)
@@ -105,9 +105,9 @@ hs_error *serve_fetch_dump(const serve_question *question, hs_sink sink, bool *i
                *plain = hs_after(question->address, "http://");
     serve_exchange exchange = {.uses_tls = secure || (!plain && question->authorities),
                                .authorities = question->authorities,
-                               .patience = question->timeout > 0 ? hs_timeout(question->timeout)
-                                                                 : USUAL_PATIENCE};
-    exchange.deadline = hs_now() + exchange.patience;
+                               .timeout = question->timeout > 0 ? hs_timeout(question->timeout)
+                                                                : USUAL_TIMEOUT};
+    exchange.deadline = hs_now() + exchange.timeout;
     HS_TRY(hs_parse_endpoint(secure  ? secure
                              : plain ? plain
                                      : question->address,

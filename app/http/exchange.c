@@ -106,7 +106,7 @@ static hs_error *send_request(const serve_exchange *exchange, const char *target
         return hs_out_of_memory();
     evhttp_connection_set_max_headers_size(self->connection, HEADER_LIMIT);
     evhttp_connection_set_max_body_size(self->connection, BODY_LIMIT);
-    evhttp_connection_set_timeout(self->connection, (int)(exchange->patience / HS_SECOND) + 2);
+    evhttp_connection_set_timeout(self->connection, (int)(exchange->timeout / HS_SECOND) + 2);
     evhttp_request_set_header_cb(request, on_headers);
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
     evhttp_add_header(headers, "Host", exchange->endpoint.text);
@@ -139,7 +139,7 @@ static hs_error *await_answer(const serve_exchange *exchange, transfer *self)
             X509_verify_cert_error_string(self->verdict));
     if (!self->has_ended)
         return hs_fail(HS_ERROR_TIMEOUT, "--timeout allows more time.",
-                       "%s did not answer within %.3g s", peer, hs_seconds(exchange->patience));
+                       "%s did not answer within %.3g s", peer, hs_seconds(exchange->timeout));
     if (self->has_begun)
         return hs_fail(HS_ERROR_PROTOCOL, "Look at the server's output, and start it again.",
                        "the server at %s closed the connection in the middle of its reply", peer);

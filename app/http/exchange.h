@@ -11,7 +11,7 @@ typedef struct {
     hs_endpoint endpoint;
     bool uses_tls;
     const char *authorities, *token;
-    int64_t patience, deadline;
+    int64_t timeout, deadline;
 } serve_exchange;
 
 /* Zero-initialise. */

@@ -183,7 +183,7 @@ void hs_memory_renew(hs_memory *memory)
         (*page)->parts = (*page)->asked = 0;
     }
     /* So that neighbours are read as one range. */
-    hs_sort_pointers_by_key(memory->wanted.items, memory->wanted.count);
+    HS_SORT_POINTERS(memory->wanted, address);
 }
 
 void hs_memory_forget(hs_memory *memory)

@@ -48,6 +48,7 @@ typedef struct {
 /* Each kind of target starts with this. */
 struct hs_target {
     const hs_target_operations *operations;
+    const hs_arch *arch;
     hs_arena arena;
     const char *description; /* "process 42", for messages */
     hs_mappings mappings;

@@ -21,7 +21,7 @@ static void examine(hs_case *jvm)
     hs_find_busy_threads(jvm);
     hs_find_runaway_counts(jvm);
     hs_find_standstills(jvm);
-    HS_SORT(jvm->findings);
+    HS_SORT(jvm->findings, rank);
 }
 
 static void free_case(hs_case *jvm)

@@ -26,10 +26,10 @@ void hs_peer_close(hs_peer *peer)
     hs_process_close(&peer->process);
 }
 
-void hs_peer_allow(hs_peer *peer, int64_t patience)
+void hs_peer_allow(hs_peer *peer, int64_t timeout)
 {
-    peer->patience = patience;
-    peer->deadline = hs_now() + patience;
+    peer->timeout = timeout;
+    peer->deadline = hs_now() + timeout;
 }
 
 static hs_error *wrong_user(const hs_process *process)
@@ -178,5 +178,5 @@ hs_error *hs_peer_timed_out(hs_peer *peer, const char *failed_to)
                    "It may be hung, or short of a safepoint. Read it from outside with -F, or "
                    "allow more time with --timeout.",
                    "process %d did not %s within %.3g s", peer->process.pid, failed_to,
-                   hs_seconds(peer->patience));
+                   hs_seconds(peer->timeout));
 }

@@ -11,7 +11,7 @@ typedef struct {
     hs_vm_probe *probe;
     int root, tmp;               /* O_PATH, the target's own; -1 until first needed */
     int other_tmp;               /* -1 unless it keeps its socket elsewhere */
-    int64_t patience;            /* how long the request in hand may take to be answered */
+    int64_t timeout;             /* how long the request in hand may take to be answered */
     int64_t deadline;            /* when that time is up */
     const sigset_t *mask_before; /* while signals are held, so that a wait can give way to one */
                                  /* The protocol that it speaks; 0 until asked. */
@@ -23,7 +23,7 @@ typedef struct {
 hs_error *hs_peer_open(pid_t pid, hs_vm_probe *probe, hs_peer *peer);
 void hs_peer_close(hs_peer *peer);
 /* Starts the clock for a request. */
-void hs_peer_allow(hs_peer *peer, int64_t patience);
+void hs_peer_allow(hs_peer *peer, int64_t timeout);
 /* Opens `root` and `tmp`. Fails for a user who may not attach. */
 hs_error *hs_peer_enter(hs_peer *peer);
 /* Learns from `identity` where its socket is. Without that, it is looked for in /tmp. */

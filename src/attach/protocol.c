@@ -109,7 +109,7 @@ static hs_error *receive(hs_peer *peer, int connection, reply *seen, hs_sink sin
         int64_t start = hs_now();
         HS_TRY(take(peer, seen, block, (size_t)got, sink));
         /* An answer that has begun gets a full allowance to finish in. */
-        peer->deadline = total ? peer->deadline + hs_now() - start : hs_now() + peer->patience;
+        peer->deadline = total ? peer->deadline + hs_now() - start : hs_now() + peer->timeout;
         total += (uint64_t)got;
     }
     return hs_fail(HS_ERROR_PROTOCOL, NULL, "the reply of process %d is longer than 16 GiB",

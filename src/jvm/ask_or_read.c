@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* With a way to fall back on, this is all that a JVM gets to start its answer in. */
-#define FALLBACK_PATIENCE (3 * HS_SECOND)
+#define FALLBACK_TIMEOUT (3 * HS_SECOND)
 
 typedef struct {
     hs_sink sink;
@@ -68,12 +68,12 @@ static hs_error *force(hs_peer *peer, unsigned flags, hs_dump **dump)
 static hs_error *obtain(hs_jvm *jvm, unsigned flags, hs_sink sink, bool can_retract, hs_dump **dump)
 {
     *dump = NULL;
-    hs_peer *peer = hs_jvm_begin(jvm, HS_DUMP_PATIENCE);
+    hs_peer *peer = hs_jvm_begin(jvm, HS_DUMP_TIMEOUT);
     if (flags & (HS_DUMP_FORCE | HS_DUMP_MIXED))
         return force(peer, flags, dump);
     bool may_fall_back = !(flags & HS_DUMP_NO_FALLBACK);
     if (may_fall_back && is_readable(&peer->process))
-        hs_jvm_begin(jvm, FALLBACK_PATIENCE);
+        hs_jvm_begin(jvm, FALLBACK_TIMEOUT);
     watched_sink watched = {.sink = sink};
     hs_error *refusal = hs_attach_thread_dump(peer, flags, (hs_sink){pass_on, &watched});
     if (!refusal || !may_fall_back || !invites_fallback(refusal) ||
@@ -118,7 +118,7 @@ hs_error *hs_dump_with_owners(hs_jvm *jvm, unsigned flags, hs_dump **dump)
     }
     HS_AUTO_BUFFER hs_buffer text = {0};
     HS_AUTO_ERROR hs_error *refusal =
-        hs_attach_thread_dump(hs_jvm_begin(jvm, partial ? FALLBACK_PATIENCE : HS_DUMP_PATIENCE),
+        hs_attach_thread_dump(hs_jvm_begin(jvm, partial ? FALLBACK_TIMEOUT : HS_DUMP_TIMEOUT),
                               flags, hs_buffer_sink(&text));
     if (!refusal)
         refusal = hs_take_answer(jvm, flags, &text, dump);

@@ -5,11 +5,11 @@
 #include "base/instant.h"
 #include "base/map.h"
 #include "base/text.h"
-#include "hotspot/threads/containers.h"
 #include "jvm/carriers.h"
 #include "model/deadlocks.h"
 #include "model/depth.h"
 #include "model/owners.h"
+#include "model/words.h"
 #include "parse/saved.h"
 #include "proc/as_user.h"
 
@@ -21,8 +21,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define FILE_PATIENCE (120 * HS_SECOND)
-#define FLAG_PATIENCE HS_SECOND
+#define FILE_TIMEOUT (120 * HS_SECOND)
+#define FLAG_TIMEOUT HS_SECOND
 
 #define FILE_NAME "threads.json"
 
@@ -52,7 +52,7 @@ static hs_error *ask_into_file(hs_peer *peer, const char *directory_name, int *f
  * given up and removed that, a JVM that is late cannot make the file again. */
 static hs_error *ask_for_all(hs_jvm *jvm, hs_dump **all)
 {
-    hs_peer *peer = hs_jvm_begin(jvm, FILE_PATIENCE);
+    hs_peer *peer = hs_jvm_begin(jvm, FILE_TIMEOUT);
     HS_TRY(hs_peer_enter(peer));
     HS_AUTO_FD int file = -1;
     sigset_t before;
@@ -105,7 +105,7 @@ static void merge(hs_dump *dump, hs_dump *all)
         hs_dump_add_gap(dump, "%s", *gap);
     dump->virtual_threads = HS_VIRTUAL_LISTED;
     dump->arena.failed |= scratch.failed;
-    dump->annex = all;
+    dump->borrowed_from = all;
 }
 
 static void check_tracking(void *dump, const char *key, const char *value)
@@ -119,7 +119,7 @@ static void find_cut_stacks(hs_jvm *jvm, hs_dump *dump)
 {
     HS_AUTO_BUFFER hs_buffer reply = {0};
     hs_request request = {"printflag", {"MaxJavaStackTraceDepth"}};
-    const char *value = hs_succeeded(hs_attach_request(hs_jvm_begin(jvm, FLAG_PATIENCE), &request,
+    const char *value = hs_succeeded(hs_attach_request(hs_jvm_begin(jvm, FLAG_TIMEOUT), &request,
                                                        hs_buffer_sink(&reply)))
                             ? hs_after(hs_buffer_text(&reply), "-XX:MaxJavaStackTraceDepth=")
                             : NULL;

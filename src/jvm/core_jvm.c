@@ -19,7 +19,7 @@ static void find_interrupted_java(hs_reading *reading)
             (!hs_end_is_failure(hs_walk_thread(&walk, thread)) && walk.frames.count))
             continue;
         hs_native_position position = {.registers = os->registers};
-        if (hs_unwind_stretch(&reading->native, reader, &position, &(hs_native_frames){0}))
+        if (hs_unwind_native_run(&reading->native, reader, &position, &(hs_native_frames){0}))
             os->interrupted = position.registers;
     }
 }
@@ -27,8 +27,8 @@ static void find_interrupted_java(hs_reading *reading)
 static hs_error *read_core(hs_reading *reading, int64_t instant, hs_dump **dump)
 {
     HS_TRY(hs_reading_open(reading, HS_SOURCE_CORE));
-    hs_reader_begin(&reading->reader, reading->vm, reading->dump);
-    hs_find_java_threads(&reading->reader, &reading->threads);
+    hs_reader_begin(&reading->reader, reading->vm, &reading->dump->arena);
+    hs_read_thread_list(&reading->reader, &reading->threads);
     find_interrupted_java(reading);
     hs_read_threads(reading, INT64_MAX);
     hs_prepare_heap(reading);

@@ -34,7 +34,7 @@ static void add_thread(hs_reading *reading, hs_address address)
     if (thread.id <= 0)
         return;
     hs_remote_read_registers(reading->target, id_address, &thread);
-    thread.registers.thread_pointer = hs_thread_record(vm, address);
+    thread.registers.thread_pointer = hs_pthread_of(vm, address);
     HS_PUSH(&reading->target->arena, reading->target->threads, thread);
 }
 
@@ -83,7 +83,7 @@ hs_error *hs_remote_dump(const char *address, double timeout, unsigned flags, hs
 {
     HS_AUTO_READING hs_reading reading = {.flags = flags};
     *dump = NULL;
-    HS_TRY(hs_remote_open(address, timeout > 0 ? hs_timeout(timeout) : HS_DUMP_PATIENCE,
+    HS_TRY(hs_remote_open(address, timeout > 0 ? hs_timeout(timeout) : HS_DUMP_TIMEOUT,
                           &reading.target));
     hs_error *error = read_remote(&reading, dump),
              *failure = hs_remote_take_failure(reading.target);

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-#define COMMAND_PATIENCE (60 * HS_SECOND)
+#define COMMAND_TIMEOUT (60 * HS_SECOND)
 
 hs_error *hs_jvm_open(pid_t pid, hs_jvm **jvm)
 {
@@ -46,7 +46,7 @@ hs_peer *hs_jvm_begin(hs_jvm *jvm, int64_t usual)
 
 hs_error *hs_jvm_ask_dump(hs_jvm *jvm, unsigned flags, hs_sink sink)
 {
-    return hs_attach_thread_dump(hs_jvm_begin(jvm, HS_DUMP_PATIENCE), flags, sink);
+    return hs_attach_thread_dump(hs_jvm_begin(jvm, HS_DUMP_TIMEOUT), flags, sink);
 }
 
 static hs_error *warn_of_repeating(hs_error *error)
@@ -59,14 +59,14 @@ static hs_error *warn_of_repeating(hs_error *error)
 
 hs_error *hs_jvm_command(hs_jvm *jvm, const char *line, hs_sink sink)
 {
-    return warn_of_repeating(hs_attach_request(hs_jvm_begin(jvm, COMMAND_PATIENCE),
-                                               &(hs_request){"jcmd", {line}}, sink));
+    return warn_of_repeating(
+        hs_attach_request(hs_jvm_begin(jvm, COMMAND_TIMEOUT), &(hs_request){"jcmd", {line}}, sink));
 }
 
 hs_error *hs_jvm_load_agent(hs_jvm *jvm, const char *agent, const char *options, char **copy)
 {
     return warn_of_repeating(
-        hs_attach_load_agent(hs_jvm_begin(jvm, COMMAND_PATIENCE), agent, options, copy));
+        hs_attach_load_agent(hs_jvm_begin(jvm, COMMAND_TIMEOUT), agent, options, copy));
 }
 
 hs_error *hs_jvm_properties(hs_jvm *jvm, hs_property_set set, hs_property_visitor *visit,
@@ -74,6 +74,6 @@ hs_error *hs_jvm_properties(hs_jvm *jvm, hs_property_set set, hs_property_visito
 {
     HS_AUTO_BUFFER hs_buffer text = {0};
     hs_request request = {.name = set == HS_AGENT_PROPERTIES ? "agentProperties" : "properties"};
-    HS_TRY(hs_attach_request(hs_jvm_begin(jvm, HS_DUMP_PATIENCE), &request, hs_buffer_sink(&text)));
+    HS_TRY(hs_attach_request(hs_jvm_begin(jvm, HS_DUMP_TIMEOUT), &request, hs_buffer_sink(&text)));
     return hs_visit_properties(text.data, visit, context);
 }

@@ -5,7 +5,7 @@
 #include "attach/peer.h"
 #include "base/clock.h"
 
-#define HS_DUMP_PATIENCE (10 * HS_SECOND)
+#define HS_DUMP_TIMEOUT (10 * HS_SECOND)
 
 #define HS_FIRST_VIRTUAL_RELEASE 19
 

@@ -38,7 +38,7 @@ void hs_probe_vm(const hs_process *process, hs_vm_facts *facts)
         return;
     vm->memory.page_limit = CACHE_PAGES;
     hs_addresses threads;
-    hs_list_java_threads(vm, &arena, &threads);
+    hs_java_thread_addresses(vm, &arena, &threads);
     facts->readable = true;
     facts->has_threads = threads.count > 0;
     facts->attach_disabled = hs_vm_flag(vm, "DisableAttachMechanism", 1, true);

@@ -11,7 +11,7 @@ void hs_add_virtual_threads(hs_dump *dump, hs_threads *threads)
     HS_EACH (thread, dump->threads)
         if ((*thread)->mounted)
             hs_map_put(&scratch, &carriers, (uint64_t)(*thread)->mounted->number, *thread);
-    hs_sort_pointers_by_key(threads->items, threads->count);
+    HS_SORT_POINTERS(*threads, number);
     HS_EACH (thread, *threads) {
         if (!(*thread)->carrier)
             (*thread)->carrier = hs_map_get(&carriers, (uint64_t)(*thread)->number);

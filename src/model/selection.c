@@ -109,7 +109,7 @@ hs_groups hs_group_threads(hs_arena *arena, const hs_thread_set *threads, hs_gro
         uint64_t rank = (UINT32_MAX - (uint64_t)(*members)->count) << 32 | groups.count;
         HS_PUSH(arena, groups, (hs_group){rank, **members});
     }
-    HS_SORT(groups);
+    HS_SORT(groups, rank);
     return groups;
 }
 

@@ -32,4 +32,8 @@ hs_words hs_source_words(unsigned source);
 #define HS_UNTESTED_LINE                                                                           \
     "This release is untested: hotstack has checked its layout against its memory."
 
+#define HS_UNTRACKED_NOTE                                                                          \
+    "jdk.trackAllThreads is off: virtual threads that were started directly, outside an executor " \
+    "or a scope, may be missing"
+
 #endif

@@ -93,7 +93,7 @@ hs_place *hs_place_at(hs_native *native, hs_address pc, bool is_return_address)
     hs_place *place = hs_map_get(&native->places, key);
     if (place)
         return place;
-    hs_routine *routine = HS_NEW(&native->dump->arena, hs_routine);
+    hs_routine *routine = HS_NEW(native->results, hs_routine);
     if (!routine || !(place = hs_map_put(&native->arena, &native->places, key,
                                          HS_NEW(&native->arena, hs_place))))
         return NULL;
@@ -102,7 +102,7 @@ hs_place *hs_place_at(hs_native *native, hs_address pc, bool is_return_address)
     hs_library *library = library_at(native, place->address);
     if (!library || !HS_PUSH(&native->arena, library->places, place))
         return place;
-    routine->library = hs_arena_string(&native->dump->arena, hs_base_name(library->path));
+    routine->library = hs_arena_string(native->results, hs_base_name(library->path));
     routine->offset = pc - library->bias;
     place->is_program_start =
         library->identity.entry && routine->offset - library->identity.entry < START_CODE_SIZE;

@@ -4,7 +4,7 @@
 
 #include "access/elf/library_identity.h"
 #include "access/memory.h"
-#include "model/dump.h"
+#include "model/thread.h"
 
 #include <elfutils/libdw.h>
 
@@ -31,7 +31,7 @@ typedef struct {
 /* Zero-initialise, and set the first two. */
 typedef struct {
     hs_memory *memory;
-    hs_dump *dump; /* routines are made in its arena */
+    hs_arena *results; /* the caller's: routines are made there */
     hs_arena arena;
     hs_map libraries_by_base, places;
     HS_LIST(hs_library *) libraries;

@@ -46,7 +46,7 @@ static void offer(hs_native *native, const hs_library *library, size_t index,
         size_t length = strcspn(name, "@");
         place->rank = rank;
         place->routine->name =
-            hs_arena_text(&native->dump->arena, name, length < NAME_LIMIT ? length : NAME_LIMIT);
+            hs_arena_text(native->results, name, length < NAME_LIMIT ? length : NAME_LIMIT);
         place->routine->offset = place->routine->address - library->bias - symbol->st_value;
     }
 }
@@ -119,7 +119,7 @@ static void read_lines(hs_native *native, const hs_library *library, Elf *elf)
             find_unit(dwarf, address, &unit) ? dwarf_getsrc_die(&unit, address) : NULL;
         const char *file = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
         if (file && dwarf_lineno(line, &place->line) == 0)
-            place->routine->file = hs_arena_string(&native->dump->arena, hs_base_name(file));
+            place->routine->file = hs_arena_string(native->results, hs_base_name(file));
     }
     dwarf_end(dwarf);
 }
@@ -139,7 +139,7 @@ static void finish_name(hs_native *native, const hs_place *place)
         routine->offset = 0;
     } else if (routine->name && cplus_demangle_v3_callback(routine->name, DMGL_PARAMS | DMGL_ANSI,
                                                            add_piece, &text)) {
-        routine->name = hs_arena_string(&native->dump->arena, hs_buffer_text(&text));
+        routine->name = hs_arena_string(native->results, hs_buffer_text(&text));
     }
 }
 
@@ -152,7 +152,7 @@ static bool is_compressed(Elf *debug)
 static void name_library(hs_native *native, hs_library *library, hs_line_effort effort)
 {
     library->named_count = library->places.count;
-    hs_sort_pointers_by_key(library->places.items, library->places.count);
+    HS_SORT_POINTERS(library->places, address);
     Elf *debug = hs_find_section(library->elf, ".debug_line") ? library->elf
                                                               : hs_open_debug_file(native, library);
     if (!read_table(native, library, library->elf, ".symtab") &&

@@ -46,7 +46,7 @@ void hs_builder_switch_owner(hs_builder *builder, hs_thread *owner)
 {
     finish_frame(builder);
     if (builder->owner && builder->frames.count)
-        hs_set_frames(builder->dump, builder->owner, &builder->frames);
+        hs_set_frames(&builder->dump->arena, builder->owner, &builder->frames);
     builder->frames.count = 0;
     builder->owner = owner;
 }

@@ -50,7 +50,7 @@ static void take_state(hs_builder *builder, hs_thread *thread, const char *text)
 
 static void take_mounted(hs_builder *builder, hs_thread *thread, const char *number)
 {
-    hs_thread *mounted = thread->mounted = hs_new_thread(builder->dump);
+    hs_thread *mounted = thread->mounted = hs_new_thread(&builder->dump->arena);
     if (!mounted)
         return;
     mounted->is_java = mounted->is_virtual = mounted->is_daemon = true;

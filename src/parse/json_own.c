@@ -126,7 +126,7 @@ void hs_take_own_thread(hs_builder *builder, const hs_json_value *json)
         HS_PUSH(&builder->scratch, builder->carried,
                 (struct hs_carried){thread, hs_json_integer(json, "carrier_id", 0)});
     const hs_json_value *mounted = hs_json_member(json, "mounted");
-    if (mounted && (thread->mounted = hs_new_thread(builder->dump))) {
+    if (mounted && (thread->mounted = hs_new_thread(&builder->dump->arena))) {
         *thread->mounted = thread_of(builder, mounted);
         take_frames(builder, mounted, thread->mounted);
     }

@@ -130,7 +130,7 @@ static hs_thread *find_waiter(hs_builder *builder, const thread_directory *waite
     hs_thread *found =
         take_unreported(&waiters->by_name_and_lock, hs_mix(name, entry->wait.object.address));
     found = found ? found : take_unreported(&waiters->by_name, name);
-    if (!found && (found = hs_new_thread(builder->dump)))
+    if (!found && (found = hs_new_thread(&builder->dump->arena)))
         found->name = entry->name;
     return found;
 }

@@ -26,8 +26,8 @@ static void describe(hs_reading *reading, const hs_os_thread *os, const hs_threa
 {
     hs_dump *dump = reading->dump;
     hs_native_frames frames = {0};
-    hs_unwind_stretch(&reading->native, &reading->reader,
-                      &(hs_native_position){.registers = os->registers}, &frames);
+    hs_unwind_native_run(&reading->native, &reading->reader,
+                         &(hs_native_position){.registers = os->registers}, &frames);
     int signal = os->signal;
     size_t first = 0;
     for (size_t i = 0; i < frames.count; i++) {

@@ -8,14 +8,15 @@
 
 static void want_stretch(hs_reading *reading, hs_address sp, hs_address end)
 {
-    hs_memory_want(&reading->vm->memory, sp - HS_RED_ZONE,
-                   (end - sp < CAPTURE_LIMIT ? end - sp : CAPTURE_LIMIT) + HS_RED_ZONE);
+    uint64_t red_zone = reading->target->arch->red_zone;
+    hs_memory_want(&reading->vm->memory, sp - red_zone,
+                   (end - sp < CAPTURE_LIMIT ? end - sp : CAPTURE_LIMIT) + red_zone);
 }
 
 /* The C library keeps a thread's record above its stack, except for the first thread. */
 static hs_address end_of_stack(const hs_target *target, const hs_os_thread *thread)
 {
-    hs_address sp = thread->registers.general[HS_RSP];
+    hs_address sp = hs_stack_pointer(target->arch, &thread->registers);
     const hs_mapping *mapping = hs_mapping_at(&target->mappings, sp);
     hs_address end = mapping ? mapping->end : sp + CAPTURE_LIMIT,
                record = thread->registers.thread_pointer;
@@ -39,8 +40,9 @@ void hs_capture_stacks(hs_reading *reading)
 {
     hs_map done = {0};
     HS_EACH (thread, reading->threads) {
-        hs_address sp =
-            thread->os && thread->os->has_registers ? thread->os->registers.general[HS_RSP] : 0;
+        hs_address sp = thread->os && thread->os->has_registers
+                            ? hs_stack_pointer(reading->target->arch, &thread->os->registers)
+                            : 0;
         if (hs_is_on_stack(thread, sp) &&
             hs_map_put(&reading->reader.scratch, &done, (uintptr_t)thread->os, thread))
             want_stretch(reading, sp, end_of_stretch(thread, sp));
@@ -51,7 +53,7 @@ void hs_capture_stacks(hs_reading *reading)
     }
     HS_EACH (thread, reading->target->threads)
         if (thread->has_registers && !hs_map_get(&done, (uintptr_t)thread))
-            want_stretch(reading, thread->registers.general[HS_RSP],
+            want_stretch(reading, hs_stack_pointer(reading->target->arch, &thread->registers),
                          end_of_stack(reading->target, thread));
     hs_memory_fetch(&reading->vm->memory);
 }
@@ -67,8 +69,8 @@ static void unwind_thread(hs_reading *reading, const hs_os_thread *os, native_st
 {
     hs_native *native = &reading->native;
     if (os && os->has_registers)
-        hs_unwind_stretch(native, &reading->reader,
-                          &(hs_native_position){.registers = os->registers}, &stack->frames);
+        hs_unwind_native_run(native, &reading->reader,
+                             &(hs_native_position){.registers = os->registers}, &stack->frames);
     else
         HS_PUSH(&reading->reader.scratch, stack->frames, (hs_native_frame){0});
     stack->top_count = stack->frames.count;
@@ -76,8 +78,8 @@ static void unwind_thread(hs_reading *reading, const hs_os_thread *os, native_st
         return;
     HS_EACH (caller, stack->java->native_callers) {
         hs_native_position position = {
-            {.pc = caller->pc, .general[HS_RSP] = caller->sp, .general[HS_RBP] = caller->fp}, true};
-        hs_unwind_stretch(native, &reading->reader, &position, &stack->frames);
+            hs_frame_registers(reading->target->arch, caller->pc, caller->sp, caller->fp), true};
+        hs_unwind_native_run(native, &reading->reader, &position, &stack->frames);
     }
 }
 

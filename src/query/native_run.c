@@ -35,8 +35,8 @@ static hs_native_step take_step(hs_native *native, hs_reader *reader, const hs_p
     return step == HS_STEP_FAILED ? hs_step_native(native, place, position) : step;
 }
 
-bool hs_unwind_stretch(hs_native *native, hs_reader *reader, hs_native_position *position,
-                       hs_native_frames *frames)
+bool hs_unwind_native_run(hs_native *native, hs_reader *reader, hs_native_position *position,
+                          hs_native_frames *frames)
 {
     hs_native_step step = HS_STEP_TAKEN;
     for (int depth = 1; step < HS_STEP_ROOT; depth++) {

@@ -13,8 +13,8 @@ typedef struct {
 typedef HS_LIST(hs_native_frame) hs_native_frames;
 
 /* Appends the frames. True if they end at Java code, where `*position` then is. */
-bool hs_unwind_stretch(hs_native *native, hs_reader *reader, hs_native_position *position,
-                       hs_native_frames *frames);
+bool hs_unwind_native_run(hs_native *native, hs_reader *reader, hs_native_position *position,
+                          hs_native_frames *frames);
 /* Its name and line are there once hs_name_places has run. */
 hs_frame hs_model_frame(const hs_native_frame *frame);
 

@@ -17,8 +17,10 @@ hs_error *hs_reading_open(hs_reading *reading, hs_source source)
 {
     HS_TRY(hs_vm_open(reading->target, &reading->vm));
     reading->native.memory = &reading->vm->memory;
-    return (reading->native.dump = reading->dump = hs_dump_create(source)) ? NULL
-                                                                           : hs_out_of_memory();
+    if (!(reading->dump = hs_dump_create(source)))
+        return hs_out_of_memory();
+    reading->native.results = &reading->dump->arena;
+    return NULL;
 }
 
 void hs_reading_close(hs_reading *reading)
@@ -34,18 +36,26 @@ void hs_reading_close(hs_reading *reading)
 void hs_reading_restart(hs_reading *reading)
 {
     hs_dump_reset(reading->dump);
-    hs_reader_begin(&reading->reader, reading->vm, reading->dump);
+    hs_reader_begin(&reading->reader, reading->vm, &reading->dump->arena);
 }
 
 void hs_read_threads(hs_reading *reading, int64_t deadline)
 {
     hs_native_free(&reading->native);
-    reading->native = (hs_native){.memory = &reading->vm->memory, .dump = reading->dump};
+    reading->native = (hs_native){.memory = &reading->vm->memory, .results = &reading->dump->arena};
     hs_reading_restart(reading);
     reading->reader.deadline = deadline;
     reading->reader.wants_allocations = reading->flags & HS_DUMP_EXTENDED;
-    reading->is_list_whole = hs_find_java_threads(&reading->reader, &reading->threads);
-    hs_read_java_threads(&reading->reader, &reading->threads);
+    reading->is_list_whole = hs_read_thread_list(&reading->reader, &reading->threads);
+    hs_read_listed_threads(reading);
+}
+
+void hs_read_listed_threads(hs_reading *reading)
+{
+    hs_walk_stacks(&reading->reader, &reading->threads);
+    HS_EACH (thread, reading->threads)
+        HS_PUSH(&reading->dump->arena, reading->dump->threads, thread->model);
+    reading->dump->knows_waits = reading->dump->has_lock_data = true;
 }
 
 static bool wants_virtual_threads(const hs_reading *reading)
@@ -66,6 +76,26 @@ void hs_add_shortfall(hs_dump *dump, const char *gap)
         dump->shortfall = dump->gaps.items[dump->gaps.count - 1];
 }
 
+static void read_virtual_threads(hs_reading *reading)
+{
+    hs_dump *dump = reading->dump;
+    hs_virtual_threads found =
+        hs_read_virtual_threads(&reading->reader, &reading->virtual_classes, &reading->threads);
+    reading->virtual_threads = found.threads;
+    if (found.left_out)
+        hs_dump_add_gap(
+            dump,
+            "%zu virtual threads are left out: reading on would have paused the JVM for too long",
+            found.left_out);
+    if (found.show_hidden_frames)
+        hs_dump_add_note(dump, "the stacks of virtual threads have the frames that Java hides, "
+                               "since this JVM's flag for those was not found");
+    if (found.has_unreadable_container)
+        hs_dump_add_gap(dump, "a thread container cannot be read: virtual threads may be missing");
+    if (found.has_untracked)
+        hs_dump_add_gap(dump, HS_UNTRACKED_NOTE);
+}
+
 void hs_read_heap(hs_reading *reading)
 {
     hs_dump *dump = reading->dump;
@@ -76,8 +106,7 @@ void hs_read_heap(hs_reading *reading)
     if (wants_virtual_threads(reading) && is_collecting)
         hs_dump_add_gap(dump, "virtual threads cannot be read during a collection");
     else if (wants_virtual_threads(reading))
-        hs_read_virtual_threads(&reading->reader, &reading->virtual_classes, &reading->threads,
-                                &reading->virtual_threads);
+        read_virtual_threads(reading);
     if (!(reading->flags & HS_DUMP_LOCKS))
         return;
     if (is_collecting)
@@ -90,7 +119,7 @@ void hs_read_heap(hs_reading *reading)
 
 hs_thread *hs_add_foreign_thread(hs_dump *dump, const hs_os_thread *os)
 {
-    hs_thread *thread = hs_new_thread(dump);
+    hs_thread *thread = hs_new_thread(&dump->arena);
     if (!thread || !HS_PUSH(&dump->arena, dump->threads, thread))
         return NULL;
     thread->name = hs_arena_string(&dump->arena, os->name);
@@ -161,7 +190,10 @@ hs_error *hs_reading_finish(hs_reading *reading, int64_t instant, hs_dump **resu
                        "the JVM of %s has no Java thread that can be read",
                        reading->target->description);
     note_losses(reading);
-    hs_read_other_threads(&reading->reader, reading->flags & HS_DUMP_MIXED);
+    hs_threads others =
+        hs_read_other_threads(&reading->reader, &reading->threads, reading->flags & HS_DUMP_MIXED);
+    HS_EACH (thread, others)
+        HS_PUSH(&dump->arena, dump->threads, *thread);
     hs_describe_crash(reading);
     if (reading->flags & HS_DUMP_MIXED)
         hs_add_native_frames(reading);
@@ -170,9 +202,18 @@ hs_error *hs_reading_finish(hs_reading *reading, int64_t instant, hs_dump **resu
         hs_link_owners(dump);
     }
     hs_find_deadlocks(dump, NULL);
-    dump->virtual_threads =
-        wants_virtual_threads(reading) ? HS_VIRTUAL_LISTED : hs_find_virtual_use(&reading->reader);
-    hs_read_title(&reading->reader);
+    static const hs_virtual_coverage coverage[] = {[HS_VIRTUAL_USE_UNKNOWN] = HS_VIRTUAL_UNKNOWN,
+                                                   [HS_VIRTUAL_UNUSED] = HS_VIRTUAL_LISTED,
+                                                   [HS_VIRTUAL_USED] = HS_VIRTUAL_LEFT_OUT};
+    dump->virtual_threads = wants_virtual_threads(reading)
+                                ? HS_VIRTUAL_LISTED
+                                : coverage[hs_find_virtual_use(&reading->reader)];
+    hs_vm_title title = hs_read_title(&reading->reader);
+    dump->vm_name = title.name;
+    dump->vm_version = title.version;
+    dump->vm_mode = title.mode;
+    dump->jdk = title.jdk;
+    dump->release = reading->vm->release;
     stamp(reading, instant);
     HS_EACH (note, reading->target->notes)
         hs_dump_add_note(dump, "%s", *note);

@@ -4,6 +4,7 @@
 
 #include "hotspot/threads/synchronizers.h"
 #include "hotspot/threads/virtual_threads.h"
+#include "model/dump.h"
 #include "native/library.h"
 
 typedef struct {
@@ -31,6 +32,7 @@ void hs_reading_close(hs_reading *reading);
 void hs_reading_restart(hs_reading *reading);
 /* Empties the dump, and reads the Java threads from memory as the cache has it. */
 void hs_read_threads(hs_reading *reading, int64_t deadline);
+void hs_read_listed_threads(hs_reading *reading);
 /* Finds what does not change, once the threads have been read. */
 void hs_prepare_heap(hs_reading *reading);
 /* The rest of what can change: it must be read while the same freeze lasts. */

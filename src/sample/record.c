@@ -12,7 +12,7 @@
 /* The tracer ends this often: then Ctrl-Z can take effect, and the caller is heard. */
 #define STINT (100 * HS_MILLISECOND)
 
-#define REFUSAL_PATIENCE (2 * HS_SECOND) /* a dump may have the threads for a while */
+#define REFUSAL_TIMEOUT (2 * HS_SECOND) /* a dump may have the threads for a while */
 
 typedef struct {
     hs_sampler sampler;
@@ -43,7 +43,7 @@ static hs_error *sample_for_a_while(void *context)
         state->sampler.freeze.contended = 0;
         HS_AUTO_ERROR hs_error *error = hs_take_samples(&state->sampler);
         bool is_contended = state->sampler.freeze.contended;
-        bool is_lasting = !state->sampled_at || now - state->sampled_at > REFUSAL_PATIENCE;
+        bool is_lasting = !state->sampled_at || now - state->sampled_at > REFUSAL_TIMEOUT;
         if (error && !is_contended && (state->sampler.freeze.failure || is_lasting))
             return hs_error_take(&error);
         state->rounds += !error;
@@ -137,10 +137,10 @@ static hs_error *record(hs_jvm *jvm, const hs_record_options *options, hs_profil
     HS_AUTO_ERROR hs_error *error = hs_reading_open(&reading, HS_SOURCE_PROCESS);
     hs_identity identity;
     if (error) {
-        HS_TRY(hs_await_identity(hs_jvm_begin(jvm, HS_DUMP_PATIENCE), &identity));
+        HS_TRY(hs_await_identity(hs_jvm_begin(jvm, HS_DUMP_TIMEOUT), &identity));
         return hs_error_take(&error);
     }
-    reading.native.dump = places;
+    reading.native.results = &places->arena;
     recording state = {.sampler = {process, options, profile, &reading,
                                    .freeze = {process, reading.target, .is_partial = true}}};
     error = run(process, &state);

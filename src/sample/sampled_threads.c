@@ -50,10 +50,10 @@ static hs_error *list_again(hs_sampler *sampler)
     sampler->list_seen = hs_static(vm, vm->layout.thread_list);
     HS_TRY(hs_live_list_threads(sampler->process, reading->target));
     hs_reading_restart(reading);
-    hs_find_java_threads(&reading->reader, &reading->threads);
+    hs_read_thread_list(&reading->reader, &reading->threads);
     reading->reader.deadline = 0; /* names, but no stacks */
     if (sampler->options->thread)
-        hs_read_java_threads(&reading->reader, &reading->threads);
+        hs_walk_stacks(&reading->reader, &reading->threads);
     hs_arena_reset(&sampler->arena);
     sampler->subjects = (__typeof__(sampler->subjects)){0};
     enroll(sampler);

@@ -38,10 +38,11 @@ static bool copy_stacks(hs_reading *reading)
     hs_memory *memory = &reading->vm->memory;
     bool is_enough = true;
     HS_EACH (thread, reading->threads) {
-        hs_address sp = thread->os->registers.general[HS_RSP];
+        hs_address sp = hs_stack_pointer(reading->target->arch, &thread->os->registers);
         if (!thread->virtual_entry && hs_is_on_stack(thread, sp) &&
             thread->stack_high - sp <= SNAPSHOT_LIMIT)
-            hs_memory_want(memory, sp - HS_RED_ZONE, thread->stack_high - sp + HS_RED_ZONE);
+            hs_memory_want(memory, sp - reading->target->arch->red_zone,
+                           thread->stack_high - sp + reading->target->arch->red_zone);
         else
             is_enough = false;
     }
@@ -56,7 +57,7 @@ static void take_stopped(hs_reading *reading, const hs_addresses *addresses)
     HS_EACH (address, *addresses)
         hs_memory_want(&reading->vm->memory, *address, THREAD_SIZE);
     hs_memory_fetch(&reading->vm->memory);
-    hs_take_java_threads(&reading->reader, addresses, &reading->threads);
+    hs_read_thread_structs(&reading->reader, addresses, &reading->threads);
     size_t kept = 0;
     HS_EACH (thread, reading->threads)
         if (thread->os && thread->os->has_registers)
@@ -84,7 +85,7 @@ static hs_error *sample_running(hs_sampler *sampler, const subjects *chosen)
         hs_freeze_end(&sampler->freeze);
     else
         reading->reader.deadline = hs_now() + LONGEST_WALK;
-    hs_read_java_threads(&reading->reader, &reading->threads);
+    hs_read_listed_threads(reading);
     if (is_mixed(sampler))
         hs_capture_stacks(reading);
     if (!is_released)
@@ -114,8 +115,8 @@ static void sample_resting(hs_sampler *sampler, const subjects *chosen)
     reading->target->threads.count = 0;
     HS_EACH (subject, *chosen)
         HS_PUSH(&reading->reader.scratch, addresses, (*subject)->address);
-    hs_take_java_threads(&reading->reader, &addresses, &reading->threads);
-    hs_read_java_threads(&reading->reader, &reading->threads);
+    hs_read_thread_structs(&reading->reader, &addresses, &reading->threads);
+    hs_walk_stacks(&reading->reader, &reading->threads);
     bool has_collected = epoch_of(reading->vm) != epoch || hs_is_collecting(reading->vm);
     for (size_t i = 0; i < reading->threads.count; i++) {
         hs_subject *subject = chosen->items[i];

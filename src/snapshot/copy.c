@@ -60,7 +60,7 @@ bool hs_complete_copy(hs_reading *reading, const hs_copy_plan *plan, int64_t dea
     if (moved.count > reading->threads.count / 2)
         return false;
     reader->deadline = deadline;
-    hs_read_java_threads(reader, &moved);
+    hs_walk_stacks(reader, &moved);
     hs_java_thread *next = moved.items;
     HS_EACH (thread, reading->threads)
         if (next < moved.items + moved.count && next->address == thread->address)

@@ -10,11 +10,11 @@
 #define LONE_NUDGES 6
 #define NUDGE_TIME (20 * HS_MICROSECOND)
 
-static void await_collection(hs_vm *vm, int64_t patience, hs_freeze *freeze)
+static void await_collection(hs_vm *vm, int64_t timeout, hs_freeze *freeze)
 {
     hs_address flag = hs_static(vm, vm->layout.heap) + vm->layout.heap_collecting.at;
     uint8_t is_collecting;
-    for (int64_t end = hs_now() + patience;
+    for (int64_t end = hs_now() + timeout;
          hs_target_read(vm->memory.target, flag, &is_collecting, 1) && is_collecting &&
          hs_now() < end;
          hs_sleep(freeze ? 100 * HS_MICROSECOND : HS_MILLISECOND))
@@ -58,8 +58,8 @@ static void look_again(hs_reading *reading, hs_freeze *freeze)
 {
     hs_freeze_again(freeze);
     hs_memory_renew(&reading->vm->memory);
-    hs_reader_begin(&reading->reader, reading->vm, reading->dump);
-    hs_find_java_threads(&reading->reader, &reading->threads);
+    hs_reader_begin(&reading->reader, reading->vm, &reading->dump->arena);
+    hs_read_thread_list(&reading->reader, &reading->threads);
 }
 
 /* Lists the threads that are running Java code, and cannot be walked where they are. */
@@ -77,8 +77,8 @@ static hs_map find_unsettled(hs_reading *reading)
 void hs_settle_threads(hs_reading *reading, hs_freeze *freeze, int64_t deadline)
 {
     hs_memory_fetch(&reading->vm->memory);
-    hs_reader_begin(&reading->reader, reading->vm, reading->dump);
-    hs_find_java_threads(&reading->reader, &reading->threads);
+    hs_reader_begin(&reading->reader, reading->vm, &reading->dump->arena);
+    hs_read_thread_list(&reading->reader, &reading->threads);
     for (int i = 0; i < NUDGE_LIMIT && hs_now() < deadline; i++) {
         bool is_collecting = hs_is_collecting(reading->vm);
         hs_map ids = is_collecting ? (hs_map){0} : find_unsettled(reading);

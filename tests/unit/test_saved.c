@@ -27,7 +27,7 @@ static void add_random_thread(hs_dump *dump, size_t number, size_t count)
         {"a.B$$Lambda/0x0000000800c01000", .name = "run"},
         {"K", "a test (with spaces)", .file = "K.kt"},
     };
-    hs_thread *thread = hs_new_thread(dump);
+    hs_thread *thread = hs_new_thread(&dump->arena);
     uint64_t wanted = 1 + random_below(2 * (uint32_t)count);
     bool is_blocked = wanted <= count && wanted != number + 1;
     thread->name = random_name(dump, number);

@@ -226,7 +226,7 @@ hs_error *hs_read_core_layout(int fd, uint64_t size, const char *name, hs_target
     }
     if (!layout->segments.count)
         return damaged(name, "it holds no memory");
-    HS_SORT(layout->segments);
+    HS_SORT(layout->segments, start);
     if (has_overlap(layout))
         HS_PUSH(&target->arena, target->notes,
                 hs_arena_format(&target->arena,

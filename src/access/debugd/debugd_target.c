@@ -114,7 +114,7 @@ hs_error *hs_remote_take_failure(hs_target *target)
     return hs_error_take(&((remote_target *)target)->failure);
 }
 
-hs_error *hs_remote_open(const char *address, int64_t patience, hs_target **target)
+hs_error *hs_remote_open(const char *address, int64_t timeout, hs_target **target)
 {
     static const hs_target_operations operations = {.read = read_remote,
                                                     .find_symbol = find_symbol,
@@ -128,9 +128,10 @@ hs_error *hs_remote_open(const char *address, int64_t patience, hs_target **targ
         return hs_out_of_memory();
     *target = &remote->base;
     remote->base.operations = &operations;
+    remote->base.arch = &hs_x86_64;
     remote->base.description =
         hs_arena_format(&remote->base.arena, "the process behind %s", endpoint.text);
     remote->rmi.fd = -1;
-    remote->rmi.patience = patience;
+    remote->rmi.timeout = timeout;
     return hs_find_debugger(&remote->rmi, &endpoint);
 }

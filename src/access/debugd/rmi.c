@@ -39,7 +39,7 @@ static bool receive(void *context, void *data, size_t size)
 
 static bool flush(hs_rmi *rmi)
 {
-    rmi->deadline = hs_now() + rmi->patience;
+    rmi->deadline = hs_now() + rmi->timeout;
     for (size_t sent = 0; sent < rmi->calls.length;) {
         ssize_t step =
             send(rmi->fd, rmi->calls.data + sent, rmi->calls.length - sent, MSG_NOSIGNAL);
@@ -59,7 +59,7 @@ hs_error *hs_rmi_malformed(const hs_rmi *rmi)
     if (rmi->failure == ETIMEDOUT)
         return hs_fail(
             HS_ERROR_TIMEOUT, "It may be hung, or no debug server. --timeout allows more time.",
-            "%s did not answer within %.3g s", rmi->endpoint.text, hs_seconds(rmi->patience));
+            "%s did not answer within %.3g s", rmi->endpoint.text, hs_seconds(rmi->timeout));
     if (rmi->failure)
         return hs_fail(HS_ERROR_PROTOCOL, "Look at the server's output, and start it again.",
                        "the server at %s closed the connection in the middle of its reply",
@@ -77,7 +77,7 @@ hs_error *hs_rmi_connect(hs_rmi *rmi, const hs_endpoint *endpoint)
     rmi->endpoint = *endpoint;
     rmi->start = rmi->end = 0;
     rmi->failure = 0;
-    HS_TRY(hs_connect(&rmi->endpoint, hs_now() + rmi->patience, &rmi->fd));
+    HS_TRY(hs_connect(&rmi->endpoint, hs_now() + rmi->timeout, &rmi->fd));
     hs_buffer_truncate(&rmi->calls, 0);
     hs_buffer_add(&rmi->calls, greeting, sizeof greeting - 1);
     /* The server says how it sees us: a host name and a port. */

@@ -8,10 +8,10 @@
 #define HS_RMI_OBJECT_SIZE 22
 #define HS_RMI_REPLY_HEADER 15 /* the primitive result follows it */
 
-/* Zero-initialise, and set `fd` to -1 and `patience`. */
+/* Zero-initialise, and set `fd` to -1 and `timeout`. */
 typedef struct {
     int fd;
-    int64_t patience, deadline; /* for one answer */
+    int64_t timeout, deadline; /* for one answer */
     hs_endpoint endpoint;
     uint8_t object[HS_RMI_OBJECT_SIZE]; /* the one that is called; all zeros is the registry */
     hs_buffer calls;

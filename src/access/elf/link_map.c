@@ -64,5 +64,5 @@ void hs_list_linked_files(hs_target *target, hs_address list, hs_mappings *files
         add_library(target, hs_memory_unsigned(&memory, link + LINK_BIAS, 8), path, files);
     }
     hs_memory_free(&memory);
-    HS_SORT(*files);
+    HS_SORT(*files, start);
 }

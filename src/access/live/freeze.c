@@ -232,7 +232,7 @@ hs_error *hs_freeze_begin(hs_freeze *freeze)
         if (!enlist(freeze, thread))
             return hs_out_of_memory();
     /* The busiest threads are the last to be stopped, and the first to be released. */
-    HS_SORT(freeze->tracees);
+    HS_SORT(freeze->tracees, load);
     HS_EACH (tracee, freeze->tracees) {
         int number = seize(freeze, tracee);
         if (!number)

@@ -95,6 +95,7 @@ hs_error *hs_live_open(const hs_process *process, hs_target **target)
         return hs_out_of_memory();
     *target = &live->base;
     live->base.operations = &operations;
+    live->base.arch = &hs_x86_64;
     live->base.description = hs_arena_format(&live->base.arena, "process %d", process->pid);
     live->process = process;
     live->id = process->view_id;

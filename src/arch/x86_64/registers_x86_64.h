@@ -2,7 +2,8 @@
 #ifndef HS_ARCH_X86_64_REGISTERS_X86_64_H
 #define HS_ARCH_X86_64_REGISTERS_X86_64_H
 
-#include <stdint.h>
+#include "arch/arch.h"
+
 #include <sys/user.h>
 
 /* Numbered as instructions number them. */
@@ -25,14 +26,6 @@ enum {
     HS_R15,
     HS_REGISTER_COUNT
 };
-
-#define HS_RED_ZONE 128 /* below the stack pointer, which a leaf function may use */
-
-typedef struct {
-    uint64_t pc;
-    uint64_t general[HS_REGISTER_COUNT];
-    uint64_t thread_pointer; /* fs: the C library's record of the thread */
-} hs_registers;
 
 static inline hs_registers hs_registers_from_kernel(const struct user_regs_struct *k)
 {

@@ -110,8 +110,8 @@ static bool read_nmethod(hs_reader *reader, hs_blob *blob)
     blob->exception_handler = place(vm, self, layout->nmethod_exception_handler, self);
     blob->deopt_handlers[0] = place(vm, self, layout->nmethod_deopt_handler, self);
     blob->deopt_handlers[1] = place(vm, self, layout->nmethod_deopt_mh_handler, self);
-    blob->records = place(vm, self, layout->nmethod_records, data);
-    blob->records_end = place(vm, self, layout->nmethod_records_end, data);
+    blob->records = place(vm, self, layout->nmethod_pc_descs, data);
+    blob->records_end = place(vm, self, layout->nmethod_pc_descs_end, data);
     blob->scopes = place(vm, self, layout->nmethod_scopes, data);
     blob->oops = place(vm, self, layout->nmethod_oops, self);
     blob->metadata = find_metadata(vm, self);

@@ -52,7 +52,7 @@ static hs_value read_object(hs_stream *stream, context *state, uint32_t code)
         /* Some VMs put a flag here. The code of the class that follows is never 0 or 1. */
         stream->next += hs_vm_read(stream->vm, stream->next, 1) <= 1;
         object = read_value(stream, state);
-        object.kind = object.kind == HS_VALUE_CONSTANT ? HS_VALUE_DISSOLVED : HS_VALUE_OTHER;
+        object.kind = object.kind == HS_VALUE_CONSTANT ? HS_VALUE_SCALAR_REPLACED : HS_VALUE_OTHER;
         read_list(stream, state);
     }
     HS_PUSH(state->arena, state->objects, (pooled_object){id, object});

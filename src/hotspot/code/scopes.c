@@ -23,7 +23,7 @@ static bool read_scopes(hs_reader *reader, hs_address record, hs_site *site)
 {
     hs_vm *vm = reader->vm;
     const hs_blob *blob = site->blob;
-    uint64_t offset = hs_get(vm, record, reader->layout->record_scope);
+    uint64_t offset = hs_get(vm, record, reader->layout->pc_desc_scope_offset);
     const hs_method *outermost = NULL;
     while (offset && site->scopes.count < INLINING_LIMIT) {
         hs_stream stream = {vm, blob->scopes + offset};
@@ -38,8 +38,8 @@ static bool read_scopes(hs_reader *reader, hs_address record, hs_site *site)
         hs_scope scope = {
             .method = outermost, .bci = (int32_t)bci, .line = hs_line_at(reader, outermost, bci)};
         if (locks)
-            read_locks(reader, blob, locks, hs_get(vm, record, reader->layout->record_objects),
-                       &scope);
+            read_locks(reader, blob, locks,
+                       hs_get(vm, record, reader->layout->pc_desc_objects_offset), &scope);
         if (!HS_PUSH(&reader->scratch, site->scopes, scope))
             return false;
     }
@@ -48,25 +48,25 @@ static bool read_scopes(hs_reader *reader, hs_address record, hs_site *site)
 
 static hs_address pc_of(hs_reader *reader, const hs_blob *blob, hs_address record)
 {
-    return blob->code + hs_get(reader->vm, record, reader->layout->record_pc);
+    return blob->code + hs_get(reader->vm, record, reader->layout->pc_desc_pc_offset);
 }
 
 /* The first record with a scope at or after `pc`; or with a `direction` of -1, the last before. */
 static hs_address find_record(hs_reader *reader, const hs_blob *blob, hs_address pc, int direction)
 {
     const hs_layout *layout = reader->layout;
-    uint64_t count = (blob->records_end - blob->records) / layout->record_size, low = 0;
+    uint64_t count = (blob->records_end - blob->records) / layout->pc_desc_size, low = 0;
     for (uint64_t high = count; low < high;) {
         uint64_t middle = low + (high - low) / 2;
-        if (pc_of(reader, blob, blob->records + middle * layout->record_size) < pc)
+        if (pc_of(reader, blob, blob->records + middle * layout->pc_desc_size) < pc)
             low = middle + 1;
         else
             high = middle;
     }
     for (uint64_t step = 0; step < RECORD_SEARCH_LIMIT; step++) {
         uint64_t index = direction > 0 ? low + step : low - 1 - step;
-        hs_address record = blob->records + index * layout->record_size;
-        if (index < count && hs_get(reader->vm, record, layout->record_scope))
+        hs_address record = blob->records + index * layout->pc_desc_size;
+        if (index < count && hs_get(reader->vm, record, layout->pc_desc_scope_offset))
             return record;
     }
     return 0;

@@ -8,10 +8,11 @@
 typedef struct {
     enum {
         HS_VALUE_OTHER,
-        HS_VALUE_IN_FRAME,    /* `at` bytes above sp */
-        HS_VALUE_IN_REGISTER, /* `at` is the VM's number for it */
-        HS_VALUE_CONSTANT,    /* in the slot at `at` */
-        HS_VALUE_DISSOLVED,   /* never allocated; the slot at `at` holds the mirror of its class */
+        HS_VALUE_IN_FRAME,        /* `at` bytes above sp */
+        HS_VALUE_IN_REGISTER,     /* `at` is the VM's number for it */
+        HS_VALUE_CONSTANT,        /* in the slot at `at` */
+        HS_VALUE_SCALAR_REPLACED, /* never allocated; the slot at `at` holds the mirror of its class
+                                   */
     } kind;
     bool is_narrow;
     uint64_t at;

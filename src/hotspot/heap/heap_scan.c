@@ -214,8 +214,8 @@ bool hs_scan_heap(hs_reader *reader, hs_ranges *ranges, hs_ranges *skipped, bool
     HS_PUSH(&reader->scratch, *skipped, (hs_range){.start = UINT64_MAX, .end = UINT64_MAX});
     if (reader->scratch.failed)
         return false;
-    HS_SORT(*ranges);
-    HS_SORT(*skipped);
+    HS_SORT(*ranges, start);
+    HS_SORT(*skipped, start);
     const hs_range *gap = skipped->items;
     hs_address at = 0, run_end = 0;
     HS_EACH (range, *ranges) {

@@ -163,10 +163,12 @@ static void reach_from_stack(tracer *state, const hs_java_thread *thread)
     hs_reader *reader = state->reader;
     const hs_registers *registers =
         hs_is_in_motion(reader, thread) ? hs_java_registers(thread) : NULL;
-    for (size_t i = 0; registers && i < HS_REGISTER_COUNT; i++)
+    for (size_t i = 0; registers && i < HS_REGISTER_LIMIT; i++)
         reach_from_word(
             state, hs_z_colour_stack_pointer(reader, thread->address, 0, registers->general[i]));
-    hs_address top = registers ? registers->general[HS_RSP] & ~UINT64_C(7) : thread->last_java_sp;
+    hs_address top =
+        registers ? hs_stack_pointer(reader->vm->memory.target->arch, registers) & ~UINT64_C(7)
+                  : thread->last_java_sp;
     for (hs_address at = top; hs_is_on_stack(thread, at) && is_in_time(state); at += 8) {
         uint64_t word = hs_word(reader->vm, at);
         if (hs_is_on_stack(thread, word))

@@ -194,5 +194,5 @@ const char *hs_java_string(hs_reader *reader, hs_address string)
         return NULL;
     HS_AUTO_BUFFER hs_buffer text = {0};
     hs_add_utf16(&text, units, count);
-    return hs_arena_string(&reader->dump->arena, hs_buffer_text(&text));
+    return hs_arena_string(reader->results, hs_buffer_text(&text));
 }

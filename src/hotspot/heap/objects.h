@@ -67,7 +67,7 @@ int64_t hs_integer_field(hs_reader *reader, hs_address object, const hs_java_fie
 hs_address hs_static_slot(hs_reader *reader, hs_address klass, const char *name);
 /* Reads the first `size` bytes of many objects in one go. Null ones are passed over. */
 void hs_fetch_objects(hs_reader *reader, const hs_address *objects, size_t count, size_t size);
-/* A String or a char[] as UTF-8 in the dump's arena, or NULL. */
+/* A String or a char[] as UTF-8 in the arena for results, or NULL. */
 const char *hs_java_string(hs_reader *reader, hs_address string);
 
 /* The low bits of an instance's layout helper are flags. */

@@ -4,7 +4,7 @@
 
 #include "hotspot/vm/reader.h"
 
-/* In the dump's arena; NULL if it is not set or cannot be read. `key` is ASCII. */
+/* In the arena for results; NULL if it is not set or cannot be read. `key` is ASCII. */
 const char *hs_system_property(hs_reader *reader, const char *key);
 
 #endif

@@ -35,7 +35,7 @@ char *hs_symbol_text(hs_reader *reader, hs_address symbol)
 {
     size_t length =
         symbol ? (uint16_t)hs_get(reader->vm, symbol, reader->layout->symbol_length) : 0;
-    char *text = length ? hs_arena_array(&reader->dump->arena, length + 1, 1) : NULL;
+    char *text = length ? hs_arena_array(reader->results, length + 1, 1) : NULL;
     if (!text ||
         !hs_memory_read(&reader->vm->memory, symbol + reader->layout->symbol_text.at, text, length))
         return NULL;
@@ -78,10 +78,10 @@ static const char *add_suffix(hs_reader *reader, const hs_class *class, char *na
                                 vm->unlisted.anonymous_class))
         return name;
     if (vm->release > 10)
-        return hs_arena_format(&reader->dump->arena, "%s/0x%016" PRIx64, name, class->address);
+        return hs_arena_format(reader->results, "%s/0x%016" PRIx64, name, class->address);
     /* Older VMs make up the number when they first print the name. Until then there is none. */
     uint64_t hash = hs_identity_hash(reader, hs_mirror_of(reader, class));
-    return hash ? hs_arena_format(&reader->dump->arena, "%s/%" PRIu64, name, hash) : name;
+    return hash ? hs_arena_format(reader->results, "%s/%" PRIu64, name, hash) : name;
 }
 
 const hs_class *hs_class_at(hs_reader *reader, hs_address address)

@@ -37,7 +37,7 @@ void hs_visit_classes(hs_reader *reader, hs_class_visitor *visit, void *context)
 
 /* The Symbol at `index` of a constant pool, or 0. */
 hs_address hs_pool_symbol(hs_reader *reader, hs_address pool, uint64_t index);
-/* Its text, in the dump's arena, or NULL. */
+/* Its text, in the arena for results, or NULL. */
 char *hs_symbol_text(hs_reader *reader, hs_address symbol);
 
 #endif

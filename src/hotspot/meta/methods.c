@@ -69,9 +69,9 @@ static bool is_named(const hs_routine *routine, const char *class_name, const ch
 static uint64_t flags_of(hs_vm *vm, hs_address method)
 {
     const hs_layout *layout = &vm->layout;
-    return layout->method_flags.exists
-               ? hs_get(vm, method, layout->method_flags)
-               : hs_get(vm, hs_get(vm, method, layout->method_body), layout->body_flags);
+    return layout->method_flags.exists ? hs_get(vm, method, layout->method_flags)
+                                       : hs_get(vm, hs_get(vm, method, layout->method_const_method),
+                                                layout->const_method_flags);
 }
 
 void hs_learn_hidden_flag(hs_reader *reader, hs_address continuation_klass)
@@ -102,14 +102,15 @@ const hs_method *hs_method_at(hs_reader *reader, hs_address address)
     hs_method *method = hs_map_get(&reader->methods, address);
     if (method || !address || address % 8)
         return method;
-    hs_address body = hs_get(vm, address, layout->method_body);
-    hs_address pool = hs_get(vm, body, layout->body_pool);
+    hs_address body = hs_get(vm, address, layout->method_const_method);
+    hs_address pool = hs_get(vm, body, layout->const_method_constants);
     const hs_class *holder = hs_class_at(reader, hs_get(vm, pool, layout->pool_holder));
     const char *name =
         holder ? hs_symbol_text(reader,
-                                hs_pool_symbol(reader, pool, hs_get(vm, body, layout->body_name)))
+                                hs_pool_symbol(reader, pool,
+                                               hs_get(vm, body, layout->const_method_name_index)))
                : NULL;
-    hs_routine *routine = name ? HS_NEW(&reader->dump->arena, hs_routine) : NULL;
+    hs_routine *routine = name ? HS_NEW(reader->results, hs_routine) : NULL;
     if (!routine || !(method = HS_NEW(&reader->scratch, hs_method)))
         return NULL;
 
@@ -125,9 +126,9 @@ const hs_method *hs_method_at(hs_reader *reader, hs_address address)
     *method = (hs_method){
         .routine = routine,
         .address = address,
-        .code = body + layout->body_size,
-        .code_size = hs_get(vm, body, layout->body_code_size),
-        .has_lines = hs_get(vm, body, layout->body_flags) & layout->has_line_table,
+        .code = body + layout->const_method_size,
+        .code_size = hs_get(vm, body, layout->const_method_code_size),
+        .has_lines = hs_get(vm, body, layout->const_method_flags) & layout->has_line_table,
         .holder = holder,
         .is_static = access & ACCESS_STATIC,
         .is_synchronized = access & ACCESS_SYNCHRONIZED,

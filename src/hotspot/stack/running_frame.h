@@ -2,7 +2,7 @@
 #ifndef HS_HOTSPOT_STACK_RUNNING_FRAME_H
 #define HS_HOTSPOT_STACK_RUNNING_FRAME_H
 
-#include "model/dump.h"
+#include "model/thread.h"
 
 /* Takes from the top of a stack the locks that may be left over from older frames, and up to
  * `unsure` inlined frames. */

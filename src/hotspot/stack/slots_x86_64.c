@@ -50,7 +50,7 @@ hs_address hs_load_frame_value(const hs_walk *walk, const hs_physical_frame *fra
     case HS_VALUE_IN_REGISTER:
         return resolve(walk, frame, read_register(walk, frame, value.at), value.is_narrow);
     case HS_VALUE_CONSTANT:
-    case HS_VALUE_DISSOLVED:
+    case HS_VALUE_SCALAR_REPLACED:
         return hs_resolve(reader,
                           hs_z_colour_code_pointer(reader, frame->site->blob->frame_complete,
                                                    hs_word(reader->vm, value.at)));

@@ -58,13 +58,13 @@ static void add_interpreted_monitors(lock_list *list)
     hs_vm *vm = list->reader->vm;
     hs_address fp = list->frame->at.fp, oldest = fp - vm->unlisted.monitors_slot;
     hs_address entry = hs_frame_pointer_slot(vm, fp, vm->unlisted.monitors_slot);
-    if (oldest - entry > FRAME_LOCK_LIMIT * vm->layout.frame_monitor_size) {
+    if (oldest - entry > FRAME_LOCK_LIMIT * vm->layout.basic_object_lock_size) {
         list->reader->unresolved += !list->frame->is_approximate;
         return;
     }
-    for (; entry < oldest; entry += vm->layout.frame_monitor_size) {
-        hs_address object =
-            hs_load_frame_slot(list->walk, list->frame, entry + vm->layout.frame_monitor_object.at);
+    for (; entry < oldest; entry += vm->layout.basic_object_lock_size) {
+        hs_address object = hs_load_frame_slot(list->walk, list->frame,
+                                               entry + vm->layout.basic_object_lock_object.at);
         if (!list->frame->is_approximate || (object && is_surely_held(list, object, entry, NULL)))
             add_monitor(list, object);
     }
@@ -74,7 +74,7 @@ static void add_eliminated(lock_list *list, hs_value owner, hs_address object)
 {
     if (!object || list->frame->is_approximate)
         return;
-    if (owner.kind != HS_VALUE_DISSOLVED) {
+    if (owner.kind != HS_VALUE_SCALAR_REPLACED) {
         add_lock(list, HS_LOCK_ELIMINATED, hs_describe_object(list->reader, object));
         return;
     }
@@ -155,7 +155,7 @@ static hs_frame describe(lock_list *list, const hs_scope *scope, const hs_thread
     else
         add_interpreted_monitors(list);
     const hs_lock *locks =
-        hs_arena_copy(&list->reader->dump->arena, list->locks, list->count, sizeof *locks);
+        hs_arena_copy(list->reader->results, list->locks, list->count, sizeof *locks);
     return (hs_frame){.routine = scope->method->routine,
                       .locks = locks,
                       .lock_count = locks ? (uint16_t)list->count : 0,
@@ -186,7 +186,7 @@ static void hand_over(hs_walk *walk, hs_thread *model)
         model->frames = twin->frames;
         return;
     }
-    hs_set_frames(walk->reader->dump, model, &walk->described);
+    hs_set_frames(walk->reader->results, model, &walk->described);
     if (walk->is_virtual && walk->stacks.count < SHARED_STACK_LIMIT)
         hs_map_put(&walk->reader->scratch, &walk->stacks, key, model);
 }

@@ -49,10 +49,10 @@ static hs_address static_reference(hs_reader *reader, hs_address klass, const ch
     return slot ? hs_load_reference(reader, slot) : 0;
 }
 
-hs_virtual_coverage hs_find_virtual_use(hs_reader *reader)
+hs_virtual_use hs_find_virtual_use(hs_reader *reader)
 {
     if (!reader->layout->thread_virtual_object.exists)
-        return HS_VIRTUAL_UNKNOWN;
+        return HS_VIRTUAL_USE_UNKNOWN;
     const hs_class *class =
         hs_class_at(reader, hs_static(reader->vm, reader->layout->thread_klass));
     class = hs_subclass_named(reader, class, "java.lang.BaseVirtualThread");
@@ -60,8 +60,8 @@ hs_virtual_coverage hs_find_virtual_use(hs_reader *reader)
     /* The class is always loaded, but only the first virtual thread initializes it. */
     hs_address slot = class ? hs_static_slot(reader, class->address, "DEFAULT_SCHEDULER") : 0;
     if (!slot)
-        return HS_VIRTUAL_UNKNOWN;
-    return hs_load_reference(reader, slot) ? HS_VIRTUAL_LEFT_OUT : HS_VIRTUAL_LISTED;
+        return HS_VIRTUAL_USE_UNKNOWN;
+    return hs_load_reference(reader, slot) ? HS_VIRTUAL_USED : HS_VIRTUAL_UNUSED;
 }
 
 bool hs_tracks_all_threads(hs_reader *reader, const hs_virtual_classes *classes)
@@ -98,7 +98,7 @@ static bool add_members(hs_reader *reader, hs_address set, hs_addresses *members
         add_bins(reader, table, &nodes) && (!set || hs_field_slot(reader, set, &set_map));
     for (size_t start = 0, resizes = 0; start < nodes.count && nodes.count < MEMBER_LIMIT;) {
         size_t end = nodes.count;
-        hs_sort_by_key(nodes.items + start, end - start, sizeof *nodes.items);
+        hs_sort_numbers(nodes.items + start, end - start);
         for (size_t i = start; i < end; i++) {
             if ((i - start) % BATCH_SIZE == 0 && hs_now() > reader->deadline)
                 return false;

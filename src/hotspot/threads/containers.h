@@ -5,17 +5,15 @@
 #include "hotspot/vm/java_thread.h"
 #include "hotspot/vm/thread_list.h"
 
-#define HS_UNTRACKED_NOTE                                                                          \
-    "jdk.trackAllThreads is off: virtual threads that were started directly, outside an executor " \
-    "or a scope, may be missing"
-
 /* Classes of the JDK, which never move or unload; 0 for one that is not loaded yet. */
 typedef struct {
     hs_address containers, tracking_root, virtual_thread, continuation;
 } hs_virtual_classes;
 
-/* For a dump that does not list them: it leaves some out if the JVM has ever made one. */
-hs_virtual_coverage hs_find_virtual_use(hs_reader *reader);
+typedef enum { HS_VIRTUAL_USE_UNKNOWN, HS_VIRTUAL_UNUSED, HS_VIRTUAL_USED } hs_virtual_use;
+
+/* Whether the JVM has ever made a virtual thread. */
+hs_virtual_use hs_find_virtual_use(hs_reader *reader);
 /* Searches all classes, so do it while the JVM runs. */
 hs_virtual_classes hs_find_virtual_classes(hs_reader *reader);
 /* Whether threads that were started directly are in a container too. */

@@ -11,10 +11,10 @@
 
 #include <inttypes.h>
 
-hs_address hs_thread_record(hs_vm *vm, hs_address address)
+hs_address hs_pthread_of(hs_vm *vm, hs_address address)
 {
     hs_address os = hs_get(vm, address, vm->layout.thread_os);
-    return os ? hs_word(vm, os + vm->layout.os_thread_record.at) : 0;
+    return os ? hs_word(vm, os + vm->layout.os_thread_pthread.at) : 0;
 }
 
 /* In the JVM's own namespace; 0 if it has none yet. */
@@ -38,7 +38,7 @@ static hs_java_thread read_java_thread(hs_reader *reader, hs_address address,
         .pending_monitor = hs_get(vm, address, layout->thread_pending_monitor),
         .waiting_monitor = hs_get(vm, address, layout->thread_waiting_monitor),
         .owner_id = hs_get(vm, address, layout->thread_owner_id),
-        .os = hs_map_get(os_threads, hs_thread_record(vm, address)),
+        .os = hs_map_get(os_threads, hs_pthread_of(vm, address)),
     };
     /* A core that was taken from outside a container has other ids than the JVM knows. */
     if (!thread.os)
@@ -48,8 +48,8 @@ static hs_java_thread read_java_thread(hs_reader *reader, hs_address address,
     return thread;
 }
 
-void hs_take_java_threads(hs_reader *reader, const hs_addresses *addresses,
-                          hs_java_threads *threads)
+void hs_read_thread_structs(hs_reader *reader, const hs_addresses *addresses,
+                            hs_java_threads *threads)
 {
     hs_map os_threads = {0};
     HS_EACH (os, reader->vm->memory.target->threads) {
@@ -62,11 +62,11 @@ void hs_take_java_threads(hs_reader *reader, const hs_addresses *addresses,
         HS_PUSH(&reader->scratch, *threads, read_java_thread(reader, *address, &os_threads));
 }
 
-bool hs_find_java_threads(hs_reader *reader, hs_java_threads *threads)
+bool hs_read_thread_list(hs_reader *reader, hs_java_threads *threads)
 {
     hs_addresses addresses;
-    bool is_whole = hs_list_java_threads(reader->vm, &reader->scratch, &addresses);
-    hs_take_java_threads(reader, &addresses, threads);
+    bool is_whole = hs_java_thread_addresses(reader->vm, &reader->scratch, &addresses);
+    hs_read_thread_structs(reader, &addresses, threads);
     return is_whole;
 }
 
@@ -107,7 +107,7 @@ static const char *describe_compile_task(hs_reader *reader, hs_address thread)
     const hs_method *method =
         task ? hs_method_at(reader, hs_get_named(vm, task, "CompileTask::_method")) : NULL;
     return method
-               ? hs_arena_format(&reader->dump->arena,
+               ? hs_arena_format(reader->results,
                                  "%4" PRIu64 "       %" PRIu64 "       %s::%s (%" PRIu64 " bytes)",
                                  hs_get_named(vm, task, "CompileTask::_compile_id"),
                                  hs_get_named(vm, task, "CompileTask::_comp_level"),
@@ -141,7 +141,7 @@ static void read_header(hs_reader *reader, const hs_java_thread *thread)
     if (reader->wants_allocations)
         model->allocated_bytes = count_allocated(vm, thread->address);
     if (!model->name && thread->os && thread->os->name[0])
-        model->name = hs_arena_string(&reader->dump->arena, thread->os->name);
+        model->name = hs_arena_string(reader->results, thread->os->name);
     /* Only a vtable tells the kinds of JavaThread apart, and libjvm exports none. */
     if (vm->unlisted.reports_compile_task && !last_sp &&
         thread->state != reader->layout->state_in_java && model->name &&
@@ -164,7 +164,7 @@ static void read_mounted(hs_walk *walk, hs_java_thread *thread)
     hs_reader *reader = walk->reader;
     hs_address object =
         hs_load_root(reader, thread->address, reader->layout->thread_virtual_object);
-    hs_thread *mounted = thread->model->mounted = hs_new_thread(reader->dump);
+    hs_thread *mounted = thread->model->mounted = hs_new_thread(reader->results);
     if (!mounted)
         return;
     hs_describe_thread_object(reader, object, mounted);
@@ -201,13 +201,11 @@ static void read_stack(hs_walk *walk, hs_java_thread *thread)
     take_frames(walk, thread, model);
 }
 
-void hs_read_java_threads(hs_reader *reader, hs_java_threads *threads)
+void hs_walk_stacks(hs_reader *reader, hs_java_threads *threads)
 {
-    hs_dump *dump = reader->dump;
     hs_walk walk = {.reader = reader};
     HS_EACH (thread, *threads) {
-        if (!(thread->model = hs_new_thread(dump)) ||
-            !HS_PUSH(&dump->arena, dump->threads, thread->model)) {
+        if (!(thread->model = hs_new_thread(reader->results))) {
             threads->count = (size_t)(thread - threads->items);
             return;
         }
@@ -215,5 +213,4 @@ void hs_read_java_threads(hs_reader *reader, hs_java_threads *threads)
         read_stack(&walk, thread);
     }
     hs_find_waits(reader, threads);
-    dump->knows_waits = dump->has_lock_data = true;
 }

@@ -1,4 +1,4 @@
-/* The Java threads of a VM, read into the dump. */
+/* The Java threads of a VM. */
 #ifndef HS_HOTSPOT_THREADS_PLATFORM_THREADS_H
 #define HS_HOTSPOT_THREADS_PLATFORM_THREADS_H
 
@@ -6,16 +6,16 @@
 #include "hotspot/vm/thread_list.h"
 
 /* Lists the threads, with no model yet. False if the VM's list breaks off. */
-bool hs_find_java_threads(hs_reader *reader, hs_java_threads *threads);
+bool hs_read_thread_list(hs_reader *reader, hs_java_threads *threads);
 /* The same for some JavaThreads only. */
-void hs_take_java_threads(hs_reader *reader, const hs_addresses *addresses,
-                          hs_java_threads *threads);
-/* Adds each to the dump, with its stack and what it waits for. */
-void hs_read_java_threads(hs_reader *reader, hs_java_threads *threads);
+void hs_read_thread_structs(hs_reader *reader, const hs_addresses *addresses,
+                            hs_java_threads *threads);
+/* Gives each its model, with its stack and what it waits for. */
+void hs_walk_stacks(hs_reader *reader, hs_java_threads *threads);
 /* Fills in the part of a header that comes from the system and from HotSpot's OSThread. Either of
  * `address`, a HotSpot Thread, and `os` may be missing. */
 void hs_describe_os_thread(hs_vm *vm, hs_address address, const hs_os_thread *os, hs_thread *model);
 /* The pthread_t of a HotSpot Thread, which is also its thread pointer; or 0. */
-hs_address hs_thread_record(hs_vm *vm, hs_address address);
+hs_address hs_pthread_of(hs_vm *vm, hs_address address);
 
 #endif

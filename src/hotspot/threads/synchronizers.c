@@ -49,7 +49,7 @@ static void keep_old_ranges(hs_ranges *ranges)
 static void list_threads_afresh(hs_reader *reader, hs_java_threads *threads)
 {
     hs_memory_renew(&reader->vm->memory);
-    hs_find_java_threads(reader, threads);
+    hs_read_thread_list(reader, threads);
 }
 
 /* The buffers are read after the ranges, so that any within them is either listed or retired. */
@@ -116,10 +116,10 @@ static bool hand_out(hs_reader *reader, const hs_map *owners, hs_addresses *foun
             HS_PUSH(&reader->scratch, held, (__typeof__(*held.items)){lock - origin, owner});
     }
     memory->page_limit = 0;
-    HS_SORT(held);
+    HS_SORT(held, offset);
     HS_EACH (lock, held)
         if (lock == held.items || lock[-1].offset != lock->offset)
-            HS_PUSH(&reader->dump->arena, lock->owner->synchronizers,
+            HS_PUSH(reader->results, lock->owner->synchronizers,
                     hs_describe_object(reader, origin + lock->offset));
     return done == found->count;
 }
@@ -146,7 +146,7 @@ static bool scan_the_rest(hs_reader *reader, const hs_java_threads *threads, hs_
     hs_ranges skipped = {0};
     hs_list_allocation_buffers(reader, threads, false, &skipped);
     search->found.count = 0;
-    HS_SORT(*ranges);
+    HS_SORT(*ranges, start);
     HS_EACH (part, search->scanned) {
         if ((has_collected && !is_still_old(ranges, &part->range)) ||
             !hs_is_range_unchanged(reader, part))

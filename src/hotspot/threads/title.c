@@ -79,18 +79,17 @@ static const char *describe_jdk(hs_reader *reader)
     hs_buffer_format(&text, "%s%s%s (", name ? name : "", vendor ? " " : "", vendor ? vendor : "");
     add_version_numbers(&text, reader->vm->version);
     hs_buffer_format(&text, ") (build %s)", build ? build : reader->vm->version);
-    return hs_arena_string(&reader->dump->arena, hs_buffer_text(&text));
+    return hs_arena_string(reader->results, hs_buffer_text(&text));
 }
 
-void hs_read_title(hs_reader *reader)
+hs_vm_title hs_read_title(hs_reader *reader)
 {
     hs_vm *vm = reader->vm;
-    hs_dump *dump = reader->dump;
-    dump->vm_name = vm->name[0] ? hs_arena_string(&dump->arena, vm->name) : NULL;
-    dump->jdk = has_jdk_line(vm) ? describe_jdk(reader) : NULL;
-    dump->vm_version = hs_arena_string(&dump->arena, vm->version);
-    dump->release = vm->release;
-    dump->vm_mode = hs_system_property(reader, "java.vm.info");
-    if (!dump->vm_mode)
-        dump->vm_mode = infer_mode(vm, &dump->arena);
+    const char *mode = hs_system_property(reader, "java.vm.info");
+    return (hs_vm_title){
+        .name = vm->name[0] ? hs_arena_string(reader->results, vm->name) : NULL,
+        .version = hs_arena_string(reader->results, vm->version),
+        .mode = mode ? mode : infer_mode(vm, reader->results),
+        .jdk = has_jdk_line(vm) ? describe_jdk(reader) : NULL,
+    };
 }

@@ -4,6 +4,12 @@
 
 #include "hotspot/vm/reader.h"
 
-void hs_read_title(hs_reader *reader);
+typedef struct {
+    const char *name; /* NULL if the VM does not say */
+    const char *version, *mode;
+    const char *jdk; /* the second line of a newer JVM, or NULL */
+} hs_vm_title;
+
+hs_vm_title hs_read_title(hs_reader *reader);
 
 #endif

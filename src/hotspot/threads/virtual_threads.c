@@ -142,7 +142,7 @@ static void read_thread(census *state, hs_address object)
     state->is_whole &= hs_class_of(reader, object) != NULL;
     if (number < 0 || (meaning && !meaning->status)) /* a platform thread, or not alive */
         return;
-    hs_thread *model = hs_new_thread(reader->dump);
+    hs_thread *model = hs_new_thread(reader->results);
     if (!model || !HS_PUSH(&reader->scratch, *state->found, model))
         return;
     hs_describe_thread_object(reader, object, model);
@@ -185,22 +185,18 @@ static bool is_among(const hs_address *sorted, size_t count, hs_address object)
     return low < count && sorted[low] == object;
 }
 
-/* Reading a thread may add more, from its scopes. The first round has nearly all. */
-static void read_all(census *state)
+/* Reading a thread may add more, from its scopes. The first round has nearly all. Returns
+ * how many were left unread. */
+static size_t read_all(census *state)
 {
     hs_reader *reader = state->reader;
     size_t first_count = state->objects.count;
-    HS_SORT(state->objects);
+    hs_sort_numbers(state->objects.items, state->objects.count);
     for (size_t i = 0, end = 0; i < state->objects.count; i++) {
         if (i == end) {
             end = state->objects.count - i < BATCH_SIZE ? state->objects.count : i + BATCH_SIZE;
-            if (hs_now() > reader->deadline || reader->dump->arena.failed) {
-                hs_dump_add_gap(reader->dump,
-                                "%zu virtual threads are left out: reading on would have paused "
-                                "the JVM for too long",
-                                state->objects.count - i);
-                return;
-            }
+            if (hs_now() > reader->deadline || reader->results->failed)
+                return state->objects.count - i;
             prefetch(reader, state->objects.items + i, end - i);
         }
         hs_address object = state->objects.items[i];
@@ -212,15 +208,16 @@ static void read_all(census *state)
         if (is_new)
             read_thread(state, object);
     }
+    return 0;
 }
 
-void hs_read_virtual_threads(hs_reader *reader, const hs_virtual_classes *classes,
-                             const hs_java_threads *platform, hs_threads *found)
+hs_virtual_threads hs_read_virtual_threads(hs_reader *reader, const hs_virtual_classes *classes,
+                                           const hs_java_threads *platform)
 {
     hs_memory *memory = &reader->vm->memory;
+    hs_virtual_threads result = {0};
     census state = {
-        .reader = reader, .walk = {.reader = reader, .is_virtual = true}, .found = found};
-    *found = (hs_threads){0};
+        .reader = reader, .walk = {.reader = reader, .is_virtual = true}, .found = &result.threads};
     learn_states(&state, classes->virtual_thread);
     memory->page_limit = memory->pages.count + CACHE_PAGES;
     state.is_whole = hs_list_contained_threads(reader, classes, &state.objects);
@@ -233,15 +230,10 @@ void hs_read_virtual_threads(hs_reader *reader, const hs_virtual_classes *classe
         if (carried && hs_map_put(&reader->scratch, &state.carriers, carried, thread))
             HS_PUSH(&reader->scratch, state.objects, carried);
     }
-    read_all(&state);
+    result.left_out = read_all(&state);
     memory->page_limit = 0;
-    if (found->count && !reader->vm->unlisted.hidden_method)
-        hs_dump_add_note(reader->dump,
-                         "the stacks of virtual threads have the frames that Java hides, "
-                         "since this JVM's flag for those was not found");
-    if (!state.is_whole)
-        hs_dump_add_gap(reader->dump,
-                        "a thread container cannot be read: virtual threads may be missing");
-    if (!hs_tracks_all_threads(reader, classes))
-        hs_dump_add_gap(reader->dump, HS_UNTRACKED_NOTE);
+    result.show_hidden_frames = result.threads.count && !reader->vm->unlisted.hidden_method;
+    result.has_unreadable_container = !state.is_whole;
+    result.has_untracked = !hs_tracks_all_threads(reader, classes);
+    return result;
 }

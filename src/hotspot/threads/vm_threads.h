@@ -2,10 +2,10 @@
 #ifndef HS_HOTSPOT_THREADS_VM_THREADS_H
 #define HS_HOTSPOT_THREADS_VM_THREADS_H
 
-#include "hotspot/vm/reader.h"
+#include "hotspot/vm/java_thread.h"
 
-/* Adds the target's threads that the dump lacks; unless `wants_all`, only those of the VM, and
- * one that crashed. */
-void hs_read_other_threads(hs_reader *reader, bool wants_all);
+/* The target's threads that are not among `java`, listed in the scratch arena; unless `wants_all`,
+ * only those of the VM, and one that crashed. */
+hs_threads hs_read_other_threads(hs_reader *reader, const hs_java_threads *java, bool wants_all);
 
 #endif

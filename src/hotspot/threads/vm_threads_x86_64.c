@@ -21,7 +21,7 @@ static hs_address find_vm_thread(hs_vm *vm, const hs_os_thread *os)
     for (uint64_t offset = 0; record && offset < THREAD_RECORD_SIZE; offset += 8) {
         hs_address candidate = hs_word(vm, record + offset);
         if (candidate > HS_PAGE_SIZE && candidate % 8 == 0 &&
-            hs_thread_record(vm, candidate) == record &&
+            hs_pthread_of(vm, candidate) == record &&
             owns_stack(vm, candidate, os->registers.general[HS_RSP]))
             return candidate;
     }
@@ -69,28 +69,29 @@ static const char *vm_name(hs_vm *vm, const hs_os_thread *os, hs_address address
     return NULL;
 }
 
-static void add_thread(hs_reader *reader, const hs_os_thread *os, bool wants_all)
+static void add_thread(hs_reader *reader, const hs_os_thread *os, bool wants_all, hs_threads *found)
 {
-    hs_dump *dump = reader->dump;
     char text[NAME_SIZE];
     hs_address address = find_vm_thread(reader->vm, os);
     const char *name = vm_name(reader->vm, os, address, text);
-    hs_thread *model = name || wants_all ? hs_new_thread(dump) : NULL;
-    if (!model || !HS_PUSH(&dump->arena, dump->threads, model))
+    hs_thread *model = name || wants_all ? hs_new_thread(reader->results) : NULL;
+    if (!model || !HS_PUSH(&reader->scratch, *found, model))
         return;
-    model->name = hs_arena_string(&dump->arena, name          ? name
-                                                : os->name[0] ? os->name
-                                                              : "native thread");
+    model->name = hs_arena_string(reader->results, name          ? name
+                                                   : os->name[0] ? os->name
+                                                                 : "native thread");
     model->end = HS_END_NOT_JAVA;
     hs_describe_os_thread(reader->vm, name ? address : 0, os, model);
 }
 
-void hs_read_other_threads(hs_reader *reader, bool wants_all)
+hs_threads hs_read_other_threads(hs_reader *reader, const hs_java_threads *java, bool wants_all)
 {
+    hs_threads found = {0};
     hs_map listed = {0};
-    HS_EACH (thread, reader->dump->threads)
-        hs_map_put(&reader->scratch, &listed, (uint64_t)(*thread)->host_nid, *thread);
+    HS_EACH (thread, *java)
+        hs_map_put(&reader->scratch, &listed, (uint64_t)thread->model->host_nid, thread);
     HS_EACH (os, reader->vm->memory.target->threads)
         if (!hs_map_get(&listed, (uint64_t)os->id) && !os->has_exited)
-            add_thread(reader, os, wants_all || os->signal);
+            add_thread(reader, os, wants_all || os->signal, &found);
+    return found;
 }

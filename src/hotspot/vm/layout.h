@@ -45,7 +45,7 @@
     MAY(lock_stack_top, "LockStack::_top")                                                         \
     MAY(lock_stack_base, "LockStack::_base[0]")                                                    \
     NEED(os_thread_id, "OSThread::_thread_id")                                                     \
-    NEED(os_thread_record, "OSThread::_pthread_id")                                                \
+    NEED(os_thread_pthread, "OSThread::_pthread_id")                                               \
     MAY(os_thread_state, "OSThread::_state")                                                       \
     NEED(anchor_sp, "JavaFrameAnchor::_last_Java_sp")                                              \
     NEED(anchor_pc, "JavaFrameAnchor::_last_Java_pc")                                              \
@@ -91,11 +91,11 @@
     MAY(nmethod_metadata, "nmethod::_metadata_offset")                                             \
     MAY(nmethod_immutable_data, "nmethod::_immutable_data")                                        \
     NEED(nmethod_scopes, "nmethod::_scopes_data_offset|CompiledMethod::_scopes_data_begin")        \
-    NEED(nmethod_records, "nmethod::_scopes_pcs_offset")                                           \
-    NEED(nmethod_records_end, "nmethod::_dependencies_offset|nmethod::_scopes_data_offset")        \
-    NEED(record_pc, "PcDesc::_pc_offset")                                                          \
-    NEED(record_scope, "PcDesc::_scope_decode_offset")                                             \
-    NEED(record_objects, "PcDesc::_obj_decode_offset")                                             \
+    NEED(nmethod_pc_descs, "nmethod::_scopes_pcs_offset")                                          \
+    NEED(nmethod_pc_descs_end, "nmethod::_dependencies_offset|nmethod::_scopes_data_offset")       \
+    NEED(pc_desc_pc_offset, "PcDesc::_pc_offset")                                                  \
+    NEED(pc_desc_scope_offset, "PcDesc::_scope_decode_offset")                                     \
+    NEED(pc_desc_objects_offset, "PcDesc::_obj_decode_offset")                                     \
     NEED(oop_map_set_count, "ImmutableOopMapSet::_count|OopMapSet::_om_count")                     \
     MAY(oop_map_set_items, "OopMapSet::_om_data")                                                  \
     NEED(oop_map_pc, "ImmutableOopMapPair::_pc_offset|OopMap::_pc_offset")                         \
@@ -103,13 +103,13 @@
     NEED(oop_map_count, "ImmutableOopMap::_count|OopMap::_omv_count")                              \
     MAY(oop_map_data, "OopMap::_omv_data")                                                         \
     NEED(first_stack_register, "VMRegImpl::stack0")                                                \
-    NEED(method_body, "Method::_constMethod")                                                      \
+    NEED(method_const_method, "Method::_constMethod")                                              \
     NEED(method_access, "Method::_access_flags")                                                   \
     MAY(method_flags, "Method::_flags")                                                            \
-    NEED(body_pool, "ConstMethod::_constants")                                                     \
-    NEED(body_flags, "ConstMethod::_flags._flags|ConstMethod::_flags")                             \
-    NEED(body_code_size, "ConstMethod::_code_size")                                                \
-    NEED(body_name, "ConstMethod::_name_index")                                                    \
+    NEED(const_method_constants, "ConstMethod::_constants")                                        \
+    NEED(const_method_flags, "ConstMethod::_flags._flags|ConstMethod::_flags")                     \
+    NEED(const_method_code_size, "ConstMethod::_code_size")                                        \
+    NEED(const_method_name_index, "ConstMethod::_name_index")                                      \
     NEED(pool_holder, "ConstantPool::_pool_holder")                                                \
     NEED(pool_length, "ConstantPool::_length")                                                     \
     MAY(pool_source_file, "ConstantPool::_source_file_name_index")                                 \
@@ -159,15 +159,15 @@
     NEED(monitor_object, "ObjectMonitor::_object")                                                 \
     NEED(monitor_owner, "ObjectMonitor::_owner")                                                   \
     MAY(monitor_stack_locker, "ObjectMonitor::_stack_locker")                                      \
-    NEED(frame_monitor_object, "BasicObjectLock::_obj")
+    NEED(basic_object_lock_object, "BasicObjectLock::_obj")
 
 #define HS_LAYOUT_SIZES(SIZE)                                                                      \
     SIZE(flag_size, "JVMFlag|Flag")                                                                \
     SIZE(block_size, "HeapBlock")                                                                  \
-    SIZE(record_size, "PcDesc")                                                                    \
-    SIZE(body_size, "ConstMethod")                                                                 \
+    SIZE(pc_desc_size, "PcDesc")                                                                   \
+    SIZE(const_method_size, "ConstMethod")                                                         \
     SIZE(pool_size, "ConstantPool")                                                                \
-    SIZE(frame_monitor_size, "BasicObjectLock")                                                    \
+    SIZE(basic_object_lock_size, "BasicObjectLock")                                                \
     SIZE(oop_map_set_size, "ImmutableOopMapSet|OopMapSet")                                         \
     SIZE(oop_map_size, "ImmutableOopMap|OopMap")
 

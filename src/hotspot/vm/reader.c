@@ -7,11 +7,11 @@
 /* For a VM that was told to print stacks of any depth. */
 #define DEPTH_CEILING ((size_t)1 << 20)
 
-void hs_reader_begin(hs_reader *reader, hs_vm *vm, hs_dump *dump)
+void hs_reader_begin(hs_reader *reader, hs_vm *vm, hs_arena *results)
 {
     hs_arena_reset(&reader->scratch);
-    *reader =
-        (hs_reader){.vm = vm, .layout = &vm->layout, .dump = dump, .scratch = reader->scratch};
+    *reader = (hs_reader){
+        .vm = vm, .layout = &vm->layout, .results = results, .scratch = reader->scratch};
     reader->deadline = INT64_MAX;
     uint64_t depth = hs_vm_flag(vm, "MaxJavaStackTraceDepth", 4, 0);
     reader->depth_limit = depth > 0 && depth < DEPTH_CEILING ? depth : DEPTH_CEILING;

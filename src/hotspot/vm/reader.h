@@ -3,7 +3,7 @@
 #define HS_HOTSPOT_VM_READER_H
 
 #include "hotspot/vm/vm.h"
-#include "model/dump.h"
+#include "model/thread.h"
 
 #define HS_CODE_HEAP_LIMIT 8
 
@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     hs_vm *vm;
     const hs_layout *layout;
-    hs_dump *dump; /* names are made in its arena */
+    hs_arena *results; /* the caller's: names, frames and threads are made there */
     hs_arena scratch;
     hs_heap_format heap;
     hs_code_heap code_heaps[HS_CODE_HEAP_LIMIT];
@@ -58,8 +58,9 @@ typedef struct {
         interpreted_sites;
 } hs_reader;
 
-/* Starts a reading into `dump`. `reader` is zero, or that of an earlier reading. */
-void hs_reader_begin(hs_reader *reader, hs_vm *vm, hs_dump *dump);
+/* Starts a reading whose results go to that arena. `reader` is zero, or that of an earlier reading.
+ */
+void hs_reader_begin(hs_reader *reader, hs_vm *vm, hs_arena *results);
 /* Notes, once, what is lost because the VM is not as expected. `sentence` lasts for the reading. */
 void hs_lose(hs_reader *reader, const char *sentence);
 void hs_reader_free(hs_reader *reader);

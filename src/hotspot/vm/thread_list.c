@@ -19,7 +19,7 @@ static bool follow_links(hs_vm *vm, hs_address first, hs_arena *arena, hs_addres
     return true;
 }
 
-bool hs_list_java_threads(hs_vm *vm, hs_arena *arena, hs_addresses *threads)
+bool hs_java_thread_addresses(hs_vm *vm, hs_arena *arena, hs_addresses *threads)
 {
     const hs_layout *layout = &vm->layout;
     uint64_t faults = vm->memory.faults;

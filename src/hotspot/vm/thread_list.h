@@ -7,7 +7,7 @@
 typedef HS_LIST(hs_address) hs_addresses;
 
 /* The JavaThreads, in the order of jstack. False if the list breaks off. */
-bool hs_list_java_threads(hs_vm *vm, hs_arena *arena, hs_addresses *threads);
+bool hs_java_thread_addresses(hs_vm *vm, hs_arena *arena, hs_addresses *threads);
 /* A collection is under way that stops the world, and may have objects half moved. */
 bool hs_is_collecting(hs_vm *vm);
 uint64_t hs_collection_count(hs_vm *vm);
