@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <limits.h>
 #include <regex.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 bool hs_ends_with(const char *text, const char *suffix)
@@ -131,4 +132,13 @@ double hs_parse_decimal(const char *text)
             scale /= 10;
         }
     return value;
+}
+
+hs_decimal_text hs_decimal(double value)
+{
+    hs_decimal_text result;
+    unsigned long long hundredths =
+        value < 1e15 ? ((unsigned long long)(value * 1000) + 5) / 10 : 0;
+    snprintf(result.text, sizeof result.text, "%llu.%02llu", hundredths / 100, hundredths % 100);
+    return result;
 }

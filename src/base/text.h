@@ -41,4 +41,10 @@ void hs_add_character(hs_buffer *buffer, uint32_t character);
 /* Appends UTF-16 as UTF-8. NUL takes two bytes, so that the result is a C string. */
 void hs_add_utf16(hs_buffer *buffer, const uint16_t *units, size_t count);
 
+/* A number that is not negative, with two decimals and a point, whatever the caller's locale. */
+typedef struct {
+    char text[32];
+} hs_decimal_text;
+hs_decimal_text hs_decimal(double value);
+
 #endif

@@ -3,7 +3,7 @@
 #define HS_RENDER_DUMP_JSON_H
 
 #include "analysis/analysis.h"
-#include "render/json_writer.h"
+#include "io/json_writer.h"
 
 void hs_json_frame_members(hs_json *json, const hs_frame *frame);
 void hs_json_names(hs_json *json, const char *key, const hs_thread_set *threads);

@@ -1,7 +1,5 @@
 #include "render/render.h"
 
-#include <stdio.h>
-
 #define FLUSH_SIZE ((size_t)48 << 10)
 
 static void flush(hs_writer *writer)
@@ -17,15 +15,6 @@ void hs_writer_flush_some(hs_writer *writer)
 {
     if (writer->text.length >= FLUSH_SIZE)
         flush(writer);
-}
-
-hs_decimal_text hs_decimal(double value)
-{
-    hs_decimal_text result;
-    unsigned long long hundredths =
-        value < 1e15 ? ((unsigned long long)(value * 1000) + 5) / 10 : 0;
-    snprintf(result.text, sizeof result.text, "%llu.%02llu", hundredths / 100, hundredths % 100);
-    return result;
 }
 
 hs_groups hs_shown_threads(hs_writer *writer, const hs_dump *dump)

@@ -3,6 +3,7 @@
 #define HS_RENDER_RENDER_H
 
 #include "analysis/analysis.h"
+#include "base/text.h"
 #include "model/profile.h"
 
 /* Text on its way to a sink. After an error, the rest is dropped. */
@@ -16,12 +17,6 @@ typedef struct {
 
 /* Passes the text on, once there is enough of it. */
 void hs_writer_flush_some(hs_writer *writer);
-
-/* A number that is not negative, with two decimals and a point, whatever the caller's locale. */
-typedef struct {
-    char text[32];
-} hs_decimal_text;
-hs_decimal_text hs_decimal(double value);
 
 /* The threads that the view shows: each alone, or in groups. */
 hs_groups hs_shown_threads(hs_writer *writer, const hs_dump *dump);

@@ -1,7 +1,6 @@
-#include "render/json_writer.h"
+#include "io/json_writer.h"
 
 #include "base/text.h"
-#include "render/render.h"
 
 #include <inttypes.h>
 

@@ -1,12 +1,12 @@
 /* Streams JSON. Each call writes one value: a member if `key` is given, else an element. */
-#ifndef HS_RENDER_JSON_WRITER_H
-#define HS_RENDER_JSON_WRITER_H
+#ifndef HS_IO_JSON_WRITER_H
+#define HS_IO_JSON_WRITER_H
 
 #include "base/buffer.h"
 
 typedef struct {
     hs_buffer *out;
-    bool is_in_page;
+    bool is_in_page; /* the text goes into a <script> element, so '<' is escaped */
     bool needs_comma;
     bool breaks_line; /* before the next value */
 } hs_json;
@@ -14,11 +14,12 @@ typedef struct {
 /* `bracket` is one of {}[]. */
 void hs_json_open(hs_json *json, const char *key, char bracket);
 void hs_json_close(hs_json *json, char bracket);
-/* Each of these writes null for a value that the model calls unknown. */
+/* These four write null for what is unknown: no text, a negative number, the address 0. */
 void hs_json_string(hs_json *json, const char *key, const char *text);
 void hs_json_count(hs_json *json, const char *key, int64_t number);
 void hs_json_decimal(hs_json *json, const char *key, double number);
 void hs_json_address(hs_json *json, const char *key, uint64_t address);
+
 void hs_json_signed(hs_json *json, const char *key, int number);
 void hs_json_bool(hs_json *json, const char *key, bool value);
 
