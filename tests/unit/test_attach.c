@@ -96,12 +96,6 @@ static void only_status_zero_reaches_the_sink(void **state)
     }
 }
 
-int run_attach_tests(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(damaged_counters_stay_in_bounds),
-        cmocka_unit_test(properties_are_decoded_and_sorted),
-        cmocka_unit_test(only_status_zero_reaches_the_sink),
-    };
-    return cmocka_run_group_tests_name("attach", tests, NULL, NULL);
-}
+UNIT_GROUP(attach, cmocka_unit_test(damaged_counters_stay_in_bounds),
+           cmocka_unit_test(properties_are_decoded_and_sorted),
+           cmocka_unit_test(only_status_zero_reaches_the_sink))

@@ -53,13 +53,6 @@ static void a_map_keeps_every_entry(void **state)
     assert_true(arena.failed);
 }
 
-int run_base_tests(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(characters_survive_encoding),
-        cmocka_unit_test(the_jvm_s_surrogate_pairs_are_joined),
-        cmocka_unit_test(a_cursor_stops_at_the_end),
-        cmocka_unit_test(a_map_keeps_every_entry),
-    };
-    return cmocka_run_group_tests_name("base", tests, NULL, NULL);
-}
+UNIT_GROUP(base, cmocka_unit_test(characters_survive_encoding),
+           cmocka_unit_test(the_jvm_s_surrogate_pairs_are_joined),
+           cmocka_unit_test(a_cursor_stops_at_the_end), cmocka_unit_test(a_map_keeps_every_entry))

@@ -183,13 +183,9 @@ static void versions_give_their_release(void **state)
     assert_int_equal(hs_release_of("1.8.0_472"), 8);
 }
 
-int run_saved_tests(void)
-{
-    const struct CMUnitTest tests[] = {cmocka_unit_test(versions_give_their_release),
-                                       cmocka_unit_test(instants_read_back),
-                                       cmocka_unit_test(a_plain_dump_to_file_names_owners),
-                                       cmocka_unit_test(a_dump_and_its_findings_can_be_walked),
-                                       cmocka_unit_test(what_is_written_reads_back),
-                                       cmocka_unit_test(a_part_has_no_more_than_the_whole)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_GROUP(saved, cmocka_unit_test(versions_give_their_release),
+           cmocka_unit_test(instants_read_back),
+           cmocka_unit_test(a_plain_dump_to_file_names_owners),
+           cmocka_unit_test(a_dump_and_its_findings_can_be_walked),
+           cmocka_unit_test(what_is_written_reads_back),
+           cmocka_unit_test(a_part_has_no_more_than_the_whole))

@@ -39,8 +39,4 @@ static void no_stream_gives_more_than_it_holds(void **state)
     hs_serialized_free(&value);
 }
 
-int run_serialized_tests(void)
-{
-    const struct CMUnitTest tests[] = {cmocka_unit_test(no_stream_gives_more_than_it_holds)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_GROUP(serialized, cmocka_unit_test(no_stream_gives_more_than_it_holds))
