@@ -38,5 +38,8 @@ const char *hs_layout_fill(const hs_tables *tables, hs_layout *layout)
         if (missing)
             return names;
     }
+#define FILL(name, names, otherwise)                                                               \
+    layout->name = (uint64_t)hs_tables_constant(tables, names, otherwise);
+    HS_LAYOUT_OPTIONAL_CONSTANTS(FILL)
     return NULL;
 }

@@ -33,6 +33,7 @@
                                    "Thread::_current_pending_monitor_is_from_java")                \
     NEED(thread_waiting_monitor,                                                                   \
          "JavaThread::_current_waiting_monitor|Thread::_current_waiting_monitor")                  \
+    MAY(thread_exception_pc, "JavaThread::_exception_pc")                                          \
     MAY(thread_owner_id, "JavaThread::_monitor_owner_id")                                          \
     MAY(thread_lock_stack, "JavaThread::_lock_stack")                                              \
     MAY(thread_continuation, "JavaThread::_cont_entry")                                            \
@@ -163,6 +164,7 @@
 
 #define HS_LAYOUT_SIZES(SIZE)                                                                      \
     SIZE(flag_size, "JVMFlag|Flag")                                                                \
+    SIZE(thread_size, "Thread")                                                                    \
     SIZE(block_size, "HeapBlock")                                                                  \
     SIZE(pc_desc_size, "PcDesc")                                                                   \
     SIZE(const_method_size, "ConstMethod")                                                         \
@@ -184,13 +186,18 @@
     CONSTANT(oop_map_derived, "OopMapValue::derived_oop_value")                                    \
     CONSTANT(call_wrapper_slot, "frame::entry_frame_call_wrapper_offset")
 
+/* Only some VMs have these. The others get the number that follows. */
+#define HS_LAYOUT_OPTIONAL_CONSTANTS(CONSTANT)                                                     \
+    CONSTANT(blob_kind_nmethod, "CodeBlobKind::Nmethod", -1)
+
 #define HS_LAYOUT_FIELD(name, names) hs_field name;
-#define HS_LAYOUT_NUMBER(name, names) uint64_t name;
+#define HS_LAYOUT_NUMBER(name, ...) uint64_t name;
 
 typedef struct {
     HS_LAYOUT_FIELDS(HS_LAYOUT_FIELD, HS_LAYOUT_FIELD)
     HS_LAYOUT_SIZES(HS_LAYOUT_NUMBER)
     HS_LAYOUT_CONSTANTS(HS_LAYOUT_NUMBER)
+    HS_LAYOUT_OPTIONAL_CONSTANTS(HS_LAYOUT_NUMBER)
 } hs_layout;
 
 /* Returns the names of the first needed entry that the tables lack, or NULL. */
