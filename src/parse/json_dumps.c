@@ -1,134 +1,84 @@
 #include "parse/json_dumps.h"
 
-#include "base/instant.h"
 #include "base/text.h"
-#include "parse/frame.h"
-#include "parse/header.h"
+#include "parse/json_dialect.h"
 
-const char *hs_keep_text(hs_builder *builder, const hs_json_value *object, const char *key)
+#define ADDRESS_OF(dialect) &(dialect),
+static const hs_json_dialect *const dialects[] = {HS_JSON_DIALECTS(ADDRESS_OF)};
+
+static bool is_opening(const char *text, const hs_json_opening *opening)
 {
-    const char *text = hs_json_text(object, key);
-    return text ? hs_arena_string(&builder->dump->arena, text) : NULL;
+    const char *rest = opening->quoted_key ? hs_after(text, opening->quoted_key) : NULL;
+    return rest && rest[strspn(rest, " ")] == ':' &&
+           strspn(rest + strspn(rest, " :"), opening->value_starts);
 }
 
-static hs_thread *start_thread(hs_builder *builder, const hs_json_value *json, const char *name,
-                               const char *number, const char *state)
+static const hs_json_opening *find_opening(const char *text)
 {
-    hs_thread thread = hs_blank_thread();
-    thread.is_java = true;
-    thread.name = hs_keep_text(builder, json, name);
-    thread.number = hs_json_integer(json, number, HS_UNKNOWN);
-    thread.state = hs_json_text(json, state) ? hs_known_state(hs_json_text(json, state)) : NULL;
-    thread.is_virtual = hs_json_flag(json, "virtual");
-    thread.is_daemon = thread.is_virtual || hs_json_flag(json, "daemon");
-    thread.priority = (int)hs_json_integer(json, "priority", HS_UNKNOWN);
-    return hs_builder_add_thread(builder, &thread);
+    for (size_t i = 0; i < HS_COUNT(dialects); i++)
+        for (size_t j = 0; j < HS_COUNT(dialects[i]->openings); j++)
+            if (is_opening(text, &dialects[i]->openings[j]))
+                return &dialects[i]->openings[j];
+    return NULL;
 }
 
-static void add_named_lock(hs_builder *builder, hs_lock_role role, char *object)
+char *hs_find_json_start(char *line, bool is_first_line, const char **brackets)
 {
-    if (object)
-        hs_builder_add_lock(builder, (hs_lock){role, hs_parse_object(builder, object)});
+    char *first = line + strspn(line, " \t"), *quote = strchr(first, '"');
+    const char *next = first + (*first ? 1 + strspn(first + 1, " \t") : 0);
+    *brackets = "";
+    if (is_first_line && ((*first == '{' && (!*next || *next == '"')) ||
+                          (*first == '[' && (!*next || *next == '{' || *next == '['))))
+        return first;
+    const hs_json_opening *opening = quote ? find_opening(quote) : NULL;
+    if (!opening)
+        return NULL;
+    const char *expected = opening->is_of_thread ? "[{" : "{";
+    size_t length = strlen(expected);
+    if ((size_t)(quote - line) >= length && memcmp(quote - length, expected, length) == 0)
+        return quote - length;
+    /* Structured logs have such keys too, so a thread's needs its brackets beside it. */
+    if (opening->is_of_thread)
+        return NULL;
+    *brackets = expected;
+    return quote;
 }
 
-static void take_jdk_thread(hs_builder *builder, const hs_json_value *json)
+/* Passes over an object that is a thread of no dialect. */
+static bool take_thread(void *context, const hs_json_value *thread)
 {
-    hs_thread *thread = start_thread(builder, json, "name", "tid", "state");
-    if (!thread)
-        return;
-    int64_t depth = 0;
-    const hs_json_value *owned = hs_json_member(json, "monitorsOwned");
-    owned = owned ? owned->first : NULL;
-    HS_JSON_EACH (item, json, "stack") {
-        hs_frame frame = item->text ? hs_parse_frame(builder, item->text) : (hs_frame){0};
-        hs_builder_add_frame(builder, frame);
-        /* JDK 21 has no mark for these, but their root shows it. */
-        thread->is_virtual |= !item->next && frame.routine &&
-                              hs_equal(frame.routine->class_name, "java.lang.VirtualThread");
-        if (depth == 0) {
-            add_named_lock(builder, HS_LOCK_PARKED_FOR,
-                           hs_json_text(hs_json_member(json, "parkBlocker"), "object"));
-            add_named_lock(builder, HS_LOCK_ENTERING, hs_json_text(json, "blockedOn"));
-            add_named_lock(builder, HS_LOCK_WAITING_ON, hs_json_text(json, "waitingOn"));
-        }
-        for (; owned && hs_json_integer(owned, "depth", 0) <= depth; owned = owned->next)
-            HS_JSON_EACH (lock, owned, "locks")
-                add_named_lock(builder, HS_LOCK_HELD, lock->text);
-        depth++;
-    }
-    thread->wait.owner_number = hs_json_integer(hs_json_member(json, "parkBlocker"), "owner", 0);
-    if (hs_json_text(json, "carrier"))
-        HS_PUSH(&builder->scratch, builder->carried,
-                (struct hs_carried){thread, hs_json_integer(json, "carrier", 0)});
-}
-
-static hs_object lock_info(hs_builder *builder, const hs_json_value *json)
-{
-    return (hs_object){.address = (uint32_t)hs_json_integer(json, "identityHashCode", 0),
-                       .class_name = hs_keep_text(builder, json, "className")};
-}
-
-static void take_actuator_thread(hs_builder *builder, const hs_json_value *json)
-{
-    hs_thread *thread = start_thread(builder, json, "threadName", "threadId", "threadState");
-    if (!thread)
-        return;
-    int64_t depth = 0;
-    const hs_json_value *awaited = hs_json_member(json, "lockInfo"),
-                        *owned = hs_json_member(json, "lockedMonitors");
-    owned = owned ? owned->first : NULL;
-    HS_JSON_EACH (item, json, "stackTrace") {
-        hs_routine routine = {hs_json_text(item, "className"),
-                              hs_json_text(item, "methodName"),
-                              hs_json_text(item, "fileName"),
-                              hs_json_text(item, "moduleName"),
-                              hs_json_text(item, "moduleVersion"),
-                              .is_native_method = hs_json_flag(item, "nativeMethod")};
-        int64_t line = hs_json_integer(item, "lineNumber", HS_UNKNOWN);
-        if (!routine.class_name || !routine.name)
-            continue;
-        hs_builder_add_frame(
-            builder, (hs_frame){.routine = hs_intern_routine(builder, &routine),
-                                .line = line < 0 ? HS_UNKNOWN : (int32_t)(line & INT32_MAX)});
-        hs_lock_role role = hs_equal(routine.name, "park") ? HS_LOCK_PARKED_FOR
-                            : hs_after(routine.name, "wait") && routine.is_native_method
-                                ? HS_LOCK_WAITING_ON
-                                : HS_LOCK_ENTERING;
-        if (depth == 0 && awaited)
-            hs_builder_add_lock(builder, (hs_lock){role, lock_info(builder, awaited)});
-        for (; owned && hs_json_integer(owned, "lockedStackDepth", 0) <= depth; owned = owned->next)
-            hs_builder_add_lock(builder, (hs_lock){HS_LOCK_HELD, lock_info(builder, owned)});
-        depth++;
-    }
-    thread->wait.owner_number = hs_json_integer(json, "lockOwnerId", 0);
-    thread->has_synchronizers = hs_json_member(json, "lockedSynchronizers");
-    HS_JSON_EACH (held, json, "lockedSynchronizers")
-        HS_PUSH(&builder->dump->arena, thread->synchronizers, lock_info(builder, held));
-}
-
-void hs_take_json_thread(hs_builder *builder, const hs_json_value *thread)
-{
+    hs_builder *builder = context;
     if (!hs_builder_dump(builder))
-        return;
-    if (hs_json_member(thread, "frames"))
-        hs_take_own_thread(builder, thread);
-    else if (hs_json_member(thread, "stack") && hs_json_member(thread, "tid"))
-        take_jdk_thread(builder, thread);
-    else if (hs_json_member(thread, "threadName") && hs_json_member(thread, "stackTrace"))
-        take_actuator_thread(builder, thread);
+        return false;
+    for (size_t i = 0; i < HS_COUNT(dialects); i++)
+        if (dialects[i]->take_thread(builder, thread))
+            break;
+    return !builder->error;
 }
 
-void hs_take_json_outline(hs_builder *builder, const hs_json_value *document)
+static void take_outline(hs_builder *builder, const hs_json_value *document)
 {
-    const hs_json_value *head = hs_json_member(document, "threadDump");
+    for (size_t i = 0; i < HS_COUNT(dialects); i++)
+        if (dialects[i]->take_outline && dialects[i]->take_outline(builder, document))
+            break;
     hs_dump *dump = builder->dump;
-    if (hs_json_member(document, "schema")) {
-        hs_take_own_outline(builder, document);
-    } else if (head) {
-        dump->pid = hs_json_integer(head, "processId", HS_UNKNOWN);
-        dump->time = hs_keep_text(builder, head, "time");
-        dump->instant = dump->time ? hs_parse_instant(dump->time) : HS_UNKNOWN;
-        dump->vm_version = hs_keep_text(builder, head, "runtimeVersion");
-    }
     dump->release = dump->vm_version ? hs_release_of(dump->vm_version) : 0;
+}
+
+hs_json_reader *hs_begin_json(hs_builder *builder)
+{
+    return hs_json_reader_create("threads", take_thread, builder);
+}
+
+void hs_end_json(hs_builder *builder, hs_json_reader *reader)
+{
+    bool has_threads = builder->dump && builder->dump->threads.count;
+    if (has_threads)
+        take_outline(builder, hs_json_reader_outline(reader));
+    if (has_threads && hs_json_reader_is_too_deep(reader) && !builder->error)
+        builder->error =
+            hs_fail(HS_ERROR_BAD_INPUT, NULL, "%s is beyond the limit of %d levels of nesting",
+                    builder->name, HS_JSON_DEPTH_LIMIT);
+    hs_builder_finish(builder, !hs_json_reader_has_ended(reader));
+    hs_json_reader_free(reader);
 }

@@ -1,19 +1,16 @@
-/* The meaning of the JSON forms: ours, Thread.dump_to_file's and Spring Boot Actuator's. */
+/* Thread dumps in JSON of any dialect, found among whatever else a log holds. */
 #ifndef HS_PARSE_JSON_DUMPS_H
 #define HS_PARSE_JSON_DUMPS_H
 
-#include "parse/json_stream.h"
+#include "io/json_reader.h"
+#include "parse/builder.h"
 
-/* Passes over an object that is no thread of any of them. */
-void hs_take_json_thread(hs_builder *builder, const hs_json_value *thread);
-/* The rest of the document, once its threads are in. */
-void hs_take_json_outline(hs_builder *builder, const hs_json_value *document);
-
-/* Our own form. */
-void hs_take_own_thread(hs_builder *builder, const hs_json_value *thread);
-void hs_take_own_outline(hs_builder *builder, const hs_json_value *document);
-
-/* A string member in the dump's arena, or NULL. */
-const char *hs_keep_text(hs_builder *builder, const hs_json_value *object, const char *key);
+/* Where a document starts within the line, or NULL. If its brackets were on an earlier line,
+ * `*brackets` is what must be fed before that place; otherwise "". */
+char *hs_find_json_start(char *line, bool is_first_line, const char **brackets);
+/* A reader that gives its threads to `builder`. NULL when memory runs out. */
+hs_json_reader *hs_begin_json(hs_builder *builder);
+/* Hands over the dump, if there was one, and frees the reader. */
+void hs_end_json(hs_builder *builder, hs_json_reader *reader);
 
 #endif

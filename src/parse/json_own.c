@@ -4,7 +4,7 @@
 #include "model/words.h"
 #include "parse/frame.h"
 #include "parse/header.h"
-#include "parse/json_dumps.h"
+#include "parse/json_dialect.h"
 
 #include <inttypes.h>
 
@@ -115,11 +115,13 @@ static hs_thread thread_of(hs_builder *builder, const hs_json_value *json)
     return thread;
 }
 
-void hs_take_own_thread(hs_builder *builder, const hs_json_value *json)
+static bool take_thread(hs_builder *builder, const hs_json_value *json)
 {
+    if (!hs_json_member(json, "frames"))
+        return false;
     hs_thread model = thread_of(builder, json), *thread = hs_builder_add_thread(builder, &model);
     if (!thread)
-        return;
+        return true;
     take_frames(builder, json, thread);
     builder->is_folded |= hs_json_integer(json, "count", 1) > 1;
     if (hs_json_member(json, "carrier_id"))
@@ -130,6 +132,7 @@ void hs_take_own_thread(hs_builder *builder, const hs_json_value *json)
         *thread->mounted = thread_of(builder, mounted);
         take_frames(builder, mounted, thread->mounted);
     }
+    return true;
 }
 
 static void take_crash(hs_builder *builder, const hs_json_value *json)
@@ -158,8 +161,10 @@ static void take_notes(hs_dump *dump, const hs_json_value *json)
                      (is_partial && (!hs_json_member(json, "gaps") || hs_dump_is_complete(dump)));
 }
 
-void hs_take_own_outline(hs_builder *builder, const hs_json_value *json)
+static bool take_outline(hs_builder *builder, const hs_json_value *json)
 {
+    if (!hs_json_member(json, "schema"))
+        return false;
     hs_dump *dump = builder->dump;
     int64_t schema = hs_json_integer(json, "schema", 0);
     if (schema > HS_SCHEMA && !builder->error)
@@ -192,4 +197,11 @@ void hs_take_own_outline(hs_builder *builder, const hs_json_value *json)
     take_notes(dump, json);
     if (hs_json_member(json, "crash"))
         take_crash(builder, hs_json_member(json, "crash"));
+    return true;
 }
+
+const hs_json_dialect hs_own_dialect = {
+    .openings = {{"\"schema\"", .value_starts = "0123456789"}},
+    .take_thread = take_thread,
+    .take_outline = take_outline,
+};

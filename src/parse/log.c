@@ -45,56 +45,25 @@ static char *strip_prefix(const hs_log_parser *parser, char *line)
 
 static void feed_json(hs_log_parser *parser, const char *text, size_t length)
 {
-    if (parser->json && !hs_json_feed(parser->json, text, length)) {
-        hs_json_end(parser->json);
+    if (parser->json && !hs_json_reader_feed(parser->json, text, length)) {
+        hs_end_json(&parser->builder, parser->json);
         parser->json = NULL;
     }
 }
 
-/* Gives where the document's text starts within the line, and what must go before that. */
-static char *find_json_start(const hs_log_parser *parser, char *line, const char **opening)
-{
-    static const struct {
-        const char *name, *value_starts;
-    } keys[] = {{"\"threadDump\"", "{"},
-                {"\"schema\"", "0123456789"},
-                {"\"threads\"", "["},
-                {"\"threadName\"", "\""}};
-    char *first = line + strspn(line, " \t"), *quote = strchr(first, '"');
-    const char *next = first + (*first ? 1 + strspn(first + 1, " \t") : 0);
-    *opening = "";
-    if (!parser->has_begun && ((*first == '{' && (!*next || *next == '"')) ||
-                               (*first == '[' && (!*next || *next == '{' || *next == '['))))
-        return first;
-    for (size_t i = 0; quote && i < HS_COUNT(keys); i++) {
-        const char *rest = hs_after(quote, keys[i].name);
-        if (!rest || rest[strspn(rest, " ")] != ':' ||
-            !strspn(rest + strspn(rest, " :"), keys[i].value_starts))
-            continue;
-        bool is_listed = i + 1 == HS_COUNT(keys);
-        size_t brackets = 1 + (size_t)is_listed;
-        *opening = is_listed ? "[{" : "{";
-        if ((size_t)(quote - line) < brackets || memcmp(quote - brackets, *opening, brackets) != 0)
-            return is_listed ? NULL : quote;
-        *opening = "";
-        return quote - brackets;
-    }
-    return NULL;
-}
-
 static void take_new_line(hs_log_parser *parser, hs_line line)
 {
-    const char *opening;
+    const char *brackets;
     char *content = strip_prefix(parser, line.text);
     /* Frames and locks are by far the most common lines, and can start nothing. */
     const char *first = content + strspn(content, " \t");
     bool is_frame = hs_after(first, "at ") || (parser->builder.dump && hs_after(first, "- "));
-    char *start = is_frame ? NULL : find_json_start(parser, line.text, &opening);
+    char *start = is_frame ? NULL : hs_find_json_start(line.text, !parser->has_begun, &brackets);
     if (start) {
         hs_end_text(&parser->text);
         learn_prefix(parser, line.text, start);
-        parser->json = hs_json_begin(&parser->builder);
-        feed_json(parser, opening, strlen(opening));
+        parser->json = hs_begin_json(&parser->builder);
+        feed_json(parser, brackets, strlen(brackets));
         feed_json(parser, start, line.length - (size_t)(start - line.text));
         return;
     }
@@ -131,7 +100,7 @@ hs_error *hs_close_log(hs_log_parser *parser, hs_error *error)
     hs_builder *builder = &parser->builder;
     builder->error = error;
     if (parser->json)
-        hs_json_end(parser->json);
+        hs_end_json(&parser->builder, parser->json);
     hs_end_text(&parser->text);
     error = hs_error_take(&builder->error);
     hs_buffer_free(&parser->text.opening);

@@ -2,14 +2,14 @@
 #ifndef HS_PARSE_LOG_H
 #define HS_PARSE_LOG_H
 
-#include "parse/json_stream.h"
+#include "parse/json_dumps.h"
 #include "parse/lines.h"
 #include "parse/text_dumps.h"
 
 typedef struct {
     hs_builder builder;
     hs_text_parser text;
-    hs_json_stream *json;
+    hs_json_reader *json;
     /* A prefix is learnt where a dump starts. Times and names vary in it; the count of words does
      * not. */
     size_t prefix_words, prefix_tail;

@@ -1,0 +1,183 @@
+#include "io/json_reader.h"
+
+#include "base/arena.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <yajl/yajl_parse.h>
+
+#define TREE_LIMIT ((size_t)256 << 20)
+#define TOKEN_LIMIT ((size_t)16 << 20)
+
+struct hs_json_reader {
+    const char *list_key;
+    hs_json_item_receiver *receive;
+    void *context;
+    yajl_handle parser;
+    hs_arena outline, item; /* the latter holds the item in hand */
+    hs_json_value root, *open[HS_JSON_DEPTH_LIMIT + 1];
+    size_t depth, item_depth; /* the latter is 0 outside an item */
+    size_t unparsed;          /* bytes that were fed since the last value */
+    const char *key;
+    bool has_ended, is_too_deep;
+};
+
+static hs_arena *arena_of(hs_json_reader *reader)
+{
+    return reader->item_depth ? &reader->item : &reader->outline;
+}
+
+static hs_json_value *add_value(hs_json_reader *reader, unsigned kind, const char *text,
+                                size_t length)
+{
+    hs_arena *arena = arena_of(reader);
+    hs_json_value *value = HS_NEW(arena, hs_json_value), *parent = reader->open[reader->depth];
+    char *copy = kind == HS_JSON_TEXT ? hs_arena_array(arena, length + 1, 1) : NULL;
+    if (!value || arena->failed || arena->total > TREE_LIMIT)
+        return NULL;
+    *value = (hs_json_value){
+        .kind = kind, .key = reader->key, .text = copy ? memcpy(copy, text, length) : NULL};
+    reader->key = NULL;
+    reader->unparsed = 0;
+    if (reader->item_depth == reader->depth + 1)
+        return value;
+    *(parent->last ? &parent->last->next : &parent->first) = value;
+    return parent->last = value;
+}
+
+static int on_null(void *reader)
+{
+    return add_value(reader, HS_JSON_NULL, NULL, 0) != NULL;
+}
+
+static int on_boolean(void *reader, int value)
+{
+    return add_value(reader, HS_JSON_TEXT, value ? "true" : "false", value ? 4 : 5) != NULL;
+}
+
+static int on_number(void *reader, const char *text, size_t length)
+{
+    return add_value(reader, HS_JSON_TEXT, text, length) != NULL;
+}
+
+static int on_string(void *reader, const unsigned char *text, size_t length)
+{
+    return on_number(reader, (const char *)text, length);
+}
+
+static int on_key(void *context, const unsigned char *text, size_t length)
+{
+    hs_json_reader *reader = context;
+    reader->key = hs_arena_text(arena_of(reader), (const char *)text, length);
+    return true;
+}
+
+static int on_array(void *context)
+{
+    hs_json_reader *reader = context;
+    hs_json_value *value = add_value(reader, HS_JSON_NESTED, NULL, 0);
+    if (!value || (reader->is_too_deep = reader->depth == HS_JSON_DEPTH_LIMIT))
+        return false;
+    reader->open[++reader->depth] = value;
+    return true;
+}
+
+static int on_object(void *context)
+{
+    hs_json_reader *reader = context;
+    const char *list = reader->open[reader->depth]->key;
+    if (!reader->item_depth && !reader->key &&
+        (list ? hs_equal(list, reader->list_key) : reader->depth == 1))
+        reader->item_depth = reader->depth + 1;
+    return on_array(reader);
+}
+
+static int on_close(void *context)
+{
+    hs_json_reader *reader = context;
+    bool goes_on = true;
+    if (reader->depth == reader->item_depth) {
+        goes_on = reader->receive(reader->context, reader->open[reader->depth]);
+        hs_arena_reset(&reader->item);
+        reader->item_depth = 0;
+    }
+    reader->has_ended = --reader->depth == 0;
+    return goes_on && !reader->has_ended;
+}
+
+hs_json_reader *hs_json_reader_create(const char *list_key, hs_json_item_receiver *receive,
+                                      void *context)
+{
+    static const yajl_callbacks callbacks = {on_null,   on_boolean, NULL,      NULL,
+                                             on_number, on_string,  on_object, on_key,
+                                             on_close,  on_array,   on_close};
+    hs_json_reader *reader = calloc(1, sizeof *reader);
+    if (!reader || !(reader->parser = yajl_alloc(&callbacks, NULL, reader))) {
+        free(reader);
+        return NULL;
+    }
+    yajl_config(reader->parser, yajl_dont_validate_strings, 1);
+    reader->list_key = list_key;
+    reader->receive = receive;
+    reader->context = context;
+    reader->open[0] = &reader->root;
+    return reader;
+}
+
+bool hs_json_reader_feed(hs_json_reader *reader, const char *text, size_t length)
+{
+    reader->unparsed += length;
+    return reader->unparsed < TOKEN_LIMIT &&
+           yajl_parse(reader->parser, (const unsigned char *)text, length) == yajl_status_ok;
+}
+
+const hs_json_value *hs_json_reader_outline(const hs_json_reader *reader)
+{
+    return reader->root.first;
+}
+
+bool hs_json_reader_has_ended(const hs_json_reader *reader)
+{
+    return reader->has_ended;
+}
+
+bool hs_json_reader_is_too_deep(const hs_json_reader *reader)
+{
+    return reader->is_too_deep;
+}
+
+void hs_json_reader_free(hs_json_reader *reader)
+{
+    yajl_free(reader->parser);
+    hs_arena_free(&reader->outline);
+    hs_arena_free(&reader->item);
+    free(reader);
+}
+
+const hs_json_value *hs_json_member(const hs_json_value *object, const char *key)
+{
+    for (const hs_json_value *member = object ? object->first : NULL; member; member = member->next)
+        if (member->key && *member->key == *key && hs_equal(member->key, key))
+            return member->kind == HS_JSON_NULL ? NULL : member;
+    return NULL;
+}
+
+char *hs_json_text(const hs_json_value *object, const char *key)
+{
+    const hs_json_value *member = hs_json_member(object, key);
+    return member ? member->text : NULL;
+}
+
+int64_t hs_json_integer(const hs_json_value *object, const char *key, int64_t otherwise)
+{
+    const char *text = hs_json_text(object, key);
+    if (!text)
+        return otherwise;
+    return hs_after(text, "0x") ? (int64_t)strtoull(text, NULL, 16) : strtoll(text, NULL, 10);
+}
+
+bool hs_json_flag(const hs_json_value *object, const char *key)
+{
+    const char *text = hs_json_text(object, key);
+    return text && hs_equal(text, "true");
+}

@@ -1,0 +1,47 @@
+/* Reads one JSON document as it arrives. Its bulk is expected in lists of objects, the items, of
+ * which only one at a time is held as a tree. The rest of it, the outline, is kept whole. */
+#ifndef HS_IO_JSON_READER_H
+#define HS_IO_JSON_READER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define HS_JSON_DEPTH_LIMIT 32
+
+typedef struct hs_json_value {
+    enum { HS_JSON_NULL, HS_JSON_TEXT, HS_JSON_NESTED } kind; /* numbers and booleans are text */
+    const char *key;
+    char *text;
+    struct hs_json_value *first, *last, *next;
+} hs_json_value;
+
+typedef struct hs_json_reader hs_json_reader;
+/* `item` lasts until the call returns. False stops the reading. */
+typedef bool hs_json_item_receiver(void *context, const hs_json_value *item);
+
+/* An item is an object in an array called `list_key`, or in the outermost array. NULL when memory
+ * runs out. */
+hs_json_reader *hs_json_reader_create(const char *list_key, hs_json_item_receiver *receive,
+                                      void *context);
+/* False once the document has ended, turns out to be no JSON, or is beyond a limit. */
+bool hs_json_reader_feed(hs_json_reader *reader, const char *text, size_t length);
+/* The document so far, without its items; NULL before it begins. It lasts as long as the reader. */
+const hs_json_value *hs_json_reader_outline(const hs_json_reader *reader);
+bool hs_json_reader_has_ended(const hs_json_reader *reader);
+bool hs_json_reader_is_too_deep(const hs_json_reader *reader);
+void hs_json_reader_free(hs_json_reader *reader);
+
+/* Each accepts NULL, and gives NULL, `otherwise` or false for what is absent. */
+const hs_json_value *hs_json_member(const hs_json_value *object, const char *key);
+char *hs_json_text(const hs_json_value *object, const char *key);
+int64_t hs_json_integer(const hs_json_value *object, const char *key, int64_t otherwise);
+bool hs_json_flag(const hs_json_value *object, const char *key);
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declarator
+#define HS_JSON_EACH(item, object, key)                                                            \
+    for (const hs_json_value *item =                                                               \
+             hs_json_member(object, key) ? hs_json_member(object, key)->first : NULL;              \
+         item; item = item->next)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#endif
