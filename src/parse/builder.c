@@ -4,7 +4,6 @@
 #include "model/deadlocks.h"
 #include "model/depth.h"
 #include "model/owners.h"
-#include "parse/report.h"
 
 static void exceed(hs_builder *builder, size_t limit, const char *what)
 {
@@ -135,8 +134,7 @@ void hs_builder_finish(hs_builder *builder, bool is_cut_short)
     if (dump)
         hs_builder_switch_owner(builder, NULL);
     if (dump && has_substance(dump) && hs_builder_dump(builder)) {
-        hs_threads starts = {0};
-        hs_apply_reports(builder, &starts);
+        hs_threads starts = hs_apply_reports(&builder->scratch, &builder->reported, dump);
         link_carriers(builder);
         hs_link_owners(dump);
         hs_find_deadlocks(dump, &starts);

@@ -4,17 +4,11 @@
 
 #include "base/map.h"
 #include "model/dump.h"
+#include "parse/deadlock_report.h"
 
 #define HS_SAVED_THREAD_LIMIT ((size_t)2000000)
 #define HS_SAVED_FRAME_LIMIT ((size_t)1000000) /* of one thread */
 #define HS_SAVED_DUMP_LIMIT ((size_t)10000)
-
-/* An entry of the JVM's own deadlock report. */
-typedef struct {
-    const char *name, *holder; /* the latter perhaps only up to a newline */
-    bool has_whole_name;
-    hs_wait wait;
-} hs_reported_wait;
 
 /* Zero-initialise, and set the first four. */
 typedef struct {
@@ -35,7 +29,7 @@ typedef struct {
     hs_thread *owner;    /* of the frames in hand */
     hs_frames frames;
     HS_LIST(hs_lock) locks; /* of the last frame */
-    HS_LIST(hs_reported_wait) reported;
+    hs_reported_waits reported;
     HS_LIST(struct hs_carried {
         hs_thread *thread;
         int64_t carrier;

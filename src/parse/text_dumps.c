@@ -3,9 +3,9 @@
 #include "base/instant.h"
 #include "base/text.h"
 #include "model/words.h"
+#include "parse/deadlock_report.h"
 #include "parse/entry.h"
 #include "parse/header.h"
-#include "parse/report.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -227,7 +227,8 @@ static bool take_section(hs_text_parser *parser, const char *line)
     } else if (hs_after(line, "Found one Java-level deadlock")) {
         parser->at.part = HS_IN_REPORT;
         parser->at.takes_frames = false;
-        hs_begin_report(builder);
+        builder->dump->has_lock_data = true;
+        hs_begin_report(&builder->scratch, &builder->reported);
     } else if (hs_after(line, "Java stack information for the threads listed above")) {
         parser->at.part = HS_IN_REPEATS;
     } else if (hs_after(line, "Found ") && strstr(line, " deadlock")) {
@@ -306,6 +307,7 @@ static void take_foreign_line(hs_text_parser *parser, const char *line, bool fol
 
 void hs_take_text_line(hs_text_parser *parser, char *line)
 {
+    hs_builder *builder = parser->builder;
     struct hs_text_progress *at = &parser->at;
     char *content = skip_indentation(line);
     if (!*content) {
@@ -321,14 +323,14 @@ void hs_take_text_line(hs_text_parser *parser, char *line)
     at->is_after_header = false;
     bool is_folded =
         isdigit((unsigned char)*content) && strstr(content, " threads with the same stack: ");
-    parser->builder->is_folded |= is_folded;
+    builder->is_folded |= is_folded;
     bool is_usual = *content == 'a' && !at->opening_lines;
     if (!is_usual && (take_landmark(parser, content) || take_header(parser, line, content)))
         return;
     if (at->part == HS_IN_REPORT)
-        hs_take_report_line(parser->builder, content);
+        hs_take_report_line(&builder->scratch, &builder->reported, builder->dump, content);
     else if (at->part == HS_AMONG_THREADS && at->thread &&
-             hs_take_entry_line(parser->builder, at->thread, at->takes_frames, content))
+             hs_take_entry_line(builder, at->thread, at->takes_frames, content))
         at->is_double_spaced |= is_after_header && blank_lines && *content == 'j';
     else
         take_foreign_line(parser, content, blank_lines > at->is_double_spaced);

@@ -1,5 +1,6 @@
-#include "parse/report.h"
+#include "parse/deadlock_report.h"
 
+#include "base/map.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -9,11 +10,10 @@
 #define NAME_LIMIT 8192
 
 /* An entry without a name divides two reports. */
-void hs_begin_report(hs_builder *builder)
+void hs_begin_report(hs_arena *scratch, hs_reported_waits *reported)
 {
-    builder->dump->has_lock_data = true;
-    if (builder->reported.count < ENTRY_LIMIT)
-        HS_PUSH(&builder->scratch, builder->reported, (hs_reported_wait){0});
+    if (reported->count < ENTRY_LIMIT)
+        HS_PUSH(scratch, *reported, (hs_reported_wait){0});
 }
 
 static uint64_t address_after(const char *line, const char *label)
@@ -47,13 +47,12 @@ static void take_holder(hs_dump *dump, hs_reported_wait *entry, const char *line
         entry->wait.unknown_owner = address_after(holder, "addr");
 }
 
-void hs_take_report_line(hs_builder *builder, char *line)
+void hs_take_report_line(hs_arena *scratch, hs_reported_waits *reported, hs_dump *dump, char *line)
 {
     static const char held_by[] = "which is held by ";
-    hs_dump *dump = builder->dump;
-    if (!builder->reported.count || builder->reported.count == ENTRY_LIMIT)
+    if (!reported->count || reported->count == ENTRY_LIMIT)
         return;
-    hs_reported_wait *entry = &builder->reported.items[builder->reported.count - 1];
+    hs_reported_wait *entry = &reported->items[reported->count - 1];
     const char *holder = strstr(line, held_by);
     bool is_named = entry->name && entry->wait.kind == HS_WAIT_NONE,
          ends_name = hs_ends_with(line, "\":");
@@ -66,7 +65,7 @@ void hs_take_report_line(hs_builder *builder, char *line)
                                       (int)strlen(line) - 2 * ends_name, line);
         entry->has_whole_name = ends_name;
     } else if (*line == '"' && strlen(line) > 2) {
-        HS_PUSH(&builder->scratch, builder->reported,
+        HS_PUSH(scratch, *reported,
                 (hs_reported_wait){.name = hs_arena_text(&dump->arena, line + 1,
                                                          strlen(line) - 1 - 2 * (size_t)ends_name),
                                    .has_whole_name = ends_name});
@@ -123,14 +122,14 @@ static hs_thread *take_unreported(const hs_map *map, uint64_t key)
 }
 
 /* A thread that only the report names, as in the dumps of JDK 8's SA, stays out of the list. */
-static hs_thread *find_waiter(hs_builder *builder, const thread_directory *waiters,
+static hs_thread *find_waiter(hs_dump *dump, const thread_directory *waiters,
                               const hs_reported_wait *entry)
 {
     uint64_t name = key_of_name(entry->name);
     hs_thread *found =
         take_unreported(&waiters->by_name_and_lock, hs_mix(name, entry->wait.object.address));
     found = found ? found : take_unreported(&waiters->by_name, name);
-    if (!found && (found = hs_new_thread(&builder->dump->arena)))
+    if (!found && (found = hs_new_thread(&dump->arena)))
         found->name = entry->name;
     return found;
 }
@@ -146,25 +145,26 @@ static const hs_thread *find_holder(const thread_directory *chain, uint64_t repo
 }
 
 /* In each report, an entry's holder is the next entry; that of the last is an earlier one. */
-void hs_apply_reports(hs_builder *builder, hs_threads *starts)
+hs_threads hs_apply_reports(hs_arena *scratch, const hs_reported_waits *reported, hs_dump *dump)
 {
-    hs_arena *scratch = &builder->scratch;
-    const hs_threads *threads = &builder->dump->threads;
+    hs_threads starts = {0};
+    const hs_threads *threads = &dump->threads;
     thread_directory waiters = {0}, chains = {0};
-    for (size_t i = builder->reported.count ? threads->count : 0; i-- > 0;)
+    for (size_t i = reported->count ? threads->count : 0; i-- > 0;)
         enter_thread(scratch, &waiters, key_of_thread(threads->items[i]), threads->items[i], false);
     hs_thread *previous = NULL;
-    HS_EACH (entry, builder->reported) {
-        hs_thread *thread = entry->name ? find_waiter(builder, &waiters, entry) : NULL;
+    HS_EACH (entry, *reported) {
+        hs_thread *thread = entry->name ? find_waiter(dump, &waiters, entry) : NULL;
         if (thread && previous)
             previous->wait.owner = thread;
         else if (thread)
-            HS_PUSH(scratch, *starts, thread);
+            HS_PUSH(scratch, starts, thread);
         if (!(previous = thread))
             continue;
         thread->wait = entry->wait;
-        thread->wait.owner = entry->holder ? find_holder(&chains, starts->count, entry) : NULL;
-        enter_thread(scratch, &chains, hs_mix(key_of_name(entry->name), starts->count), thread,
+        thread->wait.owner = entry->holder ? find_holder(&chains, starts.count, entry) : NULL;
+        enter_thread(scratch, &chains, hs_mix(key_of_name(entry->name), starts.count), thread,
                      true);
     }
+    return starts;
 }
