@@ -1,5 +1,6 @@
 /* The threads in order of CPU use, each with its stack. */
-#include "render/render.h"
+#include "base/text.h"
+#include "render/formats.h"
 #include "render/stack_text.h"
 
 static void add_frames(const hs_thread *thread, size_t *room, hs_buffer *out)

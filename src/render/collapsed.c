@@ -1,5 +1,5 @@
 /* A line for each stack, root first, with its count: what flame graph tools read. */
-#include "render/render.h"
+#include "render/formats.h"
 
 #include <inttypes.h>
 

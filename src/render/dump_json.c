@@ -2,7 +2,7 @@
 #include "render/dump_json.h"
 #include "base/instant.h"
 #include "model/words.h"
-#include "render/render.h"
+#include "render/formats.h"
 
 #define NAME_LIMIT 100 /* of a group */
 
@@ -244,6 +244,14 @@ void hs_json_sentences(hs_json *json, const char *key, const hs_sentences *sente
     if (last)
         hs_json_string(json, NULL, last);
     hs_json_close(json, ']');
+}
+
+void hs_json_notes(hs_json *json, const hs_case *jvm)
+{
+    if (jvm->blind_spot)
+        hs_json_string(json, NULL, jvm->blind_spot);
+    HS_EACH (note, jvm->dump->notes)
+        hs_json_string(json, NULL, *note);
 }
 
 void hs_render_json(const hs_dump *dump, hs_writer *writer)

@@ -1,7 +1,8 @@
 /* Findings as the JSON of docs/json.md. */
 #include "model/words.h"
 #include "render/dump_json.h"
-#include "render/render.h"
+#include "render/formats.h"
+#include "render/headline.h"
 
 static void add_finding(hs_json *json, const hs_finding *finding, size_t jvm)
 {
@@ -20,14 +21,6 @@ static void add_finding(hs_json *json, const hs_finding *finding, size_t jvm)
     }
     hs_json_count(json, "jvm", (int64_t)jvm);
     hs_json_close(json, '}');
-}
-
-void hs_json_notes(hs_json *json, const hs_case *jvm)
-{
-    if (jvm->blind_spot)
-        hs_json_string(json, NULL, jvm->blind_spot);
-    HS_EACH (note, jvm->dump->notes)
-        hs_json_string(json, NULL, *note);
 }
 
 static const char *verdict_of(const hs_case *jvm)

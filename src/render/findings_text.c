@@ -1,7 +1,7 @@
 /* Findings as text, on about one screen. */
 #include "analysis/activity.h"
-#include "base/instant.h"
-#include "render/render.h"
+#include "render/formats.h"
+#include "render/headline.h"
 #include "render/stack_text.h"
 
 #define FINDING_LIMIT 12
@@ -14,36 +14,6 @@
 static size_t limit(const hs_writer *writer, size_t usual)
 {
     return writer->view->thread || writer->view->state ? SIZE_MAX : usual;
-}
-
-void hs_add_title(hs_writer *writer, const hs_case *jvm, hs_buffer *out)
-{
-    const hs_dump *dump = jvm->dump;
-    if (dump->pid > 0)
-        hs_buffer_format(out, "Process %" PRId64 ": ", dump->pid);
-    hs_buffer_format(out, "%zu thread%s", jvm->threads.count, hs_plural(jvm->threads.count));
-    if (dump->vm_version)
-        hs_add_pair(out, ", VM ", dump->vm_version);
-    if (dump->time)
-        hs_add_pair(out, ", ", dump->time);
-    if (jvm->dumps.count > 1)
-        hs_buffer_format(out, ", the last %sof %zu dumps",
-                         jvm->dumps.items[jvm->dumps.count - 1] == dump ? "" : "whole one ",
-                         jvm->dumps.count);
-    hs_buffer_add_string(out, "; from ");
-    hs_add_on_one_line(out, hs_or_unknown(hs_full_origin(writer, dump)), "");
-    if (dump->instant >= 0)
-        hs_add_pair(out, " at ", hs_format_instant(dump->instant).text);
-}
-
-const char *hs_verdict_sentence(const hs_case *jvm)
-{
-    if (jvm->findings.count)
-        return jvm->unseen.count ? "None of the findings is about these threads."
-                                 : "No findings about these threads.";
-    return jvm->unseen.count
-               ? "Inconclusive: nothing wrong was found, but not all of this JVM could be seen."
-               : "No findings.";
 }
 
 static void add_unseen(const hs_case *jvm, hs_buffer *out)

@@ -1,7 +1,8 @@
 /* jstack's text, in the dialect of the dump's JDK. */
+#include "base/text.h"
 #include "model/depth.h"
 #include "model/words.h"
-#include "render/render.h"
+#include "render/formats.h"
 #include "render/stack_text.h"
 
 #include <inttypes.h>

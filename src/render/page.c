@@ -3,7 +3,8 @@
 #include "analysis/activity.h"
 #include "base/text.h"
 #include "render/dump_json.h"
-#include "render/render.h"
+#include "render/formats.h"
+#include "render/headline.h"
 #include "render/stack_text.h"
 
 #define EMBED(name, file)                                                                          \

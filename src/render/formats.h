@@ -1,0 +1,16 @@
+/* The formats of dumps, findings and profiles. */
+#ifndef HS_RENDER_FORMATS_H
+#define HS_RENDER_FORMATS_H
+
+#include "render/writer.h"
+
+void hs_render_text(const hs_dump *dump, hs_writer *writer);
+void hs_render_json(const hs_dump *dump, hs_writer *writer);
+void hs_render_busiest(const hs_dump *dump, hs_writer *writer);
+void hs_render_collapsed(const hs_profile *profile, hs_writer *writer);
+void hs_render_findings(const hs_analysis *analysis, hs_writer *writer);
+void hs_render_findings_json(const hs_analysis *analysis, hs_writer *writer);
+void hs_render_report_page(const hs_analysis *analysis, hs_writer *writer);
+void hs_render_profile_page(const hs_profile *profile, hs_writer *writer);
+
+#endif
