@@ -157,7 +157,7 @@ const char *hs_activity_phrase(hs_activity activity)
     return phrases[activity];
 }
 
-const hs_frame *hs_telling_frame(const hs_thread *thread)
+const hs_frame *hs_significant_frame(const hs_thread *thread)
 {
     thread = working_part(thread);
     HS_EACH (frame, thread->frames)
@@ -170,7 +170,7 @@ const hs_frame *hs_telling_frame(const hs_thread *thread)
 /* Some drivers block in a selector in the midst of a transfer. */
 static bool is_transferring(const hs_thread *thread)
 {
-    const hs_frame *frame = hs_telling_frame(thread);
+    const hs_frame *frame = hs_significant_frame(thread);
     const char *name = frame ? frame->routine->name : "";
     return hs_has_frame(thread, "SelectorImpl", "lockAndDoSelect") &&
            (hs_after(name, "read") || hs_after(name, "write") || hs_after(name, "connect") ||
@@ -190,6 +190,12 @@ bool hs_is_event_loop(const hs_thread *thread)
 bool hs_is_pool_worker(const hs_thread *thread)
 {
     return passes(thread, worker_places) || hs_is_event_loop(thread);
+}
+
+bool hs_is_reader(const hs_thread *thread)
+{
+    return hs_has_frame(thread, "$ReadLock", "") ||
+           hs_has_frame(thread, "StampedLock", "acquireRead");
 }
 
 /* A loop that takes from a queue has no work; a task that does so wants something. */

@@ -17,7 +17,7 @@ hs_activity hs_activity_of(const hs_thread *thread);
 const char *hs_activity_phrase(hs_activity activity);
 /* The innermost frame outside the JDK, or else the innermost; NULL if it has none. For a carrier,
  * that of the virtual thread. */
-const hs_frame *hs_telling_frame(const hs_thread *thread);
+const hs_frame *hs_significant_frame(const hs_thread *thread);
 /* Whether a frame's class ends in `class_end`, and its method starts with `method_start`. */
 bool hs_has_frame(const hs_thread *thread, const char *class_end, const char *method_start);
 
@@ -30,6 +30,8 @@ bool hs_is_listening(const hs_thread *thread);
 /* A worker that listens whenever it has no work. */
 bool hs_is_event_loop(const hs_thread *thread);
 bool hs_is_pool_worker(const hs_thread *thread);
+/* It is taking a read-write lock for reading. */
+bool hs_is_reader(const hs_thread *thread);
 
 /* Keys for grouping. The first ignores the last number in a name, and the second all numbers. */
 uint64_t hs_key_of_pool(const hs_thread *thread);

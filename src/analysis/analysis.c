@@ -1,54 +1,59 @@
 /* Runs the detectors on each JVM. */
-#include "analysis/analysis.h"
-
-#include "analysis/activity.h"
+#include "analysis/detectors.h"
+#include "analysis/lock_queues.h"
+#include "analysis/series.h"
+#include "analysis/unseen.h"
 #include "base/sort.h"
 
 #include <stdlib.h>
 
-static void examine(hs_case *jvm)
+#define AS_STRUCT(detect, kind, rank, flags) {detect, kind, rank, flags},
+static const hs_detector detectors[] = {HS_DETECTORS(AS_STRUCT)};
+
+/* The findings of one kind must stay together, so a rank that is used twice does not compile. */
+#define AS_ENUMERATOR(detect, kind, rank, flags) RANK_##rank##_IS_TAKEN,
+enum { HS_DETECTORS(AS_ENUMERATOR) };
+
+static void examine(hs_jvm_analysis *jvm)
 {
     jvm->threads = hs_select_threads(&jvm->arena, jvm->dump, &(hs_view){0});
-    HS_EACH (thread, jvm->threads)
-        if ((*thread)->wait.owner && !hs_awaits_work(*thread))
-            hs_mark(jvm, &jvm->holders, (*thread)->wait.owner);
+    hs_find_lock_queues(jvm);
     hs_find_unseen(jvm);
-    hs_find_vm_trouble(jvm);
-    hs_find_lock_trouble(jvm);
-    hs_find_initialization_trouble(jvm);
-    hs_find_stalled_pools(jvm);
-    hs_find_pinned_threads(jvm);
-    hs_find_busy_threads(jvm);
-    hs_find_runaway_counts(jvm);
-    hs_find_standstills(jvm);
-    HS_SORT(jvm->findings, rank);
+    for (size_t i = 0; i < HS_COUNT(detectors); i++) {
+        jvm->detector = &detectors[i];
+        jvm->detector->detect(jvm);
+    }
+    HS_SORT(jvm->findings, order);
 }
 
-static void free_case(hs_case *jvm)
+static void free_jvm(hs_jvm_analysis *jvm)
 {
     hs_buffer_free(&jvm->sentence);
     hs_arena_free(&jvm->arena);
 }
 
-static unsigned kinds_found(const hs_case *jvm)
+static bool has_other_kind(const hs_jvm_analysis *jvm, const hs_jvm_analysis *compared)
 {
-    unsigned kinds = 0;
+    bool is_known[HS_COUNT(detectors)] = {false};
+    HS_EACH (finding, compared->findings)
+        is_known[finding->detector - detectors] = true;
     HS_EACH (finding, jvm->findings)
-        kinds |= 1U << finding->type;
-    return kinds;
+        if (!is_known[finding->detector - detectors])
+            return true;
+    return false;
 }
 
-/* A partial dump that follows the last whole one gets a case of its own, if it has news. */
+/* A partial dump that follows the last whole one gets an entry of its own, if it shows another kind
+ * of trouble. */
 static void examine_partial_ending(hs_analysis *analysis, size_t index)
 {
-    const hs_case *whole = &analysis->cases.items[index];
-    hs_case ending = {.dump = whole->dumps.items[whole->dumps.count - 1]};
+    const hs_jvm_analysis *whole = &analysis->jvms.items[index];
+    hs_jvm_analysis ending = {.dump = whole->dumps.items[whole->dumps.count - 1]};
     if (ending.dump == whole->dump || !HS_PUSH(&analysis->arena, ending.dumps, ending.dump))
         return;
     examine(&ending);
-    if (!(kinds_found(&ending) & ~kinds_found(whole)) ||
-        !HS_PUSH(&analysis->arena, analysis->cases, ending))
-        free_case(&ending);
+    if (!has_other_kind(&ending, whole) || !HS_PUSH(&analysis->arena, analysis->jvms, ending))
+        free_jvm(&ending);
 }
 
 hs_error *hs_analyze(const hs_dump *const *dumps, size_t count, hs_analysis **result)
@@ -59,12 +64,12 @@ hs_error *hs_analyze(const hs_dump *const *dumps, size_t count, hs_analysis **re
     hs_analysis *analysis = calloc(1, sizeof *analysis);
     if (!analysis)
         return hs_out_of_memory();
-    hs_sort_into_cases(analysis, dumps, count);
-    for (size_t i = 0, jvms = analysis->cases.count; i < jvms && !analysis->arena.failed; i++) {
-        examine(&analysis->cases.items[i]);
+    hs_sort_into_series(analysis, dumps, count);
+    for (size_t i = 0, sorted = analysis->jvms.count; i < sorted && !analysis->arena.failed; i++) {
+        examine(&analysis->jvms.items[i]);
         examine_partial_ending(analysis, i);
     }
-    HS_EACH (jvm, analysis->cases)
+    HS_EACH (jvm, analysis->jvms)
         analysis->arena.failed |= jvm->arena.failed || jvm->sentence.failed;
     if (analysis->arena.failed) {
         hs_analysis_free(analysis);
@@ -78,8 +83,8 @@ void hs_analysis_free(hs_analysis *analysis)
 {
     if (!analysis)
         return;
-    HS_EACH (jvm, analysis->cases)
-        free_case(jvm);
+    HS_EACH (jvm, analysis->jvms)
+        free_jvm(jvm);
     hs_arena_free(&analysis->arena);
     free(analysis);
 }

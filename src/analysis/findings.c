@@ -1,9 +1,13 @@
-/* The public view of findings. */
-#include "analysis/analysis.h"
+#include "analysis/findings.h"
+
+void hs_mark(hs_jvm_analysis *jvm, hs_map *set, const hs_thread *thread)
+{
+    hs_map_put(&jvm->arena, set, (uintptr_t)thread, jvm);
+}
 
 const hs_finding *hs_analysis_finding(const hs_analysis *analysis, size_t index)
 {
-    HS_EACH (jvm, analysis->cases) {
+    HS_EACH (jvm, analysis->jvms) {
         if (index < jvm->findings.count)
             return &jvm->findings.items[index];
         index -= jvm->findings.count;
@@ -13,7 +17,7 @@ const hs_finding *hs_analysis_finding(const hs_analysis *analysis, size_t index)
 
 const char *hs_analysis_unseen(const hs_analysis *analysis, size_t index)
 {
-    HS_EACH (jvm, analysis->cases) {
+    HS_EACH (jvm, analysis->jvms) {
         if (index < jvm->unseen.count)
             return jvm->unseen.items[index];
         index -= jvm->unseen.count;
@@ -28,21 +32,7 @@ const hs_thread *hs_finding_thread(const hs_finding *finding, size_t index)
 
 const char *hs_finding_kind(const hs_finding *finding)
 {
-    static const char *const names[] = {
-        [HS_FINDING_CRASH] = "crash",
-        [HS_FINDING_DEADLOCK] = "deadlock",
-        [HS_FINDING_CLASS_INITIALIZATION] = "class_initialization",
-        [HS_FINDING_ORPHANED_LOCK] = "orphaned_lock",
-        [HS_FINDING_SAFEPOINT] = "safepoint",
-        [HS_FINDING_CONTENTION] = "contention",
-        [HS_FINDING_READ_WRITE_LOCK] = "read_write_lock",
-        [HS_FINDING_STALLED_POOL] = "stalled_pool",
-        [HS_FINDING_PINNED] = "pinned",
-        [HS_FINDING_CPU] = "cpu",
-        [HS_FINDING_RUNAWAY] = "runaway_threads",
-        [HS_FINDING_NO_PROGRESS] = "no_progress",
-    };
-    return names[finding->type];
+    return finding->detector->kind;
 }
 
 const char *hs_finding_summary(const hs_finding *finding)

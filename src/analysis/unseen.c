@@ -1,6 +1,6 @@
-/* What the input does not show. "No findings" is said only of a JVM that was read whole. */
+#include "analysis/unseen.h"
+
 #include "analysis/activity.h"
-#include "analysis/analysis.h"
 #include "base/text.h"
 #include "model/depth.h"
 #include "model/owners.h"
@@ -43,7 +43,7 @@ static bool is_excerpt(const hs_dump *dump)
 }
 
 /* Why an absence of deadlocks proves nothing here, or NULL if it does. */
-static const char *find_blind_spot(const hs_case *jvm)
+static const char *find_blind_spot(const hs_jvm_analysis *jvm)
 {
     const hs_dump *dump = jvm->dump;
     if (!dump->knows_waits && !dump->has_verdict && !dump->has_lock_data)
@@ -76,7 +76,7 @@ static const char *find_blind_spot(const hs_case *jvm)
 #define add_unseen(jvm, ...)                                                                       \
     HS_PUSH(&(jvm)->arena, (jvm)->unseen, hs_arena_format(&(jvm)->arena, __VA_ARGS__))
 
-static void add_broken_stacks(hs_case *jvm)
+static void add_broken_stacks(hs_jvm_analysis *jvm)
 {
     size_t broken = 0, cut = hs_count_cut_stacks(jvm->dump);
     const hs_thread *first = NULL;
@@ -93,7 +93,7 @@ static void add_broken_stacks(hs_case *jvm)
                    cut, cut == 1 ? "" : "s");
 }
 
-void hs_find_unseen(hs_case *jvm)
+void hs_find_unseen(hs_jvm_analysis *jvm)
 {
     HS_EACH (gap, jvm->dump->gaps)
         HS_PUSH(&jvm->arena, jvm->unseen, *gap);

@@ -246,7 +246,7 @@ void hs_json_sentences(hs_json *json, const char *key, const hs_sentences *sente
     hs_json_close(json, ']');
 }
 
-void hs_json_notes(hs_json *json, const hs_case *jvm)
+void hs_json_notes(hs_json *json, const hs_jvm_analysis *jvm)
 {
     if (jvm->blind_spot)
         hs_json_string(json, NULL, jvm->blind_spot);

@@ -2,7 +2,7 @@
 #ifndef HS_RENDER_DUMP_JSON_H
 #define HS_RENDER_DUMP_JSON_H
 
-#include "analysis/analysis.h"
+#include "analysis/findings.h"
 #include "io/json_writer.h"
 
 void hs_json_frame_members(hs_json *json, const hs_frame *frame);
@@ -17,6 +17,6 @@ void hs_json_sentences(hs_json *json, const char *key, const hs_sentences *sente
 void hs_json_group(hs_json *json, const hs_group *group, bool is_counted);
 
 /* Its own and its dump's, as elements of an open array. */
-void hs_json_notes(hs_json *json, const hs_case *jvm);
+void hs_json_notes(hs_json *json, const hs_jvm_analysis *jvm);
 
 #endif

@@ -1,4 +1,5 @@
 /* Findings as the JSON of docs/json.md. */
+#include "analysis/other_threads.h"
 #include "model/words.h"
 #include "render/dump_json.h"
 #include "render/formats.h"
@@ -23,16 +24,16 @@ static void add_finding(hs_json *json, const hs_finding *finding, size_t jvm)
     hs_json_close(json, '}');
 }
 
-static const char *verdict_of(const hs_case *jvm)
+static const char *verdict_of(const hs_jvm_analysis *jvm)
 {
     if (jvm->findings.count)
         return "findings";
     return jvm->unseen.count ? "inconclusive" : "clear";
 }
 
-static void add_jvm(hs_json *json, const hs_case *jvm, hs_writer *writer)
+static void add_jvm(hs_json *json, const hs_jvm_analysis *jvm, hs_writer *writer)
 {
-    hs_remainder rest = hs_find_remainder(&writer->arena, jvm, writer->view);
+    hs_other_threads rest = hs_find_other_threads(&writer->arena, jvm, writer->view);
 
     json->breaks_line = true;
     hs_json_open(json, NULL, '{');
@@ -62,20 +63,20 @@ void hs_render_findings_json(const hs_analysis *analysis, hs_writer *writer)
     hs_json_open(json, NULL, '{');
     hs_json_count(json, "schema", HS_SCHEMA);
     hs_json_open(json, "findings", '[');
-    HS_EACH (jvm, analysis->cases)
+    HS_EACH (jvm, analysis->jvms)
         HS_EACH (finding, jvm->findings) {
             if (hs_shows_finding(writer, finding))
-                add_finding(json, finding, (size_t)(jvm - analysis->cases.items));
+                add_finding(json, finding, (size_t)(jvm - analysis->jvms.items));
             hs_writer_flush_some(writer);
         }
     hs_json_close(json, ']');
     json->breaks_line = true;
     hs_json_open(json, "notes", '[');
-    HS_EACH (jvm, analysis->cases)
+    HS_EACH (jvm, analysis->jvms)
         hs_json_notes(json, jvm);
     hs_json_close(json, ']');
     hs_json_open(json, "jvms", '[');
-    HS_EACH (jvm, analysis->cases)
+    HS_EACH (jvm, analysis->jvms)
         add_jvm(json, jvm, writer);
     hs_json_close(json, ']');
     hs_json_close(json, '}');

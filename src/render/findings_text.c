@@ -1,11 +1,12 @@
 /* Findings as text, on about one screen. */
 #include "analysis/activity.h"
+#include "analysis/other_threads.h"
 #include "render/formats.h"
 #include "render/headline.h"
 #include "render/stack_text.h"
 
 #define FINDING_LIMIT 12
-#define KIND_LIMIT 5 /* findings of one kind, other than deadlocks */
+#define KIND_LIMIT 5 /* findings of one kind */
 #define CHAIN_LIMIT 6
 #define GROUP_LIMIT 6
 #define IDLE_LIMIT 4
@@ -16,7 +17,7 @@ static size_t limit(const hs_writer *writer, size_t usual)
     return writer->view->thread || writer->view->state ? SIZE_MAX : usual;
 }
 
-static void add_unseen(const hs_case *jvm, hs_buffer *out)
+static void add_unseen(const hs_jvm_analysis *jvm, hs_buffer *out)
 {
     if (jvm->unseen.count && jvm->findings.count)
         hs_buffer_add_string(out, "Not all of this JVM could be seen.\n");
@@ -39,8 +40,8 @@ static void add_link(const hs_thread *thread, hs_buffer *out)
         hs_add_pair(out, " is ", thread->state);
     }
     hs_buffer_add_char(out, '\n');
-    if (hs_telling_frame(thread))
-        hs_add_frame_line(hs_telling_frame(thread), "\tat ", out);
+    if (hs_significant_frame(thread))
+        hs_add_frame_line(hs_significant_frame(thread), "\tat ", out);
 }
 
 static void add_finding(const hs_finding *finding, size_t number, hs_buffer *out)
@@ -57,23 +58,25 @@ static void add_finding(const hs_finding *finding, size_t number, hs_buffer *out
         hs_buffer_add_string(out, named ? "   also: " : "   threads: ");
         hs_add_thread_labels(out, &rest, 5);
         hs_buffer_add_char(out, '\n');
-        const hs_frame *frame = named ? hs_telling_frame(rest.items[0]) : finding->frame;
+        const hs_frame *frame = named ? hs_significant_frame(rest.items[0]) : finding->frame;
         if (frame)
             hs_add_frame_line(frame, "\tat ", out);
     }
     hs_buffer_add_char(out, '\n');
 }
 
-static void add_findings(const hs_case *jvm, hs_writer *writer)
+static void add_findings(const hs_jvm_analysis *jvm, hs_writer *writer)
 {
     hs_buffer *out = &writer->text;
-    size_t shown = 0, left_out = 0, of_kind[HS_FINDING_NO_PROGRESS + 1] = {0};
+    size_t shown = 0, left_out = 0, of_kind = 0;
+    const hs_detector *previous = NULL;
     HS_EACH (finding, jvm->findings) {
         if (!hs_shows_finding(writer, finding))
             continue;
+        of_kind = finding->detector == previous ? of_kind + 1 : 1;
+        previous = finding->detector;
         if (shown < limit(writer, FINDING_LIMIT) &&
-            (finding->type == HS_FINDING_DEADLOCK ||
-             of_kind[finding->type]++ < limit(writer, KIND_LIMIT)))
+            (finding->detector->flags & HS_ALWAYS_LISTED || of_kind <= limit(writer, KIND_LIMIT)))
             add_finding(finding, ++shown, out);
         else
             left_out++;
@@ -87,7 +90,7 @@ static void add_findings(const hs_case *jvm, hs_writer *writer)
     add_unseen(jvm, out);
 }
 
-static void add_active(const hs_case *jvm, const hs_groups *groups, hs_writer *writer)
+static void add_active(const hs_jvm_analysis *jvm, const hs_groups *groups, hs_writer *writer)
 {
     hs_buffer *out = &writer->text;
     size_t left_out = 0;
@@ -108,15 +111,15 @@ static void add_active(const hs_case *jvm, const hs_groups *groups, hs_writer *w
         hs_buffer_add_char(out, '\n');
         if (writer->view->thread)
             hs_add_stack(jvm->dump, first, out);
-        else if (hs_telling_frame(first))
-            hs_add_frame_line(hs_telling_frame(first), "\tat ", out);
+        else if (hs_significant_frame(first))
+            hs_add_frame_line(hs_significant_frame(first), "\tat ", out);
         hs_writer_flush_some(writer);
     }
     if (left_out)
         hs_buffer_format(out, "%6zu more, which a dump with --group shows\n", left_out);
 }
 
-static void add_idle(const hs_remainder *rest, hs_buffer *out)
+static void add_idle(const hs_other_threads *rest, hs_buffer *out)
 {
     size_t total = rest->idle_count;
     if (!total)
@@ -133,12 +136,12 @@ static void add_idle(const hs_remainder *rest, hs_buffer *out)
 
 void hs_render_findings(const hs_analysis *analysis, hs_writer *writer)
 {
-    HS_EACH (jvm, analysis->cases) {
-        hs_buffer_add_string(&writer->text, jvm == analysis->cases.items ? "" : "\n");
+    HS_EACH (jvm, analysis->jvms) {
+        hs_buffer_add_string(&writer->text, jvm == analysis->jvms.items ? "" : "\n");
         hs_add_title(writer, jvm, &writer->text);
         hs_buffer_add_string(&writer->text, "\n\n");
         add_findings(jvm, writer);
-        hs_remainder rest = hs_find_remainder(&writer->arena, jvm, writer->view);
+        hs_other_threads rest = hs_find_other_threads(&writer->arena, jvm, writer->view);
         add_active(jvm, &rest.active, writer);
         add_idle(&rest, &writer->text);
         hs_writer_flush_some(writer);

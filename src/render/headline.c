@@ -10,7 +10,7 @@ const char *hs_full_origin(hs_writer *writer, const hs_dump *dump)
                : dump->origin;
 }
 
-void hs_add_title(hs_writer *writer, const hs_case *jvm, hs_buffer *out)
+void hs_add_title(hs_writer *writer, const hs_jvm_analysis *jvm, hs_buffer *out)
 {
     const hs_dump *dump = jvm->dump;
     if (dump->pid > 0)
@@ -30,7 +30,7 @@ void hs_add_title(hs_writer *writer, const hs_case *jvm, hs_buffer *out)
         hs_add_pair(out, " at ", hs_format_instant(dump->instant).text);
 }
 
-const char *hs_verdict_sentence(const hs_case *jvm)
+const char *hs_verdict_sentence(const hs_jvm_analysis *jvm)
 {
     if (jvm->findings.count)
         return jvm->unseen.count ? "None of the findings is about these threads."

@@ -7,8 +7,8 @@
 /* Where the dump is from, with the file that it was read from first. */
 const char *hs_full_origin(hs_writer *writer, const hs_dump *dump);
 /* What a report says of a JVM where it shows no finding. */
-const char *hs_verdict_sentence(const hs_case *jvm);
+const char *hs_verdict_sentence(const hs_jvm_analysis *jvm);
 /* What a report is about, in one line with no newline. */
-void hs_add_title(hs_writer *writer, const hs_case *jvm, hs_buffer *out);
+void hs_add_title(hs_writer *writer, const hs_jvm_analysis *jvm, hs_buffer *out);
 
 #endif

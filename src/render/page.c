@@ -70,7 +70,7 @@ static void add_flame(html_page *page, const hs_profile *profile)
     hs_json_close(&page->json, ']');
 }
 
-static void add_thread(html_page *page, const hs_case *jvm, const hs_thread *thread,
+static void add_thread(html_page *page, const hs_jvm_analysis *jvm, const hs_thread *thread,
                        const hs_map *places)
 {
     hs_json *json = &page->json;
@@ -90,8 +90,8 @@ static void add_thread(html_page *page, const hs_case *jvm, const hs_thread *thr
         hs_json_count(json, "owner", (int64_t)number_in(places, (uintptr_t)thread->wait.owner));
         add_text(page, "lock", hs_or_unknown(thread->wait.object.class_name));
     }
-    if (hs_telling_frame(thread))
-        hs_add_routine_label(&page->scratch, hs_telling_frame(thread)->routine);
+    if (hs_significant_frame(thread))
+        hs_add_routine_label(&page->scratch, hs_significant_frame(thread)->routine);
     add_scratch(page, "place");
     if (thread->mounted)
         hs_add_stack(jvm->dump, thread->mounted, &page->scratch);
@@ -124,7 +124,7 @@ static void add_finding(html_page *page, const hs_finding *finding, const hs_map
     hs_json_close(json, '}');
 }
 
-static void add_jvm(html_page *page, const hs_case *jvm)
+static void add_jvm(html_page *page, const hs_jvm_analysis *jvm)
 {
     hs_json *json = &page->json;
     hs_writer *writer = page->writer;
@@ -188,7 +188,7 @@ static void end_page(html_page *page)
 void hs_render_report_page(const hs_analysis *analysis, hs_writer *writer)
 {
     html_page page = begin_page(writer);
-    HS_EACH (jvm, analysis->cases)
+    HS_EACH (jvm, analysis->jvms)
         add_jvm(&page, jvm);
     end_page(&page);
 }

@@ -45,7 +45,7 @@ hs_error *hs_analysis_render(const hs_analysis *analysis, const hs_view *view, h
         hs_render_report_page(analysis, &writer);
     } else {
         HS_AUTO_PROFILE hs_profile profile = {0};
-        HS_EACH (jvm, analysis->cases)
+        HS_EACH (jvm, analysis->jvms)
             HS_EACH (dump, jvm->dumps)
                 hs_profile_dump(&writer, *dump, &profile);
         hs_render_collapsed(&profile, &writer);

@@ -2,7 +2,7 @@
 #ifndef HS_RENDER_WRITER_H
 #define HS_RENDER_WRITER_H
 
-#include "analysis/analysis.h"
+#include "analysis/findings.h"
 #include "model/profile.h"
 
 /* Text on its way to a sink. After an error, the rest is dropped. */

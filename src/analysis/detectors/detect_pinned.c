@@ -1,6 +1,6 @@
 /* Virtual threads that keep their carriers while they wait. */
 #include "analysis/activity.h"
-#include "analysis/analysis.h"
+#include "analysis/detectors.h"
 #include "model/labels.h"
 #include "model/words.h"
 
@@ -14,11 +14,11 @@ static bool blocks_carrier(const hs_thread *thread)
 static uint64_t key_of_pin(const hs_thread *thread)
 {
     const hs_frame *frame =
-        hs_pinning_frame(thread) ? hs_pinning_frame(thread) : hs_telling_frame(thread);
+        hs_pinning_frame(thread) ? hs_pinning_frame(thread) : hs_significant_frame(thread);
     return hs_mix(frame ? hs_routine_hash(frame->routine) : 0, thread->pin.reason) | 1;
 }
 
-void hs_find_pinned_threads(hs_case *jvm)
+void hs_detect_pinned(hs_jvm_analysis *jvm)
 {
     hs_thread_set pinned = {0};
     hs_map listed = {0}, carriers = {0};
@@ -37,8 +37,7 @@ void hs_find_pinned_threads(hs_case *jvm)
     HS_EACH (group, groups) {
         const hs_thread *first = group->members.items[0];
         size_t count = group->members.count;
-        hs_finding finding = {
-            .type = HS_FINDING_PINNED, .threads = group->members, .frame = hs_pinning_frame(first)};
+        hs_finding finding = {.threads = group->members, .frame = hs_pinning_frame(first)};
         hs_say(jvm, "%zu virtual thread%s pinned", count, count == 1 ? " is" : "s are");
         if (finding.frame) {
             hs_say(jvm, " by %s in ", hs_pin_words(first->pin.reason).phrase);

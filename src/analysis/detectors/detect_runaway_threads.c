@@ -1,6 +1,6 @@
 /* Runaway counts of like threads. */
 #include "analysis/activity.h"
-#include "analysis/analysis.h"
+#include "analysis/detectors.h"
 
 /* Above the 200 that Tomcat and Jetty allow themselves. */
 #define RUNAWAY_COUNT 250
@@ -12,7 +12,7 @@ static uint64_t key_of_platform_family(const hs_thread *thread)
     return thread->is_virtual || !thread->is_java ? 0 : hs_key_of_family(thread);
 }
 
-void hs_find_runaway_counts(hs_case *jvm)
+void hs_detect_runaway_threads(hs_jvm_analysis *jvm)
 {
     hs_groups families = hs_group_threads(&jvm->arena, &jvm->threads, key_of_platform_family);
     HS_EACH (family, families) {
@@ -28,6 +28,6 @@ void hs_find_runaway_counts(hs_case *jvm)
         hs_say(jvm, ": %s",
                pools >= MANY_POOLS ? "pools may be made again and again, and never shut down"
                                    : "they may be started faster than they end");
-        hs_add_finding(jvm, (hs_finding){.type = HS_FINDING_RUNAWAY, .threads = *threads});
+        hs_add_finding(jvm, (hs_finding){.threads = *threads});
     }
 }

@@ -1,7 +1,7 @@
 /* Threads that wait for a class initializer. They read RUNNABLE, and the JVM reports no deadlock.
  */
 #include "analysis/activity.h"
-#include "analysis/analysis.h"
+#include "analysis/detectors.h"
 #include "base/text.h"
 #include "model/labels.h"
 #include "model/owners.h"
@@ -57,20 +57,20 @@ static void note_awaited(hs_arena *arena, awaited_classes *awaited, const char *
 }
 
 /* It waits for one of the waiters: by a lock, or by joining what it started. */
-static bool is_stuck(const hs_case *jvm, const hs_thread *thread)
+static bool is_stuck(const hs_jvm_analysis *jvm, const hs_thread *thread)
 {
     const hs_thread *owner = thread->wait.owner;
     return awaits_class(jvm->dump, thread) || (owner && awaits_class(jvm->dump, owner));
 }
 
-void hs_find_initialization_trouble(hs_case *jvm)
+void hs_detect_class_initialization(hs_jvm_analysis *jvm)
 {
     hs_thread_set waiters = {0}, initializers = {0};
     awaited_classes awaited = {0};
     HS_EACH (thread, jvm->threads)
         if (awaits_class(jvm->dump, *thread) && HS_PUSH(&jvm->arena, waiters, *thread))
             note_awaited(&jvm->arena, &awaited, awaited_class(*thread));
-    hs_finding finding = {.type = HS_FINDING_CLASS_INITIALIZATION};
+    hs_finding finding = {0};
     bool all_stuck = true, all_waiting = true;
     HS_EACH (thread, jvm->threads) {
         const hs_frame *frame = waiters.count ? initializer_of(*thread, &awaited) : NULL;

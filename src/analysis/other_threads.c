@@ -1,10 +1,11 @@
-/* The threads that no finding accounts for. */
-#include "analysis/activity.h"
-#include "analysis/analysis.h"
+#include "analysis/other_threads.h"
 
-hs_remainder hs_find_remainder(hs_arena *arena, const hs_case *jvm, const hs_view *view)
+#include "analysis/activity.h"
+
+hs_other_threads hs_find_other_threads(hs_arena *arena, const hs_jvm_analysis *jvm,
+                                       const hs_view *view)
 {
-    hs_remainder rest = {0};
+    hs_other_threads rest = {0};
     hs_thread_set active = {0}, idle = {0};
     bool is_narrowed = view->thread || view->state;
     HS_EACH (thread, jvm->threads) {

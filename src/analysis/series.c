@@ -1,10 +1,9 @@
-/* Sorts dumps by JVM, and by time. */
-#include "analysis/analysis.h"
+#include "analysis/series.h"
 
 #include "base/text.h"
 
 /* Each comparison costs a pass over the threads, so only the likeliest few JVMs are tried. */
-#define TRIED_CASES 16
+#define TRIED_JVMS 16
 #define INDEXED_KEYS 3000 /* of one dump */
 /* The kernel's start time of a thread and the JVM's own differ a little. */
 #define UPTIME_SLACK 0.2
@@ -50,11 +49,11 @@ static uint64_t key_of(const hs_dump *dump, const hs_thread *thread, key_kind ki
     return kind == BY_PROCESS ? hs_hash_text(hs_mix(key, (uint64_t)dump->pid), dump->host) : key;
 }
 
-/* `latest` has, for each key of a thread, the number of the last case that had such a thread. */
-static const size_t *find_case(const hs_analysis *analysis, const hs_map *latest,
-                               const hs_dump *dump)
+/* `latest` has, for each key of a thread, the number of the last JVM that had such a thread. */
+static const size_t *find_jvm(const hs_analysis *analysis, const hs_map *latest,
+                              const hs_dump *dump)
 {
-    const size_t *tried[TRIED_CASES];
+    const size_t *tried[TRIED_JVMS];
     size_t count = 0;
     for (key_kind kind = 0; kind < KEY_KINDS; kind++)
         HS_EACH (thread, dump->threads) {
@@ -63,10 +62,10 @@ static const size_t *find_case(const hs_analysis *analysis, const hs_map *latest
                 number = tried[i] == number ? NULL : number;
             if (!number)
                 continue;
-            if (is_same_jvm(analysis->cases.items[*number].dump, dump))
+            if (is_same_jvm(analysis->jvms.items[*number].dump, dump))
                 return number;
             tried[count++] = number;
-            if (count == TRIED_CASES)
+            if (count == TRIED_JVMS)
                 return NULL;
         }
     return NULL;
@@ -74,11 +73,11 @@ static const size_t *find_case(const hs_analysis *analysis, const hs_map *latest
 
 static void file_dump(hs_analysis *analysis, hs_arena *scratch, hs_map *latest, const hs_dump *dump)
 {
-    const size_t *number = find_case(analysis, latest, dump);
-    if (!number && (!(number = hs_arena_copy(scratch, &analysis->cases.count, 1, sizeof *number)) ||
-                    !HS_PUSH(&analysis->arena, analysis->cases, (hs_case){.dump = dump})))
+    const size_t *number = find_jvm(analysis, latest, dump);
+    if (!number && (!(number = hs_arena_copy(scratch, &analysis->jvms.count, 1, sizeof *number)) ||
+                    !HS_PUSH(&analysis->arena, analysis->jvms, (hs_jvm_analysis){.dump = dump})))
         return;
-    hs_case *jvm = &analysis->cases.items[*number];
+    hs_jvm_analysis *jvm = &analysis->jvms.items[*number];
     HS_PUSH(&analysis->arena, jvm->dumps, dump);
     if (dump->has_gaps <= jvm->dump->has_gaps)
         jvm->dump = dump;
@@ -132,7 +131,7 @@ static void merge_sort(dated_dump *items, dated_dump *spare, size_t count)
             right < count && is_later(&spare[left], &items[right]) ? items[right++] : spare[left++];
 }
 
-static void put_in_order(hs_arena *scratch, hs_case *jvm)
+static void put_in_order(hs_arena *scratch, hs_jvm_analysis *jvm)
 {
     size_t count = jvm->dumps.count;
     dated_dump *dated = hs_arena_array(scratch, 2 * count, sizeof *dated);
@@ -148,13 +147,13 @@ static void put_in_order(hs_arena *scratch, hs_case *jvm)
     }
 }
 
-void hs_sort_into_cases(hs_analysis *analysis, const hs_dump *const *dumps, size_t count)
+void hs_sort_into_series(hs_analysis *analysis, const hs_dump *const *dumps, size_t count)
 {
     HS_AUTO_ARENA hs_arena scratch = {0};
     hs_map latest = {0};
     for (size_t i = 0; i < count && !analysis->arena.failed; i++)
         file_dump(analysis, &scratch, &latest, dumps[i]);
-    HS_EACH (jvm, analysis->cases)
+    HS_EACH (jvm, analysis->jvms)
         put_in_order(&scratch, jvm);
     analysis->arena.failed |= scratch.failed;
 }

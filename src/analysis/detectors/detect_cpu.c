@@ -1,6 +1,6 @@
 /* Threads that burn CPU. */
 #include "analysis/activity.h"
-#include "analysis/analysis.h"
+#include "analysis/detectors.h"
 #include "model/labels.h"
 
 /* In percent of one processor. Threads of one family count together, since they may share it. */
@@ -31,7 +31,15 @@ static bool is_starved(const hs_thread *thread)
     return thread->wants_cpu && hs_top_java_frame(thread) && hs_activity_of(thread) == HS_RUNNING;
 }
 
-void hs_find_busy_threads(hs_case *jvm)
+/* Only a measured share is of the present; one that is derived from CPU times is of the past. */
+static const char *verb_for(const hs_thread_set *threads)
+{
+    if (threads->items[0]->cpu_percent < 0)
+        return "used";
+    return threads->count == 1 ? "uses" : "use";
+}
+
+void hs_detect_cpu(hs_jvm_analysis *jvm)
 {
     hs_map earlier = jvm->dumps.items[0] == jvm->dump
                          ? (hs_map){0}
@@ -53,17 +61,13 @@ void hs_find_busy_threads(hs_case *jvm)
         if (!(total < 1e7) || (gets_little && !is_starved(first)))
             continue;
         hs_say_threads(jvm, &family->members);
-        hs_say(jvm, " %s %d%% of a CPU",
-               first->cpu_percent < 0       ? "used"
-               : family->members.count == 1 ? "uses"
-                                            : "use",
-               (int)total);
+        hs_say(jvm, " %s %d%% of a CPU", verb_for(&family->members), (int)total);
         hs_say_place(jvm, first);
         hs_say(jvm, "%s", gets_little ? ", which is all that it is given" : "");
         hs_say(jvm, "%s",
                !first->is_java && strstr(hs_or_unknown(first->name), "GC")
                    ? " for garbage collection: the heap may be too full"
                    : "");
-        hs_add_finding(jvm, (hs_finding){.type = HS_FINDING_CPU, .threads = family->members});
+        hs_add_finding(jvm, (hs_finding){.threads = family->members});
     }
 }

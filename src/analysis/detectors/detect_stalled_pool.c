@@ -1,6 +1,6 @@
 /* Pools that have no free worker, because nearly all wait in one place. */
 #include "analysis/activity.h"
-#include "analysis/analysis.h"
+#include "analysis/detectors.h"
 
 /* Fewer may well be caught at once in a call that is merely slow. */
 #define LEAST_DELAYED_WORKERS 4
@@ -18,7 +18,7 @@ static uint64_t key_of_waiting_place(const hs_thread *worker)
     hs_activity activity = hs_activity_of(worker);
     return activity == HS_RUNNING || activity == HS_IN_NATIVE || worker->mounted
                ? 0
-               : hs_routine_hash(hs_telling_frame(worker)->routine) | 1;
+               : hs_routine_hash(hs_significant_frame(worker)->routine) | 1;
 }
 
 static bool has_free_worker(const hs_thread_set *workers)
@@ -37,7 +37,7 @@ static bool is_stall(const hs_thread_set *waiters, size_t pool_size)
            4 * waiters->count >= 3 * pool_size;
 }
 
-void hs_find_stalled_pools(hs_case *jvm)
+void hs_detect_stalled_pool(hs_jvm_analysis *jvm)
 {
     hs_groups pools = hs_group_threads(&jvm->arena, &jvm->threads, key_of_workers);
     HS_EACH (pool, pools) {
@@ -60,6 +60,6 @@ void hs_find_stalled_pools(hs_case *jvm)
         hs_say(jvm, " are %s", hs_activity_phrase(hs_activity_of(first)));
         hs_say_place(jvm, first);
         hs_say(jvm, ", and none is free for other work");
-        hs_add_finding(jvm, (hs_finding){.type = HS_FINDING_STALLED_POOL, .threads = *waiters});
+        hs_add_finding(jvm, (hs_finding){.threads = *waiters});
     }
 }

@@ -1,13 +1,13 @@
 /* Threads that stand still over a series of dumps. */
 #include "analysis/activity.h"
-#include "analysis/analysis.h"
+#include "analysis/detectors.h"
 
 /* Being looked at costs a thread a little: a stop wakes it from its system call. */
 #define STILL_CPU_MS 0.05
 #define STILL_CPU_MS_PER_STOP 0.15
 
 /* A timer's thread is meant to lie still, and without CPU times any thread that naps looks so. */
-static bool may_rest(const hs_case *jvm, const hs_thread *thread)
+static bool may_rest(const hs_jvm_analysis *jvm, const hs_thread *thread)
 {
     if (hs_is_marked(&jvm->holders, thread))
         return false;
@@ -27,7 +27,7 @@ static bool stood_still(const hs_thread *thread, const hs_thread *other, double 
     return used <= allowance && used >= -allowance;
 }
 
-void hs_find_standstills(hs_case *jvm)
+void hs_detect_no_progress(hs_jvm_analysis *jvm)
 {
     hs_thread_set still = {0};
     size_t compared = 1;
@@ -59,7 +59,6 @@ void hs_find_standstills(hs_case *jvm)
                group->members.count == 1 ? "it" : "each");
         hs_say_doing(jvm, first);
         hs_say(jvm, ", with the same stack%s", first->cpu_ms >= 0 ? " and no CPU used" : "");
-        hs_add_finding(jvm,
-                       (hs_finding){.type = HS_FINDING_NO_PROGRESS, .threads = group->members});
+        hs_add_finding(jvm, (hs_finding){.threads = group->members});
     }
 }
