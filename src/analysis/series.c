@@ -44,7 +44,7 @@ static bool is_same_jvm(const hs_dump *earlier, const hs_dump *later)
 static uint64_t key_of(const hs_dump *dump, const hs_thread *thread, key_kind kind)
 {
     uint64_t key = hs_mix(hs_thread_identity(thread), kind);
-    if (kind <= BY_ADDRESS)
+    if (kind != BY_IDENTITY)
         key = hs_mix(key, thread->tid);
     return kind == BY_PROCESS ? hs_hash_text(hs_mix(key, (uint64_t)dump->pid), dump->host) : key;
 }
@@ -71,16 +71,22 @@ static const size_t *find_jvm(const hs_analysis *analysis, const hs_map *latest,
     return NULL;
 }
 
-static void file_dump(hs_analysis *analysis, hs_arena *scratch, hs_map *latest, const hs_dump *dump)
+/* Findings are about the last whole dump, or the last of all if none is whole. */
+static void append_dump(hs_analysis *analysis, hs_jvm_analysis *jvm, const hs_dump *dump)
+{
+    HS_PUSH(&analysis->arena, jvm->dumps, dump);
+    if (!jvm->dump || dump->has_gaps <= jvm->dump->has_gaps)
+        jvm->dump = dump;
+}
+
+static void assign_dump(hs_analysis *analysis, hs_arena *scratch, hs_map *latest,
+                        const hs_dump *dump)
 {
     const size_t *number = find_jvm(analysis, latest, dump);
     if (!number && (!(number = hs_arena_copy(scratch, &analysis->jvms.count, 1, sizeof *number)) ||
-                    !HS_PUSH(&analysis->arena, analysis->jvms, (hs_jvm_analysis){.dump = dump})))
+                    !HS_PUSH(&analysis->arena, analysis->jvms, (hs_jvm_analysis){0})))
         return;
-    hs_jvm_analysis *jvm = &analysis->jvms.items[*number];
-    HS_PUSH(&analysis->arena, jvm->dumps, dump);
-    if (dump->has_gaps <= jvm->dump->has_gaps)
-        jvm->dump = dump;
+    append_dump(analysis, &analysis->jvms.items[*number], dump);
     size_t indexed = 0;
     HS_EACH (thread, dump->threads)
         for (key_kind kind = 0; kind < KEY_KINDS && indexed < INDEXED_KEYS; kind++, indexed++)
@@ -93,10 +99,10 @@ typedef struct {
                       known */
 } dated_dump;
 
-static dated_dump date(const hs_dump *dump)
+static dated_dump with_uptime(const hs_dump *dump)
 {
-    const hs_thread *witness = hs_thread_named(dump, HS_REFERENCE_HANDLER);
-    return (dated_dump){dump, witness ? witness->elapsed_seconds : HS_UNKNOWN};
+    const hs_thread *handler = hs_thread_named(dump, HS_REFERENCE_HANDLER);
+    return (dated_dump){dump, handler ? handler->elapsed_seconds : HS_UNKNOWN};
 }
 
 /* Text has no time zone, and clocks are put back; so its times count last, and only those of one
@@ -131,20 +137,19 @@ static void merge_sort(dated_dump *items, dated_dump *spare, size_t count)
             right < count && is_later(&spare[left], &items[right]) ? items[right++] : spare[left++];
 }
 
-static void put_in_order(hs_arena *scratch, hs_jvm_analysis *jvm)
+static void put_in_order(hs_analysis *analysis, hs_arena *scratch, hs_jvm_analysis *jvm)
 {
     size_t count = jvm->dumps.count;
     dated_dump *dated = hs_arena_array(scratch, 2 * count, sizeof *dated);
     if (!dated)
         return;
     for (size_t i = 0; i < count; i++)
-        dated[i] = date(jvm->dumps.items[i]);
+        dated[i] = with_uptime(jvm->dumps.items[i]);
     merge_sort(dated, dated + count, count);
-    for (size_t i = 0; i < count; i++) {
-        jvm->dumps.items[i] = dated[i].dump;
-        if (i == 0 || dated[i].dump->has_gaps <= jvm->dump->has_gaps)
-            jvm->dump = dated[i].dump;
-    }
+    jvm->dumps.count = 0;
+    jvm->dump = NULL;
+    for (size_t i = 0; i < count; i++)
+        append_dump(analysis, jvm, dated[i].dump);
 }
 
 void hs_sort_into_series(hs_analysis *analysis, const hs_dump *const *dumps, size_t count)
@@ -152,8 +157,8 @@ void hs_sort_into_series(hs_analysis *analysis, const hs_dump *const *dumps, siz
     HS_AUTO_ARENA hs_arena scratch = {0};
     hs_map latest = {0};
     for (size_t i = 0; i < count && !analysis->arena.failed; i++)
-        file_dump(analysis, &scratch, &latest, dumps[i]);
+        assign_dump(analysis, &scratch, &latest, dumps[i]);
     HS_EACH (jvm, analysis->jvms)
-        put_in_order(&scratch, jvm);
+        put_in_order(analysis, &scratch, jvm);
     analysis->arena.failed |= scratch.failed;
 }
