@@ -1,5 +1,6 @@
 #include "analysis/activity.h"
 
+#include "analysis/roles.h"
 #include "base/map.h"
 #include "base/text.h"
 
@@ -9,118 +10,21 @@
 /* A loop has few of the application's frames under it; a request has dozens. */
 #define LOOP_DEPTH 8
 
-typedef struct {
-    const char *class_end, *method_start;
-} place;
-
-static const place listening_places[] = {
-    {"SelectorImpl", "lockAndDoSelect"},
-    {"ServerSocket", "accept"},
-    {"ServerSocketChannelImpl", "accept"},
-    {"epoll.Native", "epollWait"},
-    {"epoll.Native", "epollBusyWait"},
-    {"jni.Socket", "accept"},
-    {"jni.Poll", "poll"},
-    {"AbstractWatchService", ""},
-    {0},
-};
-
-static const place work_places[] = {
-    {"ThreadPoolExecutor", "getTask"},
-    {"ForkJoinPool", "awaitWork"},
-    {"ReferenceQueue", "remove"},
-    {"threads.TaskQueue", ""},
-    {"StandardServer", "await"},
-    {"SpringApplication$KeepAlive", ""},
-    {"QueuedThreadPool$Runner", "idleJobPoll"},
-    {"QueuedThreadPool", "idleJobPoll"},
-    {"QueuedThreadPool", "join"},
-    {"$ReservedThread", "reservedWait"},
-    {"$ReservedThread", "waitForTask"},
-    {"SingleThreadEventExecutor", "takeTask"},
-    {"HashedWheelTimer$Worker", "waitForNextTick"},
-    {"TimeoutBlockingWaitStrategy", "waitFor"},
-    {".BlockingWaitStrategy", "waitFor"},
-    {"EnhancedQueueExecutor$ThreadBody", "run"},
-    {"EnhancedQueueExecutor$PoolThreadNode", "park"},
-    {"forkjoin.ForkJoinPool", "scan"},
-    {"", "awaitShutdown"},
-    {"AbstractCoordinator$HeartbeatThread", "run"},
-    {"ApplicationLifecycleManager", "waitForExit"},
-    {0},
-};
-
-static const place worker_places[] = {
-    {"ThreadPoolExecutor", "runWorker"},         {"ForkJoinPool", "runWorker"},
-    {"QueuedThreadPool$Runner", "run"},          {"QueuedThreadPool", "runJob"},
-    {"EnhancedQueueExecutor$ThreadBody", "run"}, {0},
-};
-
-static const place borrowing_places[] = {{"ConcurrentBag", "borrow"},
-                                         {"", "borrowObject"},
-                                         {"", "borrowConnection"},
-                                         {"", "getConnection"},
-                                         {0}};
-
-static const place queue_places[] = {
-    {"Queue", "take"}, {"Queue", "poll"}, {"Deque", "take"}, {"Deque", "poll"}, {0}};
-static const place sleep_places[] = {
-    {"java.lang.Thread", "sleep"}, {"VirtualThread", "sleep"}, {0}};
-static const place wait_places[] = {
-    {"java.lang.Object", "wait"}, {"Unsafe", "park"}, {"VirtualThread", "park"}, {0}};
-static const place socket_places[] = {{"NioSocketImpl", "park"}, {"nio.ch.Poller", "poll"}, {0}};
-
-static const char *const jdk_packages[] = {"java.", "javax.", "jdk.", "sun.", "com.sun.", NULL};
-static const char *const server_packages[] = {"org.apache.catalina.", "org.apache.coyote.",
-                                              "org.apache.tomcat.",   "org.apache.juli.",
-                                              "org.eclipse.jetty.",   NULL};
-static const char *const transfer_packages[] = {"java.net.", "java.io.", "sun.nio.", NULL};
-
-static bool is_within(const hs_frame *frame, const char *const *packages)
-{
-    for (; frame->routine->class_name && *packages; packages++)
-        if (hs_after(frame->routine->class_name, *packages))
-            return true;
-    return false;
-}
-
-static bool is_at(const hs_frame *frame, const place *places)
-{
-    for (; frame->routine->class_name && places->class_end; places++)
-        if (hs_after(frame->routine->name, places->method_start) &&
-            hs_ends_with(frame->routine->class_name, places->class_end))
-            return true;
-    return false;
-}
-
 static bool is_application(const hs_frame *frame)
 {
-    return frame->kind != HS_FRAME_NATIVE && !is_within(frame, jdk_packages);
+    return frame->kind != HS_FRAME_NATIVE && !hs_frame_has_role(frame, HS_ROLE_JDK_CODE);
 }
 
-/* Whether one of `places` lies between the top of the stack and the application's own code. */
-static bool stands_at(const hs_thread *thread, const place *places)
+/* Whether a frame of that role lies between the top of the stack and the application's own code. */
+static bool is_near_top(const hs_thread *thread, hs_role role)
 {
     HS_EACH (frame, thread->frames) {
-        if (is_at(frame, places))
+        if (hs_frame_has_role(frame, role))
             return true;
-        if (is_application(frame) && !is_within(frame, server_packages))
+        if (is_application(frame) && !hs_frame_has_role(frame, HS_ROLE_SERVER_CODE))
             break;
     }
     return false;
-}
-
-static bool passes(const hs_thread *thread, const place *places)
-{
-    HS_EACH (frame, thread->frames)
-        if (is_at(frame, places))
-            return true;
-    return false;
-}
-
-bool hs_has_frame(const hs_thread *thread, const char *class_end, const char *method_start)
-{
-    return passes(thread, (place[]){{class_end, method_start}, {0}});
 }
 
 static const hs_thread *working_part(const hs_thread *thread)
@@ -134,16 +38,16 @@ hs_activity hs_activity_of(const hs_thread *thread)
     const hs_frame *top = hs_top_java_frame(thread);
     if (thread->wait.kind != HS_WAIT_NONE || hs_is_in_state(thread, "BLOCKED"))
         return HS_LOCKING;
-    if (stands_at(thread, sleep_places))
+    if (is_near_top(thread, HS_ROLE_SLEEPS))
         return HS_SLEEPING;
-    if (stands_at(thread, socket_places))
+    if (is_near_top(thread, HS_ROLE_AWAITS_SOCKET))
         return HS_IN_INPUT_OUTPUT;
-    if (stands_at(thread, wait_places) || hs_is_in_state(thread, "WAITING") ||
+    if (is_near_top(thread, HS_ROLE_WAITS) || hs_is_in_state(thread, "WAITING") ||
         hs_is_in_state(thread, "TIMED_WAITING"))
         return HS_WAITING;
     if (!top || !top->routine->is_native_method)
         return HS_RUNNING;
-    return is_within(top, transfer_packages) ? HS_IN_INPUT_OUTPUT : HS_IN_NATIVE;
+    return hs_frame_has_role(top, HS_ROLE_TRANSFERS) ? HS_IN_INPUT_OUTPUT : HS_IN_NATIVE;
 }
 
 const char *hs_activity_phrase(hs_activity activity)
@@ -172,37 +76,36 @@ static bool is_transferring(const hs_thread *thread)
 {
     const hs_frame *frame = hs_significant_frame(thread);
     const char *name = frame ? frame->routine->name : "";
-    return hs_has_frame(thread, "SelectorImpl", "lockAndDoSelect") &&
+    return hs_stack_has_role(thread, HS_ROLE_SELECTS) &&
            (hs_after(name, "read") || hs_after(name, "write") || hs_after(name, "connect") ||
             hs_ends_with(name, "Read") || hs_ends_with(name, "Write"));
 }
 
 bool hs_is_listening(const hs_thread *thread)
 {
-    return stands_at(thread, listening_places) && !is_transferring(thread);
+    return is_near_top(thread, HS_ROLE_LISTENS) && !is_transferring(thread);
 }
 
 bool hs_is_event_loop(const hs_thread *thread)
 {
-    return hs_has_frame(thread, "EventLoop", "run");
+    return hs_stack_has_role(thread, HS_ROLE_EVENT_LOOP);
 }
 
 bool hs_is_pool_worker(const hs_thread *thread)
 {
-    return passes(thread, worker_places) || hs_is_event_loop(thread);
+    return hs_stack_has_role(thread, HS_ROLE_POOL_WORKER) || hs_is_event_loop(thread);
 }
 
 bool hs_is_reader(const hs_thread *thread)
 {
-    return hs_has_frame(thread, "$ReadLock", "") ||
-           hs_has_frame(thread, "StampedLock", "acquireRead");
+    return hs_stack_has_role(thread, HS_ROLE_TAKES_READ_LOCK);
 }
 
 /* A loop that takes from a queue has no work; a task that does so wants something. */
 static bool is_consumer_loop(const hs_thread *thread)
 {
-    if (!stands_at(thread, queue_places) || hs_is_pool_worker(thread) ||
-        passes(thread, borrowing_places))
+    if (!is_near_top(thread, HS_ROLE_TAKES_FROM_QUEUE) || hs_is_pool_worker(thread) ||
+        hs_stack_has_role(thread, HS_ROLE_BORROWS))
         return false;
     size_t depth = 0;
     HS_EACH (frame, thread->frames)
@@ -210,17 +113,16 @@ static bool is_consumer_loop(const hs_thread *thread)
     return depth <= LOOP_DEPTH;
 }
 
-static bool is_resting_main(const hs_thread *thread, const hs_frame *frame, hs_activity activity)
+static bool is_waiting_main(const hs_thread *thread, const hs_frame *frame, hs_activity activity)
 {
     return hs_equal(frame->routine->name, "main") && activity != HS_IN_NATIVE &&
-           !hs_has_frame(thread, "SocketInputStream", "") &&
-           !hs_has_frame(thread, "SocketChannelImpl", "");
+           !hs_stack_has_role(thread, HS_ROLE_USES_SOCKET);
 }
 
 bool hs_awaits_work(const hs_thread *thread)
 {
-    return hs_is_listening(thread) || stands_at(thread, work_places) ||
-           hs_has_frame(thread, "NettyWebServer$1", "run");
+    return hs_is_listening(thread) || is_near_top(thread, HS_ROLE_AWAITS_WORK) ||
+           hs_stack_has_role(thread, HS_ROLE_KEEPS_ALIVE);
 }
 
 bool hs_is_idle(const hs_thread *thread)
@@ -240,8 +142,8 @@ bool hs_is_idle(const hs_thread *thread)
         return true;
     bool has_server_code = false;
     HS_EACH (frame, thread->frames) {
-        if (is_application(frame) && !is_within(frame, server_packages))
-            return is_resting_main(thread, frame, activity);
+        if (is_application(frame) && !hs_frame_has_role(frame, HS_ROLE_SERVER_CODE))
+            return is_waiting_main(thread, frame, activity);
         has_server_code |= is_application(frame);
     }
     /* The application's code may lie below where the stack was cut. */

@@ -18,8 +18,6 @@ const char *hs_activity_phrase(hs_activity activity);
 /* The innermost frame outside the JDK, or else the innermost; NULL if it has none. For a carrier,
  * that of the virtual thread. */
 const hs_frame *hs_significant_frame(const hs_thread *thread);
-/* Whether a frame's class ends in `class_end`, and its method starts with `method_start`. */
-bool hs_has_frame(const hs_thread *thread, const char *class_end, const char *method_start);
 
 /* It waits for work or for a connection, in a place that is made for that. */
 bool hs_awaits_work(const hs_thread *thread);

@@ -1,6 +1,7 @@
 #include "analysis/lock_queues.h"
 
 #include "analysis/activity.h"
+#include "analysis/roles.h"
 #include "analysis/summary.h"
 #include "model/labels.h"
 #include "model/owners.h"
@@ -24,7 +25,7 @@ static hs_map running_places(hs_jvm_analysis *jvm)
             continue;
         HS_EACH (frame, (*thread)->frames)
             hs_map_put(&jvm->arena, &places, hs_routine_hash(frame->routine), jvm);
-        if (hs_has_frame(*thread, "AbstractQueuedSynchronizer", "release"))
+        if (hs_stack_has_role(*thread, HS_ROLE_UNLOCKS))
             hs_map_put(&jvm->arena, &places, UNLOCKING_KEY, jvm);
     }
     return places;

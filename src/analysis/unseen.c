@@ -1,6 +1,7 @@
 #include "analysis/unseen.h"
 
 #include "analysis/activity.h"
+#include "analysis/roles.h"
 #include "base/text.h"
 #include "model/depth.h"
 #include "model/owners.h"
@@ -65,9 +66,8 @@ static const char *find_blind_spot(const hs_jvm_analysis *jvm)
         if (!is_checked && !thread->wait.owner && !thread->has_synchronizers &&
             !hs_awaits_work(thread) &&
             (hs_activity_of(thread) == HS_LOCKING ||
-             hs_has_frame(thread, "ReentrantLock", "lock") ||
-             hs_has_frame(thread, "$WriteLock", "lock")) &&
-            !hs_has_frame(thread, "$ConditionObject", "await"))
+             hs_stack_has_role(thread, HS_ROLE_TAKES_LOCK)) &&
+            !hs_stack_has_role(thread, HS_ROLE_AWAITS_CONDITION))
             return "the input does not say who holds some of the locks that threads wait for";
     }
     return NULL;

@@ -1,13 +1,14 @@
 /* Virtual threads that keep their carriers while they wait. */
 #include "analysis/activity.h"
 #include "analysis/detectors.h"
+#include "analysis/roles.h"
 #include "model/labels.h"
 #include "model/words.h"
 
 /* A thread that computes would keep its carrier anyway. */
 static bool blocks_carrier(const hs_thread *thread)
 {
-    return hs_has_frame(thread, "VirtualThread", "parkOnCarrierThread") ||
+    return hs_stack_has_role(thread, HS_ROLE_PARKS_ON_CARRIER) ||
            (thread->pin.reason && hs_activity_of(thread) != HS_RUNNING);
 }
 

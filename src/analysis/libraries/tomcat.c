@@ -1,0 +1,15 @@
+/* Apache Tomcat. Its pool is a ThreadPoolExecutor by name, so the JDK's rows cover that. */
+#include "analysis/libraries.h"
+
+static const hs_rule rules[] = {
+    {"org.apache.catalina.", "", HS_ROLE_SERVER_CODE},
+    {"org.apache.coyote.", "", HS_ROLE_SERVER_CODE},
+    {"org.apache.tomcat.", "", HS_ROLE_SERVER_CODE},
+    {"org.apache.juli.", "", HS_ROLE_SERVER_CODE},
+    {"jni.Socket", "accept", HS_ROLE_LISTENS},
+    {"jni.Poll", "poll", HS_ROLE_LISTENS},
+    {"threads.TaskQueue", "", HS_ROLE_AWAITS_WORK},
+    {"StandardServer", "await", HS_ROLE_AWAITS_WORK},
+};
+
+HS_DEFINE_RULES(hs_tomcat_rules, rules);
