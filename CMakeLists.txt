@@ -46,7 +46,7 @@ target_link_libraries(internal INTERFACE ${dependencies})
 file(GLOB page_files CONFIGURE_DEPENDS src/render/page/*)
 set_source_files_properties(src/render/page.c PROPERTIES OBJECT_DEPENDS "${page_files}")
 
-file(GLOB program_sources CONFIGURE_DEPENDS app/*/*.c)
+file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS app/*.c)
 add_executable(hotstack ${program_sources})
 target_include_directories(hotstack PRIVATE app src)
 target_link_libraries(hotstack PRIVATE internal jansson event_extra event_openssl event_core ssl crypto)

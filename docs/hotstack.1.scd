@@ -66,7 +66,8 @@ terminal, control characters in names are shown as escapes.
 	*--cert* (*--tls-cert*) _file_ with *--key* (*--tls-key*) _file_, or *--no-tls*.
 
 *help* [_command_]
-	How to use hotstack, or that command.
+	How to use hotstack; or the options that a command takes, with their
+	defaults and an example.
 
 # WHAT TO TAKE
 
@@ -128,8 +129,11 @@ terminal, control characters in names are shown as escapes.
 	Only RUNNABLE, BLOCKED, WAITING or TIMED_WAITING threads. A dump that this or
 	*--thread* has narrowed says so, and is partial when it is read again.
 
-*-h*, *-help*, *--help*, *--version*
-	Print the help, as *help* does, or the version.
+*-h*, *-?*, *-help*, *--help*
+	Print the help; with a command, that command's own, as *help* does.
+
+*--version*
+	Print the version.
 
 # EXIT STATUS
 

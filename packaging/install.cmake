@@ -22,7 +22,35 @@ add_custom_command(
   OUTPUT hotstack.1
   COMMAND ${SCDOC} < ${PROJECT_SOURCE_DIR}/docs/hotstack.1.scd > hotstack.1
   DEPENDS docs/hotstack.1.scd)
+
+# The generator of the completions runs during the build, so it is compiled for this machine even
+# if the program is not. The object library only gets it the warnings and the lint.
+set(default_host_cc ${CMAKE_C_COMPILER})
+if(CMAKE_CROSSCOMPILING)
+  set(default_host_cc cc)
+endif()
+set(HOTSTACK_HOST_CC ${default_host_cc} CACHE STRING "The C compiler for the machine that builds")
+set(generator_sources packaging/make_completion.c app/cli/command_table.c app/cli/option_table.c)
+file(GLOB table_headers CONFIGURE_DEPENDS app/cli/*.h include/*.h)
+list(TRANSFORM generator_sources PREPEND ${PROJECT_SOURCE_DIR}/)
+add_custom_command(
+  OUTPUT make-completion
+  COMMAND ${HOTSTACK_HOST_CC} -std=gnu17 -I${PROJECT_SOURCE_DIR}/app -I${PROJECT_SOURCE_DIR}/src
+          -I${PROJECT_SOURCE_DIR}/include ${generator_sources} -o make-completion
+  DEPENDS ${generator_sources} ${table_headers})
+add_library(make-completion-check OBJECT packaging/make_completion.c)
+target_include_directories(make-completion-check PRIVATE app)
+foreach(script completion.bash completion.zsh)
+  add_custom_command(
+    OUTPUT ${script}
+    COMMAND ./make-completion < ${PROJECT_SOURCE_DIR}/packaging/${script} > ${script}
+    DEPENDS ${PROJECT_BINARY_DIR}/make-completion ${PROJECT_SOURCE_DIR}/packaging/${script})
+endforeach()
+add_custom_target(completions DEPENDS ${PROJECT_BINARY_DIR}/completion.bash
+                                      ${PROJECT_BINARY_DIR}/completion.zsh)
+
 add_custom_target(installed-files ALL DEPENDS libhotstack.a hotstack.1)
+add_dependencies(installed-files completions)
 
 # Both descriptions find the prefix from their own place, so the installed tree can be moved.
 file(RELATIVE_PATH library_to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
@@ -40,8 +68,8 @@ install(FILES ${built}/hotstack.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig
 install(FILES ${built}/hotstack-config.cmake ${built}/hotstack-config-version.cmake
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/hotstack)
 install(FILES ${built}/hotstack.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES packaging/completion.bash RENAME hotstack
+install(FILES ${built}/completion.bash RENAME hotstack
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES packaging/completion.zsh RENAME _hotstack
+install(FILES ${built}/completion.zsh RENAME _hotstack
         DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
 install(FILES LICENSE TYPE DOC)

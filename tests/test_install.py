@@ -51,10 +51,14 @@ def test_only_the_public_symbols_are_exported(prefix, name, table):
     assert set(re.findall(r"(?m)^\w{16} \w (\w+)$", listing)) == declared
 
 
-def test_the_manual_has_every_option(prefix):
-    options = re.findall(r'{"(-[\w-]+)", OPTION', (ROOT / "app/cli/arguments.c").read_text())
-    manual = (prefix / "share/man/man1/hotstack.1").read_text().replace("\\-", "-")
-    assert len(options) > 30 and [option for option in options if option not in manual] == []
+def test_the_manual_and_the_completions_are_installed(prefix):
+    """test_command_line.py looks into them."""
+    for installed, built in (
+        ("man/man1/hotstack.1", "hotstack.1"),
+        ("bash-completion/completions/hotstack", "completion.bash"),
+        ("zsh/site-functions/_hotstack", "completion.zsh"),
+    ):
+        assert (prefix / "share" / installed).read_text() == (BUILD / built).read_text()
 
 
 def test_completion(any_jdk, java, prefix):

@@ -1,83 +1,49 @@
-/* The command line. */
+/* What a command line says. */
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
+#include "cli/command_table.h"
 #include "hotstack.h"
-
-enum { EXIT_COMPLETE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_PARTIAL = 3 };
-
-typedef enum {
-    COMMAND_DUMP,
-    COMMAND_LIST,
-    COMMAND_JCMD,
-    COMMAND_LOAD,
-    COMMAND_PROPERTIES,
-    COMMAND_SERVE,
-    COMMAND_ANALYZE,
-    COMMAND_TOP,
-    COMMAND_RECORD,
-    COMMAND_HELP,
-    COMMAND_VERSION,
-} cli_command;
-
-typedef enum {
-    OPTION_LOCKS,
-    OPTION_EXTENDED,
-    OPTION_FORCE,
-    OPTION_MIXED,
-    OPTION_HELP,
-    OPTION_VERSION,
-    OPTION_PID,
-    OPTION_EXECUTABLE,
-    OPTION_CORE,
-    OPTION_CONNECT,
-    OPTION_FORMAT,
-    OPTION_OUTPUT,
-    OPTION_VIRTUAL,
-    OPTION_NO_FALLBACK,
-    OPTION_TIMEOUT,
-    OPTION_SYSROOT,
-    OPTION_GROUP,
-    OPTION_THREAD,
-    OPTION_STATE,
-    OPTION_ALL,
-    OPTION_NAME,
-    OPTION_CHILDREN_OF,
-    OPTION_AGENT,
-    OPTION_LISTEN,
-    OPTION_ID,
-    OPTION_TOKEN_FILE,
-    OPTION_CERTIFICATE,
-    OPTION_KEY,
-    OPTION_NO_TLS,
-    OPTION_AUTHORITIES,
-    OPTION_DUMPS,
-    OPTION_INTERVAL,
-    OPTION_DURATION,
-    OPTION_RATE,
-    OPTION_WALL,
-    OPTION_CPU,
-    OPTION_MODE,
-    OPTION_COUNT
-} cli_option;
 
 typedef struct {
     cli_command command;
-    cli_command topic;                 /* of help; COMMAND_HELP for all */
-    const char *meant_command;         /* what a lone operand was meant to be, if it is no host */
-    const char *options[OPTION_COUNT]; /* NULL if absent; "" for one that takes no value */
-    char **operands;                   /* within argv, after the subcommand */
+    cli_command help_topic;
+    const char *meant_command; /* what a lone operand was meant to be, if it is no host */
+    char **operands;           /* within argv, after the command's name */
     int operand_count;
-    double timeout, interval, duration, rate, count; /* each 0 if absent */
-    bool wall_clock;
+
+    /* The rest are the options' values; option_table.c says which goes where. Each is zero if its
+     * option is absent and has no default there. */
+    bool wants_help, wants_version;
+    const char *output_path;
+    double timeout;
+
+    unsigned flags;     /* HS_DUMP_... */
+    const char *format; /* as it was given; `view` has the format to write */
     hs_view view;
-    unsigned flags; /* HS_DUMP_... */
+
+    const char *pid, *address;
+    const char *core, *executable, *sysroot;
+    bool all_jvms;
+    const char *jvm_pattern, *ancestor_pid;
+
+    size_t count;
+    double interval;
+
+    double duration, rate;
+    const char *clock_name;
+    bool cpu_clock, wall_clock; /* `wall_clock` also follows from `clock_name` */
+
+    bool agent_properties;
+
+    const char *listen, *server_id;
+    const char *token_file, *certificate, *key, *authorities;
+    bool without_tls;
 } cli_arguments;
 
-/* Reorders argv. Returns false after reporting a usage error. */
-bool cli_parse_arguments(int argc, char **argv, cli_arguments *arguments);
-/* The process id that `text` spells, or 0. */
-pid_t cli_parse_pid(const char *text);
-bool cli_selects_processes(const cli_arguments *arguments);
+static inline bool cli_selects_jvms(const cli_arguments *arguments)
+{
+    return arguments->all_jvms || arguments->jvm_pattern || arguments->ancestor_pid;
+}
 
 #endif

@@ -1,6 +1,5 @@
 #include "cli/messages.h"
 
-#include "cli/arguments.h"
 #include "cli/plain.h"
 
 #include <stdarg.h>

@@ -1,8 +1,10 @@
-/* What goes to standard error. */
+/* What goes to standard error, and the exit statuses. */
 #ifndef CLI_MESSAGES_H
 #define CLI_MESSAGES_H
 
 #include "hotstack.h"
+
+enum { EXIT_COMPLETE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_PARTIAL = 3 };
 
 #define CLI_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
 

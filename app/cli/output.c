@@ -1,7 +1,6 @@
 #include "cli/output.h"
 
 #include "base/file.h"
-#include "cli/arguments.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,16 +3,10 @@
 #define CLI_SPELLING_H
 
 #include <stdbool.h>
-#include <stddef.h>
 
-/* The candidate that is nearest to a word so far. Zero-initialise, and set `word`. */
-typedef struct {
-    const char *word, *best;
-    size_t distance;
-} cli_guess;
-
-/* Takes the candidate if it is close enough to be a slip, and closer than those before. */
-void cli_consider(cli_guess *guess, const char *candidate);
+/* Each gives NULL if no name is close enough for the word to be a slip. */
+const char *cli_nearest_command(const char *word);
+const char *cli_nearest_option(const char *word);
 /* Reports a usage error, and so returns false. */
 bool cli_suggest_command(const char *word, const char *command);
 

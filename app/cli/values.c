@@ -3,20 +3,85 @@
 #include "base/text.h"
 #include "cli/messages.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool take_number(const char *text, const char *option, double least, double most,
-                        double *value)
+bool cli_is_digits(const char *text)
 {
-    char *end = "";
-    *value = text ? strtod(text, &end) : 0;
-    return !text || (!*end && *value >= least && *value <= most) ||
-           cli_usage_error("%s, from %g to %.0f", option, least, most);
+    return *text && !text[strspn(text, "0123456789")];
 }
 
-/* The place of the first `length` letters of `word` among `words`, which end in NULL; or -1. */
-static int place_of(const char *word, size_t length, const char *const *words)
+pid_t cli_parse_pid(const char *text)
+{
+    errno = 0;
+    long value = cli_is_digits(text) ? strtol(text, NULL, 10) : 0;
+    return errno || value > INT_MAX ? 0 : (pid_t)value;
+}
+
+bool cli_check_pid(const char *text)
+{
+    return cli_parse_pid(text) || cli_usage_error("'%s' is not a process id", text);
+}
+
+static void *field_of(const cli_option *option, cli_arguments *arguments)
+{
+    return (char *)arguments + option->offset;
+}
+
+/* What was given, or else the default; or NULL. */
+static const char *value_of(const cli_option *option, const cli_given_options *given,
+                            cli_command command)
+{
+    const char *value = given->values[option - cli_options];
+    return value || !cli_takes_option(command, option) ? value : option->default_value;
+}
+
+void cli_store_values(const cli_given_options *given, cli_arguments *arguments)
+{
+    for (const cli_option *option = cli_options; option->names[0]; option++) {
+        const char *value = value_of(option, given, arguments->command);
+        if (!value)
+            continue;
+        void *field = field_of(option, arguments);
+        switch (option->kind) {
+        case CLI_SWITCH:
+            *(bool *)field = true;
+            break;
+        case CLI_DUMP_FLAG:
+            *(unsigned *)field |= option->flag;
+            break;
+        case CLI_TEXT:
+        case CLI_PATH:
+        case CLI_PID:
+        case CLI_CHOICE:
+            *(const char **)field = value;
+            break;
+        case CLI_NUMBER:
+        case CLI_WHOLE_NUMBER:
+            break;
+        }
+    }
+}
+
+static bool convert_number(const cli_option *option, const char *text, void *field)
+{
+    char *end;
+    double number = strtod(text, &end);
+    bool is_in_range = number >= option->least && number <= option->most; /* NaN is not */
+    if (*end || !is_in_range)
+        return cli_usage_error("%s takes %s, from %g to %.0f", option->names[0], option->unit,
+                               option->least, option->most);
+    if (option->kind == CLI_WHOLE_NUMBER)
+        *(size_t *)field = (size_t)number;
+    else
+        *(double *)field = number;
+    return true;
+}
+
+/* The index of the first `length` letters of `word` among `words`, which end in NULL; or -1. */
+static int index_of(const char *word, size_t length, const char *const *words)
 {
     for (int i = 0; words[i]; i++)
         if (strlen(words[i]) == length && strncasecmp(word, words[i], length) == 0)
@@ -24,76 +89,106 @@ static int place_of(const char *word, size_t length, const char *const *words)
     return -1;
 }
 
+static bool check_choice(const cli_option *option, const char *text)
+{
+    if (index_of(text, strlen(text), option->choices) >= 0)
+        return true;
+    HS_AUTO_BUFFER hs_buffer list = {0};
+    hs_buffer_add_string(&list, option->choices[0]);
+    for (const char *const *choice = option->choices + 1; *choice; choice++)
+        hs_buffer_format(&list, "%s%s", choice[1] ? ", " : " or ", *choice);
+    return cli_usage_error("%s takes %s, not '%s'", option->names[0], hs_buffer_text(&list), text);
+}
+
+static bool convert_value(const cli_option *option, const char *text, cli_arguments *arguments)
+{
+    switch (option->kind) {
+    case CLI_NUMBER:
+    case CLI_WHOLE_NUMBER:
+        return convert_number(option, text, field_of(option, arguments));
+    case CLI_CHOICE:
+        return check_choice(option, text);
+    case CLI_PID:
+        return cli_check_pid(text);
+    case CLI_SWITCH:
+    case CLI_DUMP_FLAG:
+    case CLI_TEXT:
+    case CLI_PATH:
+        break;
+    }
+    return true;
+}
+
+static bool convert_kind(cli_value_kind kind, const cli_given_options *given,
+                         cli_arguments *arguments)
+{
+    for (const cli_option *option = cli_options; option->names[0]; option++) {
+        const char *value = value_of(option, given, arguments->command);
+        if (value && option->kind == kind && !convert_value(option, value, arguments))
+            return false;
+    }
+    return true;
+}
+
+static bool check_options_apply(const cli_given_options *given, cli_command command)
+{
+    const char *name = cli_commands[command].name;
+    for (const cli_option *option = cli_options; option->names[0]; option++)
+        if (given->values[option - cli_options] && !cli_takes_option(command, option))
+            return cli_usage_error("%s does not apply to %s", option->names[0],
+                                   name ? name : "a dump");
+    return true;
+}
+
+static hs_format format_by_ending(const char *path)
+{
+    if (path && hs_ends_with(path, ".html"))
+        return HS_FORMAT_HTML;
+    if (path && hs_ends_with(path, ".json"))
+        return HS_FORMAT_JSON;
+    return HS_FORMAT_TEXT;
+}
+
+static bool choose_format(cli_arguments *arguments)
+{
+    const char *name = arguments->format;
+    arguments->view.format = name ? (hs_format)index_of(name, strlen(name), cli_format_names)
+                                  : format_by_ending(arguments->output_path);
+    if (arguments->command == COMMAND_RECORD && arguments->view.format == HS_FORMAT_JSON)
+        return cli_usage_error("record writes --format collapsed or html");
+    return true;
+}
+
+/* Any java.lang.Thread.State is taken, though the help names only those of live threads. */
 static bool check_states(const char *list)
 {
     static const char *const states[] = {"NEW",           "RUNNABLE",   "BLOCKED", "WAITING",
                                          "TIMED_WAITING", "TERMINATED", NULL};
     for (const char *rest = list; rest; rest = strchr(rest, ',') ? strchr(rest, ',') + 1 : NULL)
-        if (place_of(rest, strcspn(rest, ","), states) < 0)
+        if (index_of(rest, strcspn(rest, ","), states) < 0)
             return cli_usage_error("--state takes RUNNABLE, BLOCKED, WAITING or TIMED_WAITING, "
                                    "with commas between; not '%s'",
                                    list);
     return true;
 }
 
-static const char *format_by_ending(const char *path)
+static bool choose_clock(cli_arguments *arguments)
 {
-    return path && hs_ends_with(path, ".html")   ? "html"
-           : path && hs_ends_with(path, ".json") ? "json"
-                                                 : "text";
+    const char *name = arguments->clock_name;
+    bool names_cpu = name && hs_equal(name, "cpu"), names_wall = name && hs_equal(name, "wall");
+    arguments->cpu_clock |= names_cpu;
+    arguments->wall_clock |= names_wall;
+    if ((name && !names_cpu && !names_wall) || (arguments->cpu_clock && arguments->wall_clock))
+        return cli_usage_error("a recording is either --cpu or --wall");
+    return true;
 }
 
-static bool take_view(cli_arguments *arguments)
+bool cli_convert_values(const cli_given_options *given, cli_arguments *arguments)
 {
-    static const char *const formats[] = {[HS_FORMAT_TEXT] = "text",
-                                          [HS_FORMAT_JSON] = "json",
-                                          [HS_FORMAT_COLLAPSED] = "collapsed",
-                                          [HS_FORMAT_HTML] = "html",
-                                          NULL};
-    const char *const *options = arguments->options;
-    bool is_recording = arguments->command == COMMAND_RECORD;
-    const char *name =
-        options[OPTION_FORMAT] ? options[OPTION_FORMAT] : format_by_ending(options[OPTION_OUTPUT]);
-    int format = place_of(name, strlen(name), formats);
-    if (format < 0)
-        return cli_usage_error("--format takes text, json, collapsed or html, not '%s'", name);
-    if (is_recording && format == HS_FORMAT_JSON)
-        return cli_usage_error("record writes --format collapsed or html");
-    arguments->view = (hs_view){(hs_format)format, options[OPTION_THREAD], options[OPTION_STATE],
-                                .group = options[OPTION_GROUP]};
-    return check_states(options[OPTION_STATE]);
-}
-
-static bool take_clock(cli_arguments *arguments)
-{
-    const char *const *options = arguments->options;
-    const char *mode = options[OPTION_MODE]   ? options[OPTION_MODE]
-                       : options[OPTION_WALL] ? "wall"
-                                              : "cpu";
-    arguments->wall_clock = strcmp(mode, "wall") == 0;
-    return (arguments->wall_clock ? !options[OPTION_CPU]
-                                  : strcmp(mode, "cpu") == 0 && !options[OPTION_WALL]) ||
-           cli_usage_error("a recording is either --cpu or --wall");
-}
-
-bool cli_take_values(cli_arguments *arguments)
-{
-    const char *const *options = arguments->options;
-    arguments->flags = (options[OPTION_LOCKS] ? HS_DUMP_LOCKS : 0U) |
-                       (options[OPTION_EXTENDED] ? HS_DUMP_EXTENDED : 0U) |
-                       (options[OPTION_FORCE] ? HS_DUMP_FORCE : 0U) |
-                       (options[OPTION_MIXED] ? HS_DUMP_MIXED : 0U) |
-                       (options[OPTION_VIRTUAL] ? HS_DUMP_VIRTUAL : 0U) |
-                       (options[OPTION_NO_FALLBACK] ? HS_DUMP_NO_FALLBACK : 0U);
-    return take_number(options[OPTION_TIMEOUT], "--timeout takes a number of seconds", 0.001, 1e6,
-                       &arguments->timeout) &&
-           take_number(options[OPTION_INTERVAL], "--interval takes a number of seconds", 0.01, 1e5,
-                       &arguments->interval) &&
-           take_number(options[OPTION_DURATION], "--duration takes a number of seconds", 0.01, 1e6,
-                       &arguments->duration) &&
-           take_number(options[OPTION_RATE], "--rate takes samples a second", 0.01, 1000,
-                       &arguments->rate) &&
-           take_number(options[OPTION_DUMPS], "--count takes a number of dumps", 1, 1000,
-                       &arguments->count) &&
-           take_view(arguments) && take_clock(arguments);
+    return check_options_apply(given, arguments->command) &&
+           convert_kind(CLI_NUMBER, given, arguments) &&
+           convert_kind(CLI_WHOLE_NUMBER, given, arguments) &&
+           convert_kind(CLI_CHOICE, given, arguments) && choose_format(arguments) &&
+           check_states(arguments->view.state) && choose_clock(arguments) &&
+           convert_kind(CLI_PID, given, arguments);
 }

@@ -7,16 +7,19 @@
 
 #define CPU_WINDOW 0.25
 
-#define USUAL_COUNT 3 /* when only an interval is given */
+static size_t dumps_to_take(const cli_arguments *arguments)
+{
+    if (arguments->count)
+        return arguments->count;
+    return arguments->interval > 0 ? CLI_DEFAULT_SERIES_COUNT : 1;
+}
 
 static void survey_process(cli_intake *intake, pid_t pid, bool is_one_of_several)
 {
     (void)is_one_of_several;
     const cli_arguments *arguments = intake->arguments;
-    size_t count = arguments->count > 0      ? (size_t)arguments->count
-                   : arguments->interval > 0 ? USUAL_COUNT
-                                             : 1;
-    double interval = arguments->interval > 0 ? arguments->interval : USUAL_INTERVAL;
+    size_t count = dumps_to_take(arguments);
+    double interval = arguments->interval > 0 ? arguments->interval : CLI_DEFAULT_INTERVAL;
     cli_progress progress = {.job = "taking dumps"};
     hs_jvm *jvm;
     hs_error *error = cli_open_jvm(arguments, pid, &jvm);

@@ -1,4 +1,5 @@
 /* hotstack jcmd */
+#include "cli/values.h"
 #include "commands/commands.h"
 #include "commands/jvm_selection.h"
 

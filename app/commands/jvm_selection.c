@@ -2,13 +2,14 @@
 
 #include "base/text.h"
 #include "cli/messages.h"
+#include "cli/values.h"
 
 #include <stdlib.h>
 
 int cli_select(const cli_arguments *arguments, cli_selection *selection)
 {
-    const char *pattern = arguments->options[OPTION_NAME];
-    const char *parent = arguments->options[OPTION_CHILDREN_OF];
+    const char *pattern = arguments->jvm_pattern;
+    const char *parent = arguments->ancestor_pid;
     *selection = (cli_selection){0};
     hs_error *error = hs_list_jvms(parent ? cli_parse_pid(parent) : 0, &selection->list);
     if (error)

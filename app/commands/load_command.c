@@ -1,4 +1,5 @@
 /* hotstack load */
+#include "cli/values.h"
 #include "commands/commands.h"
 #include "commands/jvm_selection.h"
 

@@ -27,7 +27,7 @@ bool cli_prepare_network(const cli_arguments *arguments, char token[CLI_TOKEN_SI
     /* These two are built in. Any other would be loaded from a C library that may not match. */
     __nss_configure_lookup("hosts", "files dns");
 #endif
-    const char *path = arguments->options[OPTION_TOKEN_FILE], *variable = getenv("HOTSTACK_TOKEN");
+    const char *path = arguments->token_file, *variable = getenv("HOTSTACK_TOKEN");
     snprintf(token, CLI_TOKEN_SIZE, "%s", variable ? variable : "");
     if (path && !read_token_file(path, token))
         return false;

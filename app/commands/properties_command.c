@@ -1,4 +1,5 @@
 /* hotstack properties */
+#include "cli/values.h"
 #include "commands/commands.h"
 #include "commands/jvm_selection.h"
 
@@ -24,8 +25,7 @@ static void print_property(void *output, const char *key, const char *value)
 
 int cli_properties(const cli_arguments *arguments, cli_output *output)
 {
-    hs_property_set set =
-        arguments->options[OPTION_AGENT] ? HS_AGENT_PROPERTIES : HS_SYSTEM_PROPERTIES;
+    hs_property_set set = arguments->agent_properties ? HS_AGENT_PROPERTIES : HS_SYSTEM_PROPERTIES;
     hs_jvm *jvm;
     hs_error *error = cli_open_jvm(arguments, cli_parse_pid(arguments->operands[0]), &jvm);
     if (!error)

@@ -1,40 +1,39 @@
 /* hotstack record */
 #include "cli/interrupt.h"
 #include "cli/progress.h"
+#include "cli/values.h"
 #include "commands/commands.h"
 #include "commands/jvm_selection.h"
 
 #include <inttypes.h>
 
-#define USUAL_DURATION 10
-#define USUAL_RATE 50
-
 typedef struct {
     cli_progress progress;
     double duration;
-} watcher;
+} recording_progress;
 
-static bool goes_on(void *context, double elapsed, uint64_t samples)
+/* Returns whether to go on. */
+static bool show_progress(void *context, double elapsed, uint64_t samples)
 {
     (void)samples;
-    watcher *watching = context;
-    cli_show_progress(&watching->progress, (uint64_t)(elapsed * 1000),
-                      (uint64_t)(watching->duration * 1000));
+    recording_progress *recording = context;
+    cli_show_progress(&recording->progress, (uint64_t)(elapsed * 1000),
+                      (uint64_t)(recording->duration * 1000));
     return !cli_is_interrupted();
 }
 
 int cli_record(const cli_arguments *arguments, cli_output *output)
 {
-    watcher watching = {{.job = "recording, until Ctrl-C at the latest"},
-                        arguments->duration > 0 ? arguments->duration : USUAL_DURATION};
-    hs_record_options options = {.duration = watching.duration,
-                                 .rate = arguments->rate > 0 ? arguments->rate : USUAL_RATE,
+    recording_progress recording = {{.job = "recording, until Ctrl-C at the latest"},
+                                    arguments->duration};
+    hs_record_options options = {.duration = arguments->duration,
+                                 .rate = arguments->rate,
                                  .wall_clock = arguments->wall_clock,
                                  .flags = arguments->flags & HS_DUMP_MIXED,
                                  .thread = arguments->view.thread,
                                  .state = arguments->view.state,
-                                 .goes_on = goes_on,
-                                 .context = &watching};
+                                 .goes_on = show_progress,
+                                 .context = &recording};
     hs_jvm *jvm;
     hs_profile *profile = NULL;
     cli_catch_interrupt();
@@ -42,7 +41,7 @@ int cli_record(const cli_arguments *arguments, cli_output *output)
     if (!error)
         error = hs_jvm_record(jvm, &options, &profile);
     hs_jvm_close(jvm);
-    cli_end_progress(&watching.progress);
+    cli_end_progress(&recording.progress);
     if (!error)
         error = hs_profile_render(profile, arguments->view.format, cli_output_sink(output));
     const char *note;
@@ -50,9 +49,7 @@ int cli_record(const cli_arguments *arguments, cli_output *output)
         cli_say("%s", note);
     if (!error)
         cli_say("recorded %" PRIu64 " samples", hs_profile_samples(profile));
-    int status = error                             ? cli_report(error)
-                 : hs_profile_is_complete(profile) ? EXIT_COMPLETE
-                                                   : EXIT_PARTIAL;
+    int status = error || hs_profile_is_complete(profile) ? cli_report(error) : EXIT_PARTIAL;
     hs_profile_free(profile);
     return status;
 }

@@ -1,4 +1,5 @@
 /* hotstack serve */
+#include "cli/values.h"
 #include "commands/commands.h"
 #include "commands/network.h"
 #include "http/serve.h"
@@ -13,7 +14,6 @@ static void announce(const char *url)
 int cli_serve(const cli_arguments *arguments, cli_output *output)
 {
     (void)output;
-    const char *const *options = arguments->options;
     char token[CLI_TOKEN_SIZE];
     if (!cli_prepare_network(arguments, token))
         return EXIT_FAILED;
@@ -21,18 +21,17 @@ int cli_serve(const cli_arguments *arguments, cli_output *output)
     for (int i = 0; pids && i < arguments->operand_count; i++)
         pids[i] = cli_parse_pid(arguments->operands[i]);
     serve_settings settings = {
-        .listen = options[OPTION_LISTEN],
-        .id = options[OPTION_ID],
+        .listen = arguments->listen,
+        .id = arguments->server_id,
         .token = *token ? token : NULL,
-        .certificate = options[OPTION_CERTIFICATE],
-        .key = options[OPTION_KEY],
-        .without_tls = options[OPTION_NO_TLS],
+        .certificate = arguments->certificate,
+        .key = arguments->key,
+        .without_tls = arguments->without_tls,
         .timeout = arguments->timeout,
         .pids = pids,
         .pid_count = pids ? (size_t)arguments->operand_count : 0,
-        .core = options[OPTION_CORE],
-        .core_options = {.executable = options[OPTION_EXECUTABLE],
-                         .sysroot = options[OPTION_SYSROOT]},
+        .core = arguments->core,
+        .core_options = {.executable = arguments->executable, .sysroot = arguments->sysroot},
         .announce = announce,
     };
     hs_error *error = serve_run(&settings);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "cli/progress.h"
 #include "cli/spelling.h"
+#include "cli/values.h"
 #include "commands/intake.h"
 #include "commands/jvm_selection.h"
 #include "commands/network.h"
@@ -21,8 +22,8 @@ static void take_core(cli_intake *intake, const char *path)
 {
     const cli_arguments *arguments = intake->arguments;
     cli_progress progress = {.job = "unpacking the core"};
-    hs_core_options options = {arguments->options[OPTION_EXECUTABLE],
-                               arguments->options[OPTION_SYSROOT], cli_show_progress, &progress};
+    hs_core_options options = {arguments->executable, arguments->sysroot, cli_show_progress,
+                               &progress};
     hs_dump *dump;
     hs_error *error = hs_core_dump(path, &options, arguments->flags, &dump);
     cli_end_progress(&progress);
@@ -113,9 +114,8 @@ static void take_remote(cli_intake *intake, const char *address)
         intake->is_misused = !cli_suggest_command(address, arguments->meant_command);
         return;
     }
-    serve_question question = {address, *token ? token : NULL,
-                               arguments->options[OPTION_AUTHORITIES], arguments->timeout,
-                               .flags = arguments->flags};
+    serve_question question = {address, *token ? token : NULL, arguments->authorities,
+                               arguments->timeout, .flags = arguments->flags};
     if (!serve_is_url(address) && !question.authorities) {
         hs_dump *dump;
         hs_error *error = hs_remote_dump(address, arguments->timeout, arguments->flags, &dump);
@@ -141,14 +141,13 @@ static void take_selected(cli_intake *intake, cli_process_taker *take_process)
 int cli_take_all(cli_intake *intake, cli_process_taker *take_process)
 {
     const cli_arguments *arguments = intake->arguments;
-    const char *const *options = arguments->options;
-    if (options[OPTION_CONNECT])
-        take_remote(intake, options[OPTION_CONNECT]);
-    else if (options[OPTION_CORE])
-        take_core(intake, options[OPTION_CORE]);
-    else if (options[OPTION_PID])
-        take_process(intake, cli_parse_pid(options[OPTION_PID]), false);
-    else if (cli_selects_processes(arguments))
+    if (arguments->address)
+        take_remote(intake, arguments->address);
+    else if (arguments->core)
+        take_core(intake, arguments->core);
+    else if (arguments->pid)
+        take_process(intake, cli_parse_pid(arguments->pid), false);
+    else if (cli_selects_jvms(arguments))
         take_selected(intake, take_process);
     else
         for (int i = 0; i < arguments->operand_count && !intake->output->failure; i++) {

@@ -1,11 +1,12 @@
 /* hotstack top */
 #include "cli/interrupt.h"
+#include "cli/values.h"
 #include "commands/commands.h"
 #include "commands/jvm_selection.h"
 
 #include <sys/ioctl.h>
 
-#define FIRST_WINDOW 0.5
+#define FIRST_CPU_WINDOW 0.5
 
 #define PIPED_THREADS 20
 #define SCREEN_DEPTH 4
@@ -53,21 +54,27 @@ static hs_error *show(const hs_dump *dump, hs_view view, cli_output *output, boo
     return hs_dump_render_view(dump, &view, (hs_sink){write_fitting, &shown});
 }
 
+/* The seconds for which CPU use is watched before a dump. */
+static double cpu_window(const cli_arguments *arguments, bool is_first)
+{
+    if (arguments->interval > 0)
+        return arguments->interval;
+    return is_first ? FIRST_CPU_WINDOW : CLI_DEFAULT_INTERVAL;
+}
+
 int cli_top(const cli_arguments *arguments, cli_output *output)
 {
     bool is_refreshing = output->is_terminal && arguments->view.format == HS_FORMAT_TEXT;
-    size_t count = arguments->count > 0 ? (size_t)arguments->count : is_refreshing ? SIZE_MAX : 1;
+    size_t count = arguments->count;
+    if (!count)
+        count = is_refreshing ? SIZE_MAX : 1;
     int status = EXIT_COMPLETE;
     hs_jvm *jvm;
     hs_error *error = cli_open_jvm(arguments, cli_parse_pid(arguments->operands[0]), &jvm);
     cli_catch_interrupt();
     for (size_t i = 0; !error && i < count && !cli_is_interrupted(); i++) {
         hs_dump *dump;
-        error = hs_jvm_survey(jvm, arguments->flags,
-                              arguments->interval > 0 ? arguments->interval
-                              : i                     ? USUAL_INTERVAL
-                                                      : FIRST_WINDOW,
-                              &dump);
+        error = hs_jvm_survey(jvm, arguments->flags, cpu_window(arguments, i == 0), &dump);
         if (!error)
             error = show(dump, arguments->view, output, is_refreshing);
         if (!error && !is_refreshing) {
@@ -75,8 +82,9 @@ int cli_top(const cli_arguments *arguments, cli_output *output)
             if (!hs_dump_count_selected(dump, &arguments->view))
                 cli_say_no_match(&arguments->view);
             cli_say_pause(hs_dump_pause(dump));
+            if (!hs_dump_is_complete(dump))
+                status = EXIT_PARTIAL;
         }
-        status = error || is_refreshing || hs_dump_is_complete(dump) ? status : EXIT_PARTIAL;
         hs_dump_free(dump);
     }
     hs_jvm_close(jvm);

@@ -5,7 +5,7 @@
 #include "hotstack.h"
 
 typedef struct {
-    const char *listen; /* ADDRESS:PORT, or NULL for loopback */
+    const char *listen; /* HOST[:PORT]; PORT for loopback; or :PORT for every address */
     const char *id, *token;
     const char *certificate, *key;
     bool without_tls;

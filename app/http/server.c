@@ -140,16 +140,18 @@ static hs_error *start_listening(server *self, const serve_settings *settings,
     return NULL;
 }
 
+/* What to put before an address that names no host. */
+static const char *implied_host(const char *address)
+{
+    if (*address == ':')
+        return "0.0.0.0";
+    return hs_parse_count(address) >= 0 ? "127.0.0.1:" : "";
+}
+
 static hs_error *run(server *self, const serve_settings *settings)
 {
-
     char listen[300];
-    const char *given = settings->listen ? settings->listen : "127.0.0.1";
-    snprintf(listen, sizeof listen, "%s%s",
-             *given == ':'                ? "0.0.0.0"
-             : hs_parse_count(given) >= 0 ? "127.0.0.1:"
-                                          : "",
-             given);
+    snprintf(listen, sizeof listen, "%s%s", implied_host(settings->listen), settings->listen);
     hs_endpoint endpoint;
     HS_TRY(hs_parse_endpoint(listen, HS_DEFAULT_PORT, &endpoint));
     HS_TRY(check_settings(settings, &endpoint));

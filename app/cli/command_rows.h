@@ -1,0 +1,123 @@
+/* The table of commands, in the order of the help. A row is
+ *
+ *     COMMAND(id, function, the fields of a cli_command_info...)
+ *
+ * and whoever includes this file defines COMMAND to pick the columns that it needs. Only
+ * app/commands and app/main.c pick the function, so the parser, the help and the generator of the
+ * completions link without the commands. A new command also needs an entry in the manual page. */
+
+// clang-format off
+COMMAND(COMMAND_DUMP, cli_dump,
+    .operands = CLI_SOURCE_OPERANDS,
+    .option_groups = CLI_DUMP_OPTIONS | CLI_STACK_OPTIONS | CLI_ATTACH_OPTIONS |
+                     CLI_JVM_SELECTION_OPTIONS | CLI_CORE_OPTIONS | CLI_TOKEN_OPTIONS,
+    .description =
+        "  hotstack [-l] [-e] <pid>...                 ask the JVM; if it cannot answer, read it\n"
+        "  hotstack -F [-m] [-l] <pid>                 read it from outside, without asking\n"
+        "  hotstack [-m] [-l] <executable> <core>      read a core file; also --core <core>\n"
+        "  hotstack [-m] [-l] [server_id@]host[:port]  ask a debug server, or hotstack serve\n"
+        "  hotstack <file | ->                         convert a saved dump, with --format")
+
+COMMAND(COMMAND_ANALYZE, cli_analyze,
+    .name = "analyze",
+    .synopsis = "<pid | core | file | ->...",
+    .operands = CLI_SOURCE_OPERANDS,
+    .option_groups = CLI_DUMP_OPTIONS | CLI_STACK_OPTIONS | CLI_ATTACH_OPTIONS |
+                     CLI_JVM_SELECTION_OPTIONS | CLI_CORE_OPTIONS | CLI_TOKEN_OPTIONS |
+                     CLI_SERIES_OPTIONS,
+    .summary = "say why it is stuck",
+    .description =
+        "Says why a JVM is stuck. Several dumps of one JVM also show who made no progress.\n"
+        "\"No findings\" is said only of a JVM that was read whole.",
+    .variants = {{"--count", .help = "how many dumps to take of a pid (default: 1; "
+                                     CLI_TEXT_OF(CLI_DEFAULT_SERIES_COUNT) " with --interval)"}},
+    .example = "--count 3 --interval 5 4242")
+
+COMMAND(COMMAND_TOP, cli_top,
+    .name = "top",
+    .synopsis = "<pid>",
+    .operands = CLI_PID_FIRST, .least_operands = 1, .most_operands = 1,
+    .expected_operands = "one <pid>",
+    .option_groups = CLI_STACK_OPTIONS | CLI_ATTACH_OPTIONS | CLI_SERIES_OPTIONS,
+    .summary = "the busiest threads, with their stacks",
+    .description =
+        "Shows the threads that use the most CPU, with their stacks. On a terminal it refreshes.",
+    .variants = {{"--count", .help = "how many times (default: until Ctrl-C; once into a pipe)"}},
+    .example = "--state RUNNABLE --interval 1 4242")
+
+COMMAND(COMMAND_RECORD, cli_record,
+    .name = "record",
+    .synopsis = "<pid>",
+    .operands = CLI_PID_FIRST, .least_operands = 1, .most_operands = 1,
+    .expected_operands = "one <pid>",
+    .option_groups = CLI_STACK_OPTIONS,
+    .summary = "sample stacks over time",
+    .description = "Samples stacks from outside, and writes them collapsed or as a flame graph.",
+    .variants = {{"--format", .help = "collapsed or html (default: collapsed; html for -o *.html)",
+                  .choices = CLI_WORDS("collapsed", "html")}},
+    .example = "--duration 30 -o flames.html 4242")
+
+COMMAND(COMMAND_LIST, cli_list,
+    .name = "list",
+    .synopsis = "",
+    .operands = CLI_NO_OPERANDS,
+    .expected_operands = "no operand",
+    .option_groups = CLI_ATTACH_OPTIONS | CLI_JVM_SELECTION_OPTIONS,
+    .summary = "the JVMs of this host, in containers too",
+    .description =
+        "Lists the JVMs of this host, in containers too, and the ways in which each can be dumped.",
+    .example = "--name Shop")
+
+COMMAND(COMMAND_JCMD, cli_jcmd,
+    .name = "jcmd",
+    .synopsis = "<pid> <command> [args]",
+    .operands = CLI_PID_FIRST, .least_operands = 2, .most_operands = INT_MAX,
+    .expected_operands = "<pid> <command> [args]",
+    .option_groups = CLI_ATTACH_OPTIONS,
+    .summary = "run a diagnostic command",
+    .description =
+        "Runs a diagnostic command. `hotstack jcmd <pid> help` lists those that the JVM has.\n"
+        "All that follows the command is passed on to it, except --timeout.",
+    .example = "4242 GC.heap_info")
+
+COMMAND(COMMAND_LOAD, cli_load,
+    .name = "load",
+    .synopsis = "<pid> <agent.jar|.so> [opts]",
+    .operands = CLI_PID_FIRST, .least_operands = 2, .most_operands = 3,
+    .expected_operands = "<pid> <agent> [options]; quote options that hold spaces",
+    .option_groups = CLI_ATTACH_OPTIONS,
+    .summary = "load an agent",
+    .description =
+        "Loads an agent, and gives it the word that follows as its options. If the JVM cannot see\n"
+        "the file, a copy is put into its /tmp, and stays.",
+    .example = "4242 agent.jar port=8778")
+
+COMMAND(COMMAND_PROPERTIES, cli_properties,
+    .name = "properties",
+    .synopsis = "<pid>",
+    .operands = CLI_PID_FIRST, .least_operands = 1, .most_operands = 1,
+    .expected_operands = "one <pid>",
+    .option_groups = CLI_ATTACH_OPTIONS,
+    .summary = "system (or agent) properties, key=value",
+    .description = "Prints the system properties, as key=value.",
+    .example = "--agent 4242")
+
+COMMAND(COMMAND_SERVE, cli_serve,
+    .name = "serve",
+    .synopsis = "<pid>... | --core FILE",
+    .operands = CLI_PIDS_OR_CORE, .most_operands = INT_MAX,
+    .expected_operands = "<pid>..., or --core FILE",
+    .option_groups = CLI_CORE_OPTIONS | CLI_TOKEN_OPTIONS,
+    .summary = "offer dumps to other machines",
+    .description = "Offers dumps over HTTP. Beyond loopback it needs a token, and TLS or --no-tls.",
+    .example = "--id shop --listen 8099 4242")
+
+COMMAND(COMMAND_HELP, cli_help,
+    .name = "help",
+    .synopsis = "[command]",
+    .operands = CLI_COMMAND_OPERAND,
+    .summary = "a command's options, and an example")
+
+/* Chosen by --version. */
+COMMAND(COMMAND_VERSION, cli_version, .operands = CLI_NO_OPERANDS)
+// clang-format on

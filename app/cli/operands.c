@@ -1,0 +1,76 @@
+#include "cli/operands.h"
+
+#include "cli/messages.h"
+#include "cli/values.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static bool check_pids(char *const *operands, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (!cli_check_pid(operands[i]))
+            return false;
+    return true;
+}
+
+/* As jstack reads them: pids, an executable and its core, or an address. A path is our addition. */
+static bool classify_dump_operands(cli_arguments *arguments)
+{
+    char **operands = arguments->operands;
+    if (cli_is_digits(operands[0]))
+        return check_pids(operands, arguments->operand_count);
+    if (arguments->operand_count > 2)
+        return cli_usage_error("too many operands");
+    struct stat status;
+    if (arguments->operand_count == 2) {
+        arguments->executable = operands[0];
+        arguments->core = operands[1];
+    } else if (stat(operands[0], &status) != 0 && !strchr("/.-", operands[0][0])) {
+        arguments->address = operands[0];
+    }
+    return true;
+}
+
+static bool may_read_core(const cli_arguments *arguments)
+{
+    if (arguments->core)
+        return true;
+    if (!arguments->operand_count || arguments->address)
+        return false;
+    /* Only a dump cannot have files after a pid. */
+    return arguments->command != COMMAND_DUMP || !cli_is_digits(arguments->operands[0]);
+}
+
+static bool resolve_sources(cli_arguments *arguments)
+{
+    int sources = (arguments->operand_count > 0) + cli_selects_jvms(arguments) + !!arguments->pid +
+                  !!arguments->core + !!arguments->address;
+    if (arguments->executable && !arguments->core)
+        return cli_usage_error("--exe needs --core");
+    if (sources == 0)
+        return cli_usage_error("name a process, a core, a saved dump or a server");
+    if (sources > 1)
+        return cli_usage_error("name one source: processes, a core, a saved dump or a server");
+    if (arguments->command == COMMAND_DUMP && arguments->operand_count &&
+        !classify_dump_operands(arguments))
+        return false;
+    if (arguments->sysroot && !may_read_core(arguments))
+        return cli_usage_error("--sysroot applies only to a core");
+    return true;
+}
+
+bool cli_resolve_operands(cli_arguments *arguments)
+{
+    const cli_command_info *command = &cli_commands[arguments->command];
+    if (command->operands == CLI_SOURCE_OPERANDS)
+        return resolve_sources(arguments);
+    int count = arguments->operand_count;
+    bool has_both_or_neither =
+        command->operands == CLI_PIDS_OR_CORE && (count > 0) == (arguments->core != NULL);
+    if (count < command->least_operands || count > command->most_operands || has_both_or_neither)
+        return cli_usage_error("%s takes %s", command->name, command->expected_operands);
+    if (command->operands == CLI_PID_FIRST && count > 0)
+        return cli_check_pid(arguments->operands[0]);
+    return command->operands != CLI_PIDS_OR_CORE || check_pids(arguments->operands, count);
+}
