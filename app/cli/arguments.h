@@ -41,7 +41,8 @@ typedef struct {
     bool without_tls;
 } cli_arguments;
 
-static inline bool cli_selects_jvms(const cli_arguments *arguments)
+/* Whether the JVMs are to be found among all of the host, not named one by one. */
+static inline bool cli_has_jvm_filter(const cli_arguments *arguments)
 {
     return arguments->all_jvms || arguments->jvm_pattern || arguments->ancestor_pid;
 }

@@ -44,8 +44,8 @@ static bool may_read_core(const cli_arguments *arguments)
 
 static bool resolve_sources(cli_arguments *arguments)
 {
-    int sources = (arguments->operand_count > 0) + cli_selects_jvms(arguments) + !!arguments->pid +
-                  !!arguments->core + !!arguments->address;
+    int sources = (arguments->operand_count > 0) + cli_has_jvm_filter(arguments) +
+                  !!arguments->pid + !!arguments->core + !!arguments->address;
     if (arguments->executable && !arguments->core)
         return cli_usage_error("--exe needs --core");
     if (sources == 0)

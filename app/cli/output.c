@@ -57,7 +57,7 @@ int cli_open_spill(void)
 }
 
 /* Returns how much was written before an error, or a wait of `timeout`, ended it. */
-static size_t write_patiently(int fd, const char *data, size_t size, int timeout, int *failure)
+static size_t write_with_timeout(int fd, const char *data, size_t size, int timeout, int *failure)
 {
     size_t done = 0;
     while (done < size && !*failure) {
@@ -78,7 +78,7 @@ static void drain_spill(cli_output *output)
     ssize_t got;
     for (off_t at = 0;
          !output->failure && (got = pread(output->spill, block, sizeof block, at)) > 0; at += got)
-        write_patiently(output->fd, block, (size_t)got, -1, &output->failure);
+        write_with_timeout(output->fd, block, (size_t)got, -1, &output->failure);
     close(output->spill);
     output->spill = -1;
 }
@@ -87,16 +87,16 @@ static void put(cli_output *output, const char *data, size_t size)
 {
     size_t done = 0;
     if (output->spill < 0) {
-        done = write_patiently(output->fd, data, size, STALL_MILLISECONDS, &output->failure);
+        done = write_with_timeout(output->fd, data, size, STALL_MILLISECONDS, &output->failure);
         if (done == size || output->failure)
             return;
         output->spill = cli_open_spill();
     }
     int spill_failure = 0;
-    done += write_patiently(output->spill, data + done, size - done, -1, &spill_failure);
+    done += write_with_timeout(output->spill, data + done, size - done, -1, &spill_failure);
     if (spill_failure) { /* no room: all that is left is to wait for the reader */
         drain_spill(output);
-        write_patiently(output->fd, data + done, size - done, -1, &output->failure);
+        write_with_timeout(output->fd, data + done, size - done, -1, &output->failure);
     }
 }
 

@@ -90,7 +90,7 @@ static bool catch_misspelt_command(cli_arguments *arguments)
     if (strpbrk(word, "/.:@") || stat(word, &status) == 0)
         return true;
     arguments->meant_command = cli_nearest_command(word);
-    bool may_be_host = arguments->operand_count == 1 && !cli_selects_jvms(arguments) &&
+    bool may_be_host = arguments->operand_count == 1 && !cli_has_jvm_filter(arguments) &&
                        !arguments->pid && !arguments->core;
     return !arguments->meant_command || may_be_host ||
            cli_suggest_command(word, arguments->meant_command);

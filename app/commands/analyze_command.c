@@ -2,7 +2,7 @@
 #include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "commands/commands.h"
-#include "commands/intake.h"
+#include "commands/dump_sources.h"
 #include "commands/jvm_selection.h"
 
 #define CPU_WINDOW 0.25
@@ -14,10 +14,10 @@ static size_t dumps_to_take(const cli_arguments *arguments)
     return arguments->interval > 0 ? CLI_DEFAULT_SERIES_COUNT : 1;
 }
 
-static void survey_process(cli_intake *intake, pid_t pid, bool is_one_of_several)
+static void survey_process(cli_results *results, pid_t pid, bool is_one_of_several)
 {
     (void)is_one_of_several;
-    const cli_arguments *arguments = intake->arguments;
+    const cli_arguments *arguments = results->arguments;
     size_t count = dumps_to_take(arguments);
     double interval = arguments->interval > 0 ? arguments->interval : CLI_DEFAULT_INTERVAL;
     cli_progress progress = {.job = "taking dumps"};
@@ -34,19 +34,20 @@ static void survey_process(cli_intake *intake, pid_t pid, bool is_one_of_several
         if (error)
             break;
         cli_say_pause(hs_dump_pause(dump));
-        cli_take(intake, dump, NULL);
+        cli_results_add(results, dump, NULL);
     }
     hs_jvm_close(jvm);
     if (error)
-        cli_take(intake, NULL, error);
+        cli_results_add(results, NULL, error);
     else
-        intake->failed += i < count;
+        results->failed += i < count;
 }
 
 int cli_analyze(const cli_arguments *arguments, cli_output *output)
 {
-    cli_arguments wider = *arguments;
-    wider.flags |= HS_DUMP_VIRTUAL; /* that is where the work may be */
-    cli_intake intake = cli_intake_begin(&wider, output);
-    return cli_take_all(&intake, survey_process);
+    cli_arguments with_virtual = *arguments;
+    with_virtual.flags |= HS_DUMP_VIRTUAL; /* that is where the work may be */
+    cli_results results = cli_results_begin(&with_virtual, output);
+    cli_read_sources(&results, survey_process);
+    return cli_results_finish(&results);
 }

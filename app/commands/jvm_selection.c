@@ -6,11 +6,11 @@
 
 #include <stdlib.h>
 
-int cli_select(const cli_arguments *arguments, cli_selection *selection)
+int cli_select_jvms(const cli_arguments *arguments, cli_jvm_selection *selection)
 {
     const char *pattern = arguments->jvm_pattern;
     const char *parent = arguments->ancestor_pid;
-    *selection = (cli_selection){0};
+    *selection = (cli_jvm_selection){0};
     hs_error *error = hs_list_jvms(parent ? cli_parse_pid(parent) : 0, &selection->list);
     if (error)
         return cli_report(error);
@@ -29,7 +29,7 @@ int cli_select(const cli_arguments *arguments, cli_selection *selection)
     return EXIT_COMPLETE;
 }
 
-void cli_selection_free(cli_selection *selection)
+void cli_jvm_selection_free(cli_jvm_selection *selection)
 {
     free(selection->jvms);
     hs_jvm_list_free(selection->list);

@@ -8,11 +8,11 @@ typedef struct {
     hs_jvm_list *list;
     const hs_jvm_info **jvms;
     size_t count;
-} cli_selection;
+} cli_jvm_selection;
 
 /* Applies --name and --children-of. Returns an exit status, having reported any failure. */
-int cli_select(const cli_arguments *arguments, cli_selection *selection);
-void cli_selection_free(cli_selection *selection);
+int cli_select_jvms(const cli_arguments *arguments, cli_jvm_selection *selection);
+void cli_jvm_selection_free(cli_jvm_selection *selection);
 /* Opens one JVM, with the timeout of the command line. */
 hs_error *cli_open_jvm(const cli_arguments *arguments, pid_t pid, hs_jvm **jvm);
 

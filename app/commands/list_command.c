@@ -7,7 +7,7 @@
 
 #define ROW "%-7s %-*s %-*s %-9s %s\n"
 
-static const char *ways(const hs_jvm_info *jvm)
+static const char *ways_to_dump(const hs_jvm_info *jvm)
 {
     if (jvm->attach_obstacle)
         return jvm->outside_obstacle ? "none" : "-F";
@@ -28,7 +28,7 @@ static const char *one_line(const char *text, char *copy, size_t size)
     return copy;
 }
 
-static void print_table(const cli_selection *selection, cli_output *output)
+static void print_table(const cli_jvm_selection *selection, cli_output *output)
 {
     int user_width = widen(0, "USER"), version_width = widen(0, "VERSION");
     for (size_t i = 0; i < selection->count; i++) {
@@ -41,15 +41,15 @@ static void print_table(const cli_selection *selection, cli_output *output)
         char pid[16], version[64], main_class[1024];
         snprintf(pid, sizeof pid, "%d", jvm->pid);
         cli_print(output, ROW, pid, user_width, jvm->user, version_width,
-                  one_line(jvm->version, version, sizeof version), ways(jvm),
+                  one_line(jvm->version, version, sizeof version), ways_to_dump(jvm),
                   one_line(jvm->main_class, main_class, sizeof main_class));
     }
 }
 
 int cli_list(const cli_arguments *arguments, cli_output *output)
 {
-    cli_selection selection;
-    int status = cli_select(arguments, &selection);
+    cli_jvm_selection selection;
+    int status = cli_select_jvms(arguments, &selection);
     if (status == EXIT_COMPLETE)
         print_table(&selection, output);
     for (size_t i = 0; i < selection.count; i++) {
@@ -59,6 +59,6 @@ int cli_list(const cli_arguments *arguments, cli_output *output)
         if (jvm->outside_obstacle)
             cli_say("no -F: %s", hs_error_message(jvm->outside_obstacle));
     }
-    cli_selection_free(&selection);
+    cli_jvm_selection_free(&selection);
     return status;
 }

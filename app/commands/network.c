@@ -21,12 +21,16 @@ static bool read_token_file(const char *path, char token[CLI_TOKEN_SIZE])
     return true;
 }
 
-bool cli_prepare_network(const cli_arguments *arguments, char token[CLI_TOKEN_SIZE])
+void cli_configure_name_lookup(void)
 {
 #ifdef HOTSTACK_STATIC
     /* These two are built in. Any other would be loaded from a C library that may not match. */
     __nss_configure_lookup("hosts", "files dns");
 #endif
+}
+
+bool cli_read_token(const cli_arguments *arguments, char token[CLI_TOKEN_SIZE])
+{
     const char *path = arguments->token_file, *variable = getenv("HOTSTACK_TOKEN");
     snprintf(token, CLI_TOKEN_SIZE, "%s", variable ? variable : "");
     if (path && !read_token_file(path, token))

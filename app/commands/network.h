@@ -6,8 +6,10 @@
 
 #define CLI_TOKEN_SIZE 1024
 
-/* Makes host names resolvable, and reads the token of --token-file or HOTSTACK_TOKEN; "" if there
- * is none. Returns false after reporting why it cannot. */
-bool cli_prepare_network(const cli_arguments *arguments, char token[CLI_TOKEN_SIZE]);
+/* Call it before any host name is resolved. */
+void cli_configure_name_lookup(void);
+/* Reads the token of --token-file or HOTSTACK_TOKEN; "" if there is none. Returns false after
+ * reporting why it cannot. */
+bool cli_read_token(const cli_arguments *arguments, char token[CLI_TOKEN_SIZE]);
 
 #endif

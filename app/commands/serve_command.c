@@ -15,7 +15,8 @@ int cli_serve(const cli_arguments *arguments, cli_output *output)
 {
     (void)output;
     char token[CLI_TOKEN_SIZE];
-    if (!cli_prepare_network(arguments, token))
+    cli_configure_name_lookup();
+    if (!cli_read_token(arguments, token))
         return EXIT_FAILED;
     pid_t *pids = calloc((size_t)arguments->operand_count + 1, sizeof *pids);
     for (int i = 0; pids && i < arguments->operand_count; i++)

@@ -11,7 +11,7 @@
 #include <event2/keyvalq_struct.h>
 #include <stdlib.h>
 
-#define USUAL_TIMEOUT (60 * HS_SECOND)
+#define DEFAULT_TIMEOUT (60 * HS_SECOND)
 #define EXPLANATION_LIMIT 1000
 
 bool serve_is_url(const char *address)
@@ -46,18 +46,20 @@ static hs_error *choose_scheme(serve_exchange *exchange, const char *token)
     return NULL;
 }
 
-static void add_target(const serve_question *question, const hs_endpoint *endpoint,
+static void add_target(const serve_fetch_request *request, const hs_endpoint *endpoint,
                        hs_buffer *target)
 {
     const char *routed = hs_after(endpoint->name, "v1/jvms/");
-    const char *id = routed ? routed : *endpoint->id ? endpoint->id : endpoint->name;
+    const char *id = *endpoint->id ? endpoint->id : endpoint->name;
+    if (routed)
+        id = routed;
     size_t length = hs_equal(id, "v1/jvms") ? 0 : strcspn(id, "/?");
     HS_AUTO_FREE char *encoded = evhttp_uriencode(id, (ev_ssize_t)length, false);
     hs_buffer_format(target, "/v1/jvms/%s/dump?format=%s",
                      encoded && *encoded ? encoded : SERVE_ONLY_JVM,
-                     question->format == HS_FORMAT_JSON ? "json" : "text");
+                     request->format == HS_FORMAT_JSON ? "json" : "text");
     for (const serve_switch *known = serve_switches; known->name; known++)
-        if (question->flags & known->flag)
+        if (request->flags & known->flag)
             hs_buffer_format(target, "&%s=1", known->name);
     const char *query = strchr(endpoint->name, '?');
     if (query && query[1])
@@ -74,11 +76,11 @@ static hs_error *refused(const hs_endpoint *endpoint, serve_answer *answer)
                    hint, "the server at %s answered %d: %s", endpoint->text, answer->status, cause);
 }
 
-static hs_error *deliver(const serve_question *question, const hs_endpoint *endpoint,
+static hs_error *deliver(const serve_fetch_request *request, const hs_endpoint *endpoint,
                          serve_answer *answer, hs_sink sink, bool *is_complete)
 {
-    const char *verdict = evhttp_find_header(&answer->headers, SERVE_COMPLETE_HEADER);
-    if (answer->status == HTTP_OK ? !verdict
+    const char *completeness = evhttp_find_header(&answer->headers, SERVE_COMPLETE_HEADER);
+    if (answer->status == HTTP_OK ? !completeness
                                   : !is_ours(answer) && answer->status < HTTP_INTERNAL &&
                                         answer->status != HTTP_UNAUTHORIZED)
         return serve_not_ours(endpoint);
@@ -92,38 +94,37 @@ static hs_error *deliver(const serve_question *question, const hs_endpoint *endp
         HS_AUTO_FREE char *note = strcasecmp(header->key, SERVE_NOTE_HEADER) == 0
                                       ? evhttp_uridecode(header->value, false, NULL)
                                       : NULL;
-        if (note && question->note)
-            question->note(note);
+        if (note && request->note)
+            request->note(note);
     }
-    *is_complete = verdict && hs_equal(verdict, "true");
+    *is_complete = completeness && hs_equal(completeness, "true");
     return NULL;
 }
 
-hs_error *serve_fetch_dump(const serve_question *question, hs_sink sink, bool *is_complete)
+hs_error *serve_fetch_dump(const serve_fetch_request *request, hs_sink sink, bool *is_complete)
 {
-    const char *secure = hs_after(question->address, "https://"),
-               *plain = hs_after(question->address, "http://");
-    serve_exchange exchange = {.uses_tls = secure || (!plain && question->authorities),
-                               .authorities = question->authorities,
-                               .timeout = question->timeout > 0 ? hs_timeout(question->timeout)
-                                                                : USUAL_TIMEOUT};
+    const char *secure = hs_after(request->address, "https://"),
+               *plain = hs_after(request->address, "http://");
+    serve_exchange exchange = {.uses_tls = secure || (!plain && request->authorities),
+                               .authorities = request->authorities,
+                               .timeout = request->timeout > 0 ? hs_timeout(request->timeout)
+                                                               : DEFAULT_TIMEOUT};
     exchange.deadline = hs_now() + exchange.timeout;
-    HS_TRY(hs_parse_endpoint(secure  ? secure
-                             : plain ? plain
-                                     : question->address,
-                             secure  ? 443
-                             : plain ? 80
-                                     : HS_DEFAULT_PORT,
-                             &exchange.endpoint));
+    if (secure)
+        HS_TRY(hs_parse_endpoint(secure, 443, &exchange.endpoint));
+    else if (plain)
+        HS_TRY(hs_parse_endpoint(plain, 80, &exchange.endpoint));
+    else
+        HS_TRY(hs_parse_endpoint(request->address, HS_DEFAULT_PORT, &exchange.endpoint));
     if (!plain && !exchange.uses_tls)
-        HS_TRY(choose_scheme(&exchange, question->token));
+        HS_TRY(choose_scheme(&exchange, request->token));
     HS_AUTO_BUFFER hs_buffer target = {0};
-    add_target(question, &exchange.endpoint, &target);
-    exchange.token = question->token;
+    add_target(request, &exchange.endpoint, &target);
+    exchange.token = request->token;
     serve_answer answer = {0};
     hs_error *error = serve_get(&exchange, hs_buffer_text(&target), &answer);
     if (!error)
-        error = deliver(question, &exchange.endpoint, &answer, sink, is_complete);
+        error = deliver(request, &exchange.endpoint, &answer, sink, is_complete);
     serve_answer_free(&answer);
     return error;
 }

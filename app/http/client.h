@@ -11,10 +11,10 @@ typedef struct {
     unsigned flags;
     hs_format format;
     void (*note)(const char *note);
-} serve_question;
+} serve_fetch_request;
 
 bool serve_is_url(const char *address);
 /* The sink gets the whole dump or nothing. A peer that is no such server gives HS_ERROR_NOT_RMI. */
-hs_error *serve_fetch_dump(const serve_question *question, hs_sink sink, bool *is_complete);
+hs_error *serve_fetch_dump(const serve_fetch_request *request, hs_sink sink, bool *is_complete);
 
 #endif

@@ -91,17 +91,22 @@ void serve_pause_listener(struct evconnlistener *listener, void *context)
         evconnlistener_disable(listener);
 }
 
+static struct bufferevent *new_stream(struct event_base *loop, SSL_CTX *tls)
+{
+    if (!tls)
+        return bufferevent_socket_new(loop, -1, BEV_OPT_CLOSE_ON_FREE);
+    SSL *session = SSL_new(tls);
+    return session ? bufferevent_openssl_socket_new(loop, -1, session, BUFFEREVENT_SSL_ACCEPTING,
+                                                    BEV_OPT_CLOSE_ON_FREE)
+                   : NULL;
+}
+
 struct bufferevent *serve_new_connection(struct event_base *loop, void *context)
 {
     serve_connections *connections = context;
     if (!connections->sweeper)
         connections->sweeper = evtimer_new(loop, on_sweep, connections);
-    SSL *session = connections->tls ? SSL_new(connections->tls) : NULL;
-    struct bufferevent *stream =
-        session ? bufferevent_openssl_socket_new(loop, -1, session, BUFFEREVENT_SSL_ACCEPTING,
-                                                 BEV_OPT_CLOSE_ON_FREE)
-        : connections->tls ? NULL
-                           : bufferevent_socket_new(loop, -1, BEV_OPT_CLOSE_ON_FREE);
+    struct bufferevent *stream = new_stream(loop, connections->tls);
     if (!stream || !connections->sweeper) {
         /* Given NULL, libevent would go on without TLS. */
         event_base_loopbreak(loop);

@@ -19,7 +19,7 @@ typedef struct {
     struct evhttp_connection *connection;
     SSL_CTX *tls;
     serve_answer *answer;
-    long verdict; /* on the certificate */
+    long verify_result; /* X509_V_OK, or what is wrong with the certificate */
     bool has_begun, has_ended;
 } transfer;
 
@@ -55,7 +55,7 @@ static int on_certificate(int is_good, X509_STORE_CTX *store)
 {
     SSL *session = X509_STORE_CTX_get_ex_data(store, SSL_get_ex_data_X509_STORE_CTX_idx());
     if (!is_good)
-        ((transfer *)SSL_get_app_data(session))->verdict = X509_STORE_CTX_get_error(store);
+        ((transfer *)SSL_get_app_data(session))->verify_result = X509_STORE_CTX_get_error(store);
     return is_good;
 }
 
@@ -131,12 +131,12 @@ static hs_error *await_answer(const serve_exchange *exchange, transfer *self)
     }
     if (self->answer->status)
         return NULL;
-    if (self->verdict != X509_V_OK)
+    if (self->verify_result != X509_V_OK)
         return hs_fail(
             HS_ERROR_PERMISSION,
             "Name its issuer's certificate with --cacert, and the host as the certificate does.",
             "the certificate of %s is not trusted: %s", peer,
-            X509_verify_cert_error_string(self->verdict));
+            X509_verify_cert_error_string(self->verify_result));
     if (!self->has_ended)
         return hs_fail(HS_ERROR_TIMEOUT, "--timeout allows more time.",
                        "%s did not answer within %.3g s", peer, hs_seconds(exchange->timeout));

@@ -12,9 +12,9 @@
 #include <string.h>
 #include <sys/eventfd.h>
 
-#define SHORTEST_REST (250 * HS_MILLISECOND)
-#define REST_PER_PAUSE 10
-#define RESPITE_PER_WAIT 100
+#define SHORTEST_COOLDOWN (250 * HS_MILLISECOND)
+#define COOLDOWN_PER_PAUSE 10
+#define ATTACH_BACKOFF_PER_WAIT 100
 #define LONGEST_WAIT (5 * HS_SECOND)
 #define NOTE_LIMIT 32
 
@@ -22,27 +22,27 @@ static void *work(void *context)
 {
     serve_offer *offer = context;
     const serve_settings *settings = offer->settings;
-    serve_wish wish = offer->wish;
+    serve_dump_kind kind = offer->kind;
     hs_sink sink = hs_buffer_sink(&offer->text);
     int64_t start = hs_now();
-    if (start < offer->askable_at && !(wish.flags & HS_DUMP_NO_FALLBACK))
-        wish.flags |= HS_DUMP_FORCE;
-    offer->has_asked = !(wish.flags & (HS_DUMP_FORCE | HS_DUMP_MIXED | HS_DUMP_VIRTUAL));
+    if (start < offer->attach_backoff_ends_at && !(kind.flags & HS_DUMP_NO_FALLBACK))
+        kind.flags |= HS_DUMP_FORCE;
+    offer->has_asked = !(kind.flags & (HS_DUMP_FORCE | HS_DUMP_MIXED | HS_DUMP_VIRTUAL));
     if (offer->jvm)
-        offer->error = hs_jvm_print_dump(offer->jvm, wish.flags, wish.format, sink, &offer->dump);
+        offer->error = hs_jvm_print_dump(offer->jvm, kind.flags, kind.format, sink, &offer->dump);
     else if (!(offer->error =
-                   hs_core_dump(settings->core, &settings->core_options, wish.flags, &offer->dump)))
-        offer->error = hs_dump_render(offer->dump, wish.format, sink);
+                   hs_core_dump(settings->core, &settings->core_options, kind.flags, &offer->dump)))
+        offer->error = hs_dump_render(offer->dump, kind.format, sink);
     offer->took = hs_now() - start;
     eventfd_write(offer->signal, 1);
     return NULL;
 }
 
-/* Those that came before that time. */
+/* Refuses the waiting requests that came before that time. */
 static void refuse(serve_offer *offer, int64_t before, int status, const char *why)
 {
     char seconds[24];
-    int64_t left = offer->rested_at - hs_now();
+    int64_t left = offer->cooldown_ends_at - hs_now();
     snprintf(seconds, sizeof seconds, "%" PRId64, (left > 0 ? left : 0) / HS_SECOND + 1);
     size_t count = 0;
     for (; count < offer->waiting_count && offer->waiting[count].since < before; count++) {
@@ -53,11 +53,12 @@ static void refuse(serve_offer *offer, int64_t before, int status, const char *w
     memmove(offer->waiting, offer->waiting + count, offer->waiting_count * sizeof *offer->waiting);
 }
 
-static void proceed(serve_offer *offer)
+static void schedule_next_dump(serve_offer *offer)
 {
     if (offer->is_working)
         return;
-    int64_t now = hs_now(), left = offer->rested_at > now ? offer->rested_at - now : 0;
+    int64_t now = hs_now(),
+            left = offer->cooldown_ends_at > now ? offer->cooldown_ends_at - now : 0;
     refuse(offer, now + left - LONGEST_WAIT, HTTP_TOO_MANY, "the JVM rests after its last dump");
     if (!offer->waiting_count)
         return;
@@ -65,17 +66,17 @@ static void proceed(serve_offer *offer)
         evtimer_add(offer->timer,
                     (&(struct timeval){left / HS_SECOND, left % HS_SECOND / HS_MICROSECOND}));
     } else {
-        offer->wish = offer->waiting[0].wish;
+        offer->kind = offer->waiting[0].kind;
         offer->is_working = hs_start_thread(&offer->worker, work, offer) == 0;
         if (!offer->is_working)
             refuse(offer, INT64_MAX, HTTP_SERVUNAVAIL, "the server cannot start a thread");
     }
 }
 
-static void on_rested(evutil_socket_t fd, short events, void *offer)
+static void on_cooldown_ended(evutil_socket_t fd, short events, void *offer)
 {
     (void)fd, (void)events;
-    proceed(offer);
+    schedule_next_dump(offer);
 }
 
 static void add_note(struct evhttp_request *request, const char *note)
@@ -106,16 +107,24 @@ static void answer(const serve_offer *offer, struct evhttp_request *request, str
         add_note(request, note);
     }
     evbuffer_add_buffer_reference(evhttp_request_get_output_buffer(request), body);
-    serve_reply(request, HTTP_OK, offer->wish.format == HS_FORMAT_JSON);
+    serve_reply(request, HTTP_OK, offer->kind.format == HS_FORMAT_JSON);
 }
 
-static void forget_result(serve_offer *offer)
+static void free_result(serve_offer *offer)
 {
     hs_buffer_free(&offer->text);
     hs_dump_free(offer->dump);
     hs_error_release(&offer->error);
     offer->text = (hs_buffer){0};
     offer->dump = NULL;
+}
+
+/* By attach the pause is not known, and negative; all of the dump's time counts then. */
+static int64_t cooldown_after(const serve_offer *offer, double pause)
+{
+    int64_t paused = pause >= 0 ? (int64_t)(pause * (double)HS_SECOND) : offer->took;
+    int64_t cooldown = offer->jvm ? COOLDOWN_PER_PAUSE * paused : 0;
+    return cooldown > SHORTEST_COOLDOWN ? cooldown : SHORTEST_COOLDOWN;
 }
 
 static void on_finished(evutil_socket_t fd, short events, void *context)
@@ -125,16 +134,12 @@ static void on_finished(evutil_socket_t fd, short events, void *context)
     eventfd_read(fd, &(eventfd_t){0});
     pthread_join(offer->worker, NULL);
     offer->is_working = false;
-    /* By attach the pause is not known, so all of the time counts. */
     double pause = offer->dump ? hs_dump_pause(offer->dump) : -1;
-    int64_t rest = !offer->jvm ? 0
-                               : REST_PER_PAUSE * (pause >= 0 ? (int64_t)(pause * (double)HS_SECOND)
-                                                              : offer->took);
-    offer->rested_at = hs_now() + (rest > SHORTEST_REST ? rest : SHORTEST_REST);
+    offer->cooldown_ends_at = hs_now() + cooldown_after(offer, pause);
 
     /* A JVM that did not answer in time still makes that dump, in a pause of unknown length. */
     if (offer->has_asked && pause >= 0)
-        offer->askable_at = hs_now() + RESPITE_PER_WAIT * offer->took;
+        offer->attach_backoff_ends_at = hs_now() + ATTACH_BACKOFF_PER_WAIT * offer->took;
 
     struct evbuffer *body = evbuffer_new();
     if (!offer->error &&
@@ -142,19 +147,19 @@ static void on_finished(evutil_socket_t fd, short events, void *context)
         offer->error = hs_out_of_memory();
     size_t kept = 0;
     for (size_t i = 0; i < offer->waiting_count; i++)
-        if (offer->waiting[i].wish.flags == offer->wish.flags &&
-            offer->waiting[i].wish.format == offer->wish.format)
+        if (offer->waiting[i].kind.flags == offer->kind.flags &&
+            offer->waiting[i].kind.format == offer->kind.format)
             answer(offer, offer->waiting[i].request, body);
         else
             offer->waiting[kept++] = offer->waiting[i];
     offer->waiting_count = kept;
     if (body)
         evbuffer_free(body);
-    forget_result(offer);
-    proceed(offer);
+    free_result(offer);
+    schedule_next_dump(offer);
 }
 
-void serve_offer_ask(serve_offer *offer, struct evhttp_request *request, serve_wish wish)
+void serve_offer_enqueue(serve_offer *offer, struct evhttp_request *request, serve_dump_kind kind)
 {
     if (offer->waiting_count == SERVE_WAITING_LIMIT) {
         serve_add_header(request, "Retry-After", "1");
@@ -162,8 +167,8 @@ void serve_offer_ask(serve_offer *offer, struct evhttp_request *request, serve_w
                      "too many requests wait for this JVM\nTry again in 1 s.");
         return;
     }
-    offer->waiting[offer->waiting_count++] = (struct serve_waiter){request, wish, hs_now()};
-    proceed(offer);
+    offer->waiting[offer->waiting_count++] = (struct serve_waiter){request, kind, hs_now()};
+    schedule_next_dump(offer);
 }
 
 static hs_error *describe_process(serve_offer *offer, pid_t pid)
@@ -186,7 +191,7 @@ hs_error *serve_offer_open(serve_offer *offer, const serve_settings *settings, p
     offer->settings = settings;
     if ((offer->signal = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) < 0)
         return hs_fail_errno(errno, NULL, "cannot serve another JVM");
-    offer->timer = evtimer_new(loop, on_rested, offer);
+    offer->timer = evtimer_new(loop, on_cooldown_ended, offer);
     offer->finished = event_new(loop, offer->signal, EV_READ | EV_PERSIST, on_finished, offer);
     if (!offer->timer || !offer->finished || event_add(offer->finished, NULL) != 0)
         return hs_out_of_memory();
@@ -194,11 +199,11 @@ hs_error *serve_offer_open(serve_offer *offer, const serve_settings *settings, p
         return describe_process(offer, pid);
     snprintf(offer->id, sizeof offer->id, "core");
     hs_error *error = hs_core_dump(settings->core, &settings->core_options, 0, &offer->dump);
-    forget_result(offer);
+    free_result(offer);
     return error;
 }
 
-void serve_offer_turn_away(serve_offer *offer)
+void serve_offer_refuse_waiting(serve_offer *offer)
 {
     refuse(offer, INT64_MAX, HTTP_SERVUNAVAIL, "the server is stopping");
 }
@@ -211,7 +216,7 @@ bool serve_offer_close(serve_offer *offer, int64_t deadline)
         event_free(offer->finished);
     if (offer->is_working && !hs_join_thread(offer->worker, deadline))
         return false;
-    forget_result(offer);
+    free_result(offer);
     hs_close(&offer->signal);
     hs_jvm_close(offer->jvm);
     return true;

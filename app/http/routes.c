@@ -70,28 +70,28 @@ static void list_jvms(const serve_routes *routes, struct evhttp_request *request
     serve_reply(request, text ? HTTP_OK : HTTP_INTERNAL, true);
 }
 
-static bool take_parameter(const char *key, const char *value, serve_wish *wish)
+static bool take_parameter(const char *key, const char *value, serve_dump_kind *kind)
 {
     if (hs_equal(key, "format")) {
-        wish->format = hs_equal(value, "json") ? HS_FORMAT_JSON : HS_FORMAT_TEXT;
+        kind->format = hs_equal(value, "json") ? HS_FORMAT_JSON : HS_FORMAT_TEXT;
         return hs_equal(value, "json") || hs_equal(value, "text");
     }
     bool is_on = hs_equal(value, "1") || hs_equal(value, "true");
     for (const serve_switch *known = serve_switches; known->name; known++)
         if (hs_equal(key, known->name)) {
-            wish->flags |= is_on ? known->flag : 0;
+            kind->flags |= is_on ? known->flag : 0;
             return is_on || hs_equal(value, "0") || hs_equal(value, "false");
         }
     return false;
 }
 
-static bool parse_wish(const char *query, serve_wish *wish)
+static bool parse_dump_kind(const char *query, serve_dump_kind *kind)
 {
     struct evkeyvalq parameters;
     bool is_valid = evhttp_parse_query_str(query ? query : "", &parameters) == 0;
     for (const struct evkeyval *next = parameters.tqh_first; is_valid && next;
          next = next->next.tqe_next)
-        is_valid = take_parameter(next->key, next->value, wish);
+        is_valid = take_parameter(next->key, next->value, kind);
     evhttp_clear_headers(&parameters);
     return is_valid;
 }
@@ -99,8 +99,8 @@ static bool parse_wish(const char *query, serve_wish *wish)
 static void ask_for_dump(serve_routes *routes, struct evhttp_request *request, const char *id,
                          const char *query)
 {
-    serve_wish wish = {0};
-    if (!parse_wish(query, &wish)) {
+    serve_dump_kind kind = {.format = HS_FORMAT_TEXT};
+    if (!parse_dump_kind(query, &kind)) {
         serve_refuse(request, HTTP_BADREQUEST,
                      "the query is not understood\nIt takes format=text|json, and 0 or 1 for "
                      "locks, mixed, force, virtual, extended and no-fallback.");
@@ -112,7 +112,7 @@ static void ask_for_dump(serve_routes *routes, struct evhttp_request *request, c
          offer++) {
         if (hs_equal(id, offer->id) || (is_unnamed && routes->offer_count == 1) ||
             (offer->jvm && hs_parse_count(id) == hs_jvm_pid(offer->jvm))) {
-            serve_offer_ask(offer, request, wish);
+            serve_offer_enqueue(offer, request, kind);
             return;
         }
         hs_buffer_format(&ids, " %s", offer->id);

@@ -9,23 +9,25 @@
 #include <errno.h>
 #include <event2/listener.h>
 #include <netdb.h>
+#include <netinet/in.h>
 #include <signal.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define HEADER_LIMIT 8192
 #define BACKLOG 1024
 #define SILENCE_SECONDS 120
-#define FAREWELL_MICROSECONDS 50000
+#define LAST_REPLIES_MICROSECONDS 50000
 /* Long enough for an attach to give up, and to remove its trigger file. */
 #define WORKER_GRACE (11 * HS_SECOND)
 
-static const int stopping[] = {SIGTERM, SIGINT, SIGHUP, SIGQUIT};
+static const int stop_signals[] = {SIGTERM, SIGINT, SIGHUP, SIGQUIT};
 
 typedef struct {
     struct event_base *loop;
     struct evhttp *http;
-    struct event *signals[HS_COUNT(stopping)];
+    struct event *signals[HS_COUNT(stop_signals)];
     bool is_stopping;
     serve_routes routes;
     serve_connections connections;
@@ -44,18 +46,18 @@ static void on_signal(evutil_socket_t number, short events, void *context)
     server *self = context;
     self->is_stopping = true;
     for (size_t i = 0; i < self->routes.offer_count; i++)
-        serve_offer_turn_away(&self->routes.offers[i]);
-    event_base_loopexit(self->loop, &(struct timeval){.tv_usec = FAREWELL_MICROSECONDS});
+        serve_offer_refuse_waiting(&self->routes.offers[i]);
+    event_base_loopexit(self->loop, &(struct timeval){.tv_usec = LAST_REPLIES_MICROSECONDS});
 }
 
 static hs_error *catch_signals(server *self)
 {
-    for (size_t i = 0; i < HS_COUNT(stopping); i++) {
+    for (size_t i = 0; i < HS_COUNT(stop_signals); i++) {
         struct sigaction action;
-        if (stopping[i] == SIGHUP && sigaction(SIGHUP, NULL, &action) == 0 &&
+        if (stop_signals[i] == SIGHUP && sigaction(SIGHUP, NULL, &action) == 0 &&
             action.sa_handler == SIG_IGN)
             continue; /* nohup */
-        if (!(self->signals[i] = evsignal_new(self->loop, stopping[i], on_signal, self)) ||
+        if (!(self->signals[i] = evsignal_new(self->loop, stop_signals[i], on_signal, self)) ||
             event_add(self->signals[i], NULL) != 0)
             return hs_out_of_memory();
     }
@@ -109,6 +111,9 @@ static hs_error *open_offers(server *self, const serve_settings *settings)
     return NULL;
 }
 
+_Static_assert(offsetof(struct sockaddr_in, sin_port) == offsetof(struct sockaddr_in6, sin6_port),
+               "the bound port is read without regard to the family");
+
 static hs_error *start_listening(server *self, const serve_settings *settings,
                                  hs_endpoint *endpoint)
 {
@@ -130,7 +135,7 @@ static hs_error *start_listening(server *self, const serve_settings *settings,
         return hs_fail_errno(number, "Choose another address with --listen.", "cannot listen on %s",
                              endpoint->text);
     evconnlistener_set_error_cb(listener, serve_pause_listener);
-    struct sockaddr_in6 bound = {0}; /* both families have the port in the same place */
+    struct sockaddr_in6 bound = {0};
     getsockname(evconnlistener_get_fd(listener), (struct sockaddr *)&bound,
                 &(socklen_t){sizeof bound});
     hs_set_endpoint(endpoint, endpoint->host, ntohs(bound.sin6_port));
