@@ -49,7 +49,7 @@ set_source_files_properties(src/render/page.c PROPERTIES OBJECT_DEPENDS "${page_
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS app/*.c)
 add_executable(hotstack ${program_sources})
 target_include_directories(hotstack PRIVATE app src)
-target_link_libraries(hotstack PRIVATE internal jansson event_extra event_openssl event_core ssl crypto)
+target_link_libraries(hotstack PRIVATE internal event_extra event_openssl event_core ssl crypto)
 target_compile_definitions(hotstack PRIVATE $<$<BOOL:${HOTSTACK_STATIC}>:HOTSTACK_STATIC>)
 target_link_options(hotstack PRIVATE -Wl,--gc-sections $<$<BOOL:${HOTSTACK_STATIC}>:-static-pie>)
 

@@ -63,6 +63,11 @@ def test_routes_and_client(jvm, any_jdk, java, start):
 def test_several_jvms_and_one_that_ends(jvm, any_jdk, java, start):
     other = java(any_jdk, "Idle")
     server = start_serve(start, jvm.pid, other.pid)
+    listed = [
+        {"id": str(it.pid), "pid": it.pid, "version": any_jdk.version, "main_class": name}
+        for it, name in ((jvm, "Deadlock"), (other, "Idle"))
+    ]
+    assert json.loads(get(server, "/v1/jvms").text) == {"schema": 1, "jvms": listed}
     fails(hotstack(server.address), "several", str(other.pid))
     assert "Idle.main" in succeeds(hotstack(f"{other.pid}@{server.address}"))
     other.close()
@@ -88,7 +93,10 @@ def test_a_reused_pid_is_not_served(any_jdk, public, start, root):
 
 def test_a_core(any_jdk, java, start):
     core = kernel_core(java(any_jdk, *SMALL, "Deadlock", via=WITH_CORES))
-    assert "Found 1 deadlock" in succeeds(hotstack(start_serve(start, "--core", core).address))
+    server = start_serve(start, "--core", core)
+    assert "Found 1 deadlock" in succeeds(hotstack(server.address))
+    listed = {"id": "core", "pid": None, "version": None, "main_class": None}
+    assert json.loads(get(server, "/v1/jvms").text) == {"schema": 1, "jvms": [listed]}
 
 
 def test_unsafe_settings_are_refused(jvm, token_file, start):

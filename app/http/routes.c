@@ -4,10 +4,10 @@
 #include "base/text.h"
 #include "http/replies.h"
 #include "http/switches.h"
+#include "io/json_writer.h"
 #include "io/socket.h"
 
 #include <event2/keyvalq_struct.h>
-#include <jansson.h>
 #include <openssl/crypto.h>
 #include <openssl/sha.h>
 #include <stdlib.h>
@@ -53,21 +53,31 @@ static bool admit(const serve_routes *routes, struct evhttp_request *request)
     return true;
 }
 
+/* Of a core, all but the id is null. */
+static void write_offer(hs_json *json, const serve_offer *offer)
+{
+    hs_json_open(json, NULL, '{');
+    hs_json_string(json, "id", offer->id);
+    hs_json_count(json, "pid", offer->jvm ? hs_jvm_pid(offer->jvm) : -1);
+    hs_json_string(json, "version", offer->jvm ? offer->version : NULL);
+    hs_json_string(json, "main_class", offer->jvm ? offer->main_class : NULL);
+    hs_json_close(json, '}');
+}
+
 static void list_jvms(const serve_routes *routes, struct evhttp_request *request)
 {
-    json_t *jvms = json_array();
-    for (const serve_offer *offer = routes->offers; offer < routes->offers + routes->offer_count;
-         offer++)
-        json_array_append_new(
-            jvms, json_pack("{s:s, s:o?, s:o?, s:o?}", "id", offer->id, "pid",
-                            offer->jvm ? json_integer(hs_jvm_pid(offer->jvm)) : NULL, "version",
-                            offer->jvm ? json_string(offer->version) : NULL, "main_class",
-                            offer->jvm ? json_string(offer->main_class) : NULL));
-    json_t *list = json_pack("{s:i, s:o}", "schema", 1, "jvms", jvms);
-    HS_AUTO_FREE char *text = json_dumps(list, JSON_ENSURE_ASCII);
-    json_decref(list);
-    evbuffer_add_printf(evhttp_request_get_output_buffer(request), "%s\n", text ? text : "null");
-    serve_reply(request, text ? HTTP_OK : HTTP_INTERNAL, true);
+    HS_AUTO_BUFFER hs_buffer text = {0};
+    hs_json json = {.out = &text};
+    hs_json_open(&json, NULL, '{');
+    hs_json_count(&json, "schema", 1);
+    hs_json_open(&json, "jvms", '[');
+    for (size_t i = 0; i < routes->offer_count; i++)
+        write_offer(&json, &routes->offers[i]);
+    hs_json_close(&json, ']');
+    hs_json_close(&json, '}');
+    evbuffer_add_printf(evhttp_request_get_output_buffer(request), "%s\n",
+                        text.failed ? "null" : hs_buffer_text(&text));
+    serve_reply(request, text.failed ? HTTP_INTERNAL : HTTP_OK, true);
 }
 
 static bool take_parameter(const char *key, const char *value, serve_dump_kind *kind)
