@@ -2,7 +2,10 @@
  *
  * A function that can fail returns NULL on success, or an error that the caller frees. Nothing
  * here exits, prints, or changes the caller's credentials or namespaces. A handle is for one
- * thread at a time. Strings from a JVM are untrusted, and may hold control characters. */
+ * thread at a time. Strings from a JVM are untrusted, and may hold control characters.
+ *
+ * A struct that the caller allocates never changes its size. New options come as functions on a
+ * handle, such as hs_options. Enumerations grow at their end. */
 #ifndef HOTSTACK_H
 #define HOTSTACK_H
 
@@ -46,8 +49,23 @@ typedef enum {
 
 hs_error_code hs_error_get_code(const hs_error *error);
 const char *hs_error_message(const hs_error *error);
-/* What to try next, or NULL. */
+/* What to try next, or NULL. It names no command-line flag. */
 const char *hs_error_hint(const hs_error *error);
+
+/* What a hint can suggest that only the calling program can offer. */
+typedef enum {
+    HS_REMEDY_NONE,
+    HS_REMEDY_READ_FROM_OUTSIDE, /* HS_DUMP_FORCE */
+    HS_REMEDY_ASK_THE_JVM,       /* no HS_DUMP_FORCE */
+    HS_REMEDY_MORE_TIME,         /* a longer timeout */
+    HS_REMEDY_NAME_THE_CORE,     /* say that the file is a core */
+    HS_REMEDY_SYSROOT,
+    HS_REMEDY_LIST_JVMS,
+} hs_remedy;
+
+/* The remedies that the hint suggests, in its order; HS_REMEDY_NONE once `index` is past the last.
+ * `*end`, if asked for, is where the words for it end in the hint: the place to add " with -F". */
+hs_remedy hs_error_remedy(const hs_error *error, size_t index, size_t *end);
 /* Like every other *_free and *_close here, it accepts NULL. */
 void hs_error_free(hs_error *error);
 
@@ -84,21 +102,52 @@ const hs_jvm_info *hs_jvm_list_at(const hs_jvm_list *list, size_t index);
 const char *hs_jvm_list_note(const hs_jvm_list *list);
 void hs_jvm_list_free(hs_jvm_list *list);
 
-/* ---- Asking a JVM: Dynamic Attach ----
+/* ---- Options ---- */
+
+typedef struct hs_options hs_options;
+
+/* Called while a compressed core is unpacked. `total` is 0 for a pipe. */
+typedef void hs_progress_report(void *context, uint64_t done, uint64_t total);
+
+/* Each option starts at its default, to which NULL or 0 sets it back. Strings are copied. A
+ * function that takes options passes over those that are not for it, keeps none, and accepts NULL.
+ */
+hs_error *hs_options_create(hs_options **options);
+void hs_options_free(hs_options *options);
+/* For a core: the JVM's bin/java. The JDK around it supplies the pages that the core lacks. */
+hs_error *hs_options_set_executable(hs_options *options, const char *path);
+/* For a core: where the files of its machine are. */
+hs_error *hs_options_set_sysroot(hs_options *options, const char *directory);
+void hs_options_set_progress(hs_options *options, hs_progress_report *report, void *context);
+/* For a debug server: how long to wait for each answer. The default is 10 s. */
+void hs_options_set_timeout(hs_options *options, double seconds);
+
+/* ---- Opening a JVM ----
+ *
+ * A process, a core or a debug server is opened once, and answers any number of questions. What
+ * only a process can do gives HS_ERROR_ARGUMENT for the others. */
+
+typedef struct hs_jvm hs_jvm;
+
+/* `pid` may be the id of any thread. The handle stays with that process if the id is reused. */
+hs_error *hs_jvm_open(pid_t pid, hs_jvm **jvm);
+/* The file may be compressed. */
+hs_error *hs_jvm_open_core(const char *path, const hs_options *options, hs_jvm **jvm);
+/* Connects to the JDK's debug server at [server_id@]host[:port][/servername]. */
+hs_error *hs_jvm_open_remote(const char *address, const hs_options *options, hs_jvm **jvm);
+void hs_jvm_close(hs_jvm *jvm);
+/* -1 for a debug server, and for a core that does not say. */
+pid_t hs_jvm_pid(const hs_jvm *jvm);
+/* For a process: a list with that one JVM, or an error that says what else it is. */
+hs_error *hs_jvm_describe(hs_jvm *jvm, hs_jvm_list **list);
+
+/* ---- Asking a process: Dynamic Attach ----
  *
  * The first request to a JVM sends it one SIGQUIT. Meanwhile the calling thread holds back SIGINT,
  * SIGTERM, SIGHUP and SIGQUIT until the trigger file is removed, as it does for any other file
  * that it makes in the JVM's /tmp; block them in other threads too.
  * A sink should not stall: the JVM serves one client at a time. */
 
-typedef struct hs_jvm hs_jvm;
-
-/* `pid` may be the id of any thread. The handle stays with that process if the id is reused. */
-hs_error *hs_jvm_open(pid_t pid, hs_jvm **jvm);
-void hs_jvm_close(hs_jvm *jvm);
-pid_t hs_jvm_pid(const hs_jvm *jvm);
-/* A list with that one JVM, or an error that says what else the process is. */
-hs_error *hs_jvm_describe(hs_jvm *jvm, hs_jvm_list **list);
 /* How long to wait for the JVM. 0 restores the defaults: 3 s for a dump that can be read from
  * outside instead, 10 s for another and for properties, 60 s for commands and agents, 120 s for
  * virtual threads. */
@@ -141,7 +190,7 @@ typedef struct hs_frame hs_frame;
 
 typedef enum { HS_FORMAT_TEXT, HS_FORMAT_JSON, HS_FORMAT_COLLAPSED, HS_FORMAT_HTML } hs_format;
 
-/* What to show, and how. Zero-initialise: fields may be added at the end. */
+/* What to show, and how. Zero-initialise. */
 typedef struct {
     hs_format format;
     const char *thread; /* a part of a name, a pattern for it, or an id in decimal or hex */
@@ -154,7 +203,7 @@ typedef struct {
 /* Asks the JVM; if it cannot answer, stops its threads briefly and reads it from outside. That is
  * done with ptrace, by a thread of the library's own: meanwhile the caller gets SIGCHLD, and must
  * not wait for children other than by their pid. A JVM in another time zone also costs a
- * short-lived child, as it does for a core or a server. */
+ * short-lived child, as it does for a core or a server. Those two are always read. */
 hs_error *hs_jvm_dump(hs_jvm *jvm, unsigned flags, hs_dump **dump);
 /* As hs_jvm_dump and hs_dump_render, except that the JVM's own text is streamed through untouched;
  * `*dump` is then NULL. A dump that is returned is the caller's, even with an error. */
@@ -163,24 +212,22 @@ hs_error *hs_jvm_print_dump(hs_jvm *jvm, unsigned flags, hs_format format, hs_si
 
 /* A dump for analysis: it watches the threads' CPU use for `seconds` first, and takes the way that
  * tells most about locks, which is from outside where that is allowed. A signal that is handled
- * meanwhile gives HS_ERROR_INTERRUPTED. */
+ * meanwhile gives HS_ERROR_INTERRUPTED. A core or a debug server is not watched. */
 hs_error *hs_jvm_survey(hs_jvm *jvm, unsigned flags, double seconds, hs_dump **dump);
 
-/* Zero-initialise: fields may be added at the end. */
+/* Zero-initialise. */
 typedef struct {
     const char *executable; /* the JDK around it supplies the pages that the core lacks */
     const char *sysroot;    /* where the files of the core's machine are */
-    /* Called while a compressed core is unpacked. `total` is 0 for a pipe. */
-    void (*progress)(void *context, uint64_t done, uint64_t total);
+    hs_progress_report *progress;
     void *context;
 } hs_core_options;
 
-/* Reads a core file, which may be compressed. `options` may be NULL. */
+/* Opens a core file, dumps it and closes it. `options` may be NULL. */
 hs_error *hs_core_dump(const char *path, const hs_core_options *options, unsigned flags,
                        hs_dump **dump);
 
-/* Reads through the JDK's debug server at [server_id@]host[:port][/servername]. `timeout` is in
- * seconds, for each answer; 0 means 10. */
+/* The same for a debug server. `timeout` is in seconds, for each answer; 0 means 10. */
 hs_error *hs_remote_dump(const char *address, double timeout, unsigned flags, hs_dump **dump);
 
 /* Gets a dump, and must free it. */
@@ -249,7 +296,7 @@ const hs_frame *hs_finding_frame(const hs_finding *finding); /* the one that mat
 
 typedef struct hs_profile hs_profile;
 
-/* Zero-initialise: fields may be added at the end. */
+/* Zero-initialise. */
 typedef struct {
     double duration;            /* in seconds */
     double rate;                /* samples a second */

@@ -26,10 +26,11 @@ void hs_peer_close(hs_peer *peer)
     hs_process_close(&peer->process);
 }
 
-void hs_peer_allow(hs_peer *peer, int64_t timeout)
+hs_peer *hs_peer_start_clock(hs_peer *peer, int64_t usual)
 {
-    peer->timeout = timeout;
-    peer->deadline = hs_now() + timeout;
+    peer->timeout = peer->chosen_timeout ? peer->chosen_timeout : usual;
+    peer->deadline = hs_now() + peer->timeout;
+    return peer;
 }
 
 static hs_error *wrong_user(const hs_process *process)

@@ -2,6 +2,7 @@
 #ifndef HS_ATTACH_PEER_H
 #define HS_ATTACH_PEER_H
 
+#include "base/clock.h"
 #include "proc/identity.h"
 
 #include <signal.h>
@@ -11,19 +12,21 @@ typedef struct {
     hs_vm_probe *probe;
     int root, tmp;               /* O_PATH, the target's own; -1 until first needed */
     int other_tmp;               /* -1 unless it keeps its socket elsewhere */
+    int64_t chosen_timeout;      /* the caller's, for every request; 0 for the usual ones */
     int64_t timeout;             /* how long the request in hand may take to be answered */
     int64_t deadline;            /* when that time is up */
     const sigset_t *mask_before; /* while signals are held, so that a wait can give way to one */
-                                 /* The protocol that it speaks; 0 until asked. */
-    int version;
+    int version;                 /* of the protocol that it speaks; 0 until asked */
     bool can_stream;
 } hs_peer;
 
 /* Close the peer whatever the outcome. */
 hs_error *hs_peer_open(pid_t pid, hs_vm_probe *probe, hs_peer *peer);
 void hs_peer_close(hs_peer *peer);
-/* Starts the clock for a request. */
-void hs_peer_allow(hs_peer *peer, int64_t timeout);
+#define HS_ANSWER_TIMEOUT (10 * HS_SECOND) /* the usual one */
+
+/* Starts the clock for a request: the chosen timeout, or else `usual`. Returns `peer`. */
+hs_peer *hs_peer_start_clock(hs_peer *peer, int64_t usual);
 /* Opens `root` and `tmp`. Fails for a user who may not attach. */
 hs_error *hs_peer_enter(hs_peer *peer);
 /* Learns from `identity` where its socket is. Without that, it is looked for in /tmp. */

@@ -1,6 +1,7 @@
 #include "attach/protocol.h"
 
 #include "attach/held_signals.h"
+#include "attach/properties_text.h"
 #include "attach/trigger.h"
 #include "base/clock.h"
 #include "base/text.h"
@@ -221,7 +222,9 @@ static hs_error *request_dump(hs_peer *peer, unsigned flags, hs_sink sink)
             return error;
         hs_error_free(error);
     }
-    const char *option = flags & HS_DUMP_LOCKS ? "-l" : flags & HS_DUMP_EXTENDED ? "-e" : "";
+    const char *option = flags & HS_DUMP_EXTENDED ? "-e" : "";
+    if (flags & HS_DUMP_LOCKS)
+        option = "-l";
     return hs_attach_request(peer, &(hs_request){"threaddump", {option}}, sink);
 }
 
@@ -233,4 +236,14 @@ hs_error *hs_attach_thread_dump(hs_peer *peer, unsigned flags, hs_sink sink)
         return NULL;
     return hs_fail(HS_ERROR_PROTOCOL, "It may have exited. If not, read it from outside with -F.",
                    "the dump of process %d breaks off", peer->process.pid);
+}
+
+hs_error *hs_attach_properties(hs_peer *peer, hs_property_set set, hs_property_visitor *visit,
+                               void *context)
+{
+    HS_AUTO_BUFFER hs_buffer text = {0};
+    hs_request request = {.name = set == HS_AGENT_PROPERTIES ? "agentProperties" : "properties"};
+    hs_peer_start_clock(peer, HS_ANSWER_TIMEOUT);
+    HS_TRY(hs_attach_request(peer, &request, hs_buffer_sink(&text)));
+    return hs_visit_properties(text.data, visit, context);
 }

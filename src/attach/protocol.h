@@ -18,5 +18,8 @@ hs_error *hs_attach_check_length(hs_peer *peer, size_t length);
 hs_error *hs_attach_read_reply(hs_peer *peer, int connection, hs_sink sink);
 
 hs_error *hs_attach_thread_dump(hs_peer *peer, unsigned flags, hs_sink sink);
+/* As hs_jvm_properties. It starts its own clock. */
+hs_error *hs_attach_properties(hs_peer *peer, hs_property_set set, hs_property_visitor *visit,
+                               void *context);
 
 #endif

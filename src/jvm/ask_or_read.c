@@ -1,16 +1,43 @@
-/* A dump of a live JVM: by asking it, or else from outside. */
-#include "attach/consent.h"
+#include "jvm/ask_or_read.h"
+
+#include "attach/asked_dump.h"
 #include "attach/protocol.h"
-#include "jvm/asked.h"
-#include "jvm/jvm.h"
 #include "proc/as_user.h"
-#include "snapshot/outside.h"
+#include "query/thread_query.h"
 
 #include <fcntl.h>
-#include <string.h>
 
 /* With a way to fall back on, this is all that a JVM gets to start its answer in. */
 #define FALLBACK_TIMEOUT (3 * HS_SECOND)
+
+static void set_origin(hs_jvm *jvm, hs_dump *dump)
+{
+    if (jvm->source == HS_SOURCE_PROCESS) {
+        hs_dump_set_local_origin(dump, hs_jvm_pid(jvm));
+        return;
+    }
+    dump->pid = hs_jvm_pid(jvm);
+    dump->origin = dump->pid > 0
+                       ? hs_arena_format(&dump->arena, "%s: pid %d", jvm->name, (int)dump->pid)
+                       : hs_arena_string(&dump->arena, jvm->name);
+}
+
+static hs_error *read_outside(hs_jvm *jvm, unsigned flags, hs_dump **dump)
+{
+    HS_AUTO_THREAD_QUERY hs_thread_query query = {0};
+    HS_TRY(hs_thread_query_init(&query, jvm->source, flags));
+    HS_TRY(hs_run_query(jvm, &query.base));
+    *dump = hs_dump_take(&query.dump);
+    set_origin(jvm, *dump);
+    if (jvm->core.is_truncated)
+        hs_dump_add_gap(*dump, "what the truncated core lacks may be missing here");
+    if (jvm->source != HS_SOURCE_PROCESS || hs_dump_is_complete(*dump))
+        return NULL;
+    HS_AUTO_ERROR hs_error *death = hs_process_refresh(&jvm->peer.process);
+    if (death)
+        hs_dump_add_note(*dump, "%s", hs_error_message(death));
+    return NULL;
+}
 
 typedef struct {
     hs_sink sink;
@@ -24,69 +51,66 @@ static int pass_on(void *context, const char *data, size_t size)
     return watched->sink.write(watched->sink.context, data, size);
 }
 
-static bool is_readable(const hs_process *process)
+/* Whether reading from outside could succeed where asking has failed so. */
+static bool invites_fallback(const hs_error *refusal)
 {
-    HS_AUTO_FD int memory = hs_process_open_entry(process, "mem", O_RDONLY);
-    return memory >= 0;
-}
-
-static bool invites_fallback(const hs_error *error)
-{
-    hs_error_code code = hs_error_get_code(error);
+    hs_error_code code = hs_error_get_code(refusal);
     return code != HS_ERROR_NO_PROCESS && code != HS_ERROR_NOT_JVM &&
            code != HS_ERROR_INTERRUPTED && code != HS_ERROR_OUTPUT && code != HS_ERROR_NO_MEMORY;
 }
 
-static hs_error *fall_back(hs_jvm *jvm, unsigned flags, hs_error *refusal, hs_dump **dump)
-{
-    HS_AUTO_ERROR hs_error *error = hs_dump_from_outside(&jvm->peer.process, flags, dump);
-    if (error) {
-        const char *hint = hs_error_hint(
-            strstr(hs_error_hint(refusal) ? hs_error_hint(refusal) : "-F", "-F") ? error : refusal);
-        return hs_advise(refusal, "Nor can it be read from outside: %s. %s",
-                         hs_error_message(error), hint ? hint : "");
-    }
-    hs_dump_add_note(*dump, "read from outside, because %s", hs_error_message(refusal));
-    hs_error_free(refusal);
-    hs_dump_put_last_note_first(*dump);
-    return NULL;
-}
-
-static hs_error *force(hs_peer *peer, unsigned flags, hs_dump **dump)
-{
-    HS_AUTO_ERROR hs_error *error = hs_dump_from_outside(&peer->process, flags, dump);
-    if (!error || hs_error_get_code(error) == HS_ERROR_PERMISSION)
-        return hs_error_take(&error);
-    /* This knows better what the process is, if it is no HotSpot. */
-    hs_identity identity;
-    HS_TRY(hs_await_identity(peer, &identity));
-    return hs_error_take(&error);
-}
-
-/* Either sends the JVM's own text to `sink`, or gives a dump. `can_retract` tells that the sink
- * has not shown anyone what it got so far. */
-static hs_error *obtain(hs_jvm *jvm, unsigned flags, hs_sink sink, bool can_retract, hs_dump **dump)
-{
-    *dump = NULL;
-    hs_peer *peer = hs_jvm_begin(jvm, HS_DUMP_TIMEOUT);
-    if (flags & (HS_DUMP_FORCE | HS_DUMP_MIXED))
-        return force(peer, flags, dump);
-    bool may_fall_back = !(flags & HS_DUMP_NO_FALLBACK);
-    if (may_fall_back && is_readable(&peer->process))
-        hs_jvm_begin(jvm, FALLBACK_TIMEOUT);
-    watched_sink watched = {.sink = sink};
-    hs_error *refusal = hs_attach_thread_dump(peer, flags, (hs_sink){pass_on, &watched});
-    if (!refusal || !may_fall_back || !invites_fallback(refusal) ||
-        (watched.has_begun && !can_retract))
-        return refusal;
-    return fall_back(jvm, flags, refusal, dump);
-}
-
-static hs_error *ask_first(hs_jvm *jvm, unsigned flags, hs_dump **dump)
+/* On failure, `*may_fall_back` tells whether to read instead: not once the caller has seen a part
+ * of the text. */
+static hs_error *ask(hs_jvm *jvm, const hs_dump_request *request, int64_t timeout, hs_dump **dump,
+                     bool *may_fall_back)
 {
     HS_AUTO_BUFFER hs_buffer text = {0};
-    HS_TRY(obtain(jvm, flags, hs_buffer_sink(&text), true, dump));
-    return *dump ? NULL : hs_take_answer(jvm, flags, &text, dump);
+    watched_sink watched = {request->text ? *request->text : hs_buffer_sink(&text), false};
+    hs_peer *peer = hs_peer_start_clock(&jvm->peer, timeout);
+    hs_error *refusal = hs_attach_thread_dump(peer, request->flags, (hs_sink){pass_on, &watched});
+    if (may_fall_back)
+        *may_fall_back =
+            refusal && invites_fallback(refusal) && !(request->text && watched.has_begun);
+    if (refusal || request->text)
+        return refusal;
+    return hs_parse_answer(peer, request->flags, &text, dump);
+}
+
+static bool is_readable(const hs_jvm *jvm)
+{
+    HS_AUTO_FD int memory = hs_process_open_entry(&jvm->peer.process, "mem", O_RDONLY);
+    return memory >= 0;
+}
+
+static hs_error *read_only(hs_jvm *jvm, unsigned flags, hs_dump **dump)
+{
+    hs_error *error = read_outside(jvm, flags, dump);
+    if (!error || jvm->source != HS_SOURCE_PROCESS ||
+        hs_error_get_code(error) == HS_ERROR_PERMISSION)
+        return error;
+    return hs_explain_unreadable(jvm, error);
+}
+
+static hs_error *ask_then_read(hs_jvm *jvm, const hs_dump_request *request, hs_dump **dump)
+{
+    bool may_fall_back;
+    int64_t timeout = is_readable(jvm) ? FALLBACK_TIMEOUT : HS_ANSWER_TIMEOUT;
+    HS_AUTO_ERROR hs_error *refusal = ask(jvm, request, timeout, dump, &may_fall_back);
+    if (!may_fall_back)
+        return hs_error_take(&refusal);
+    HS_AUTO_ERROR hs_error *error = read_outside(jvm, request->flags, dump);
+    if (!error) {
+        hs_dump_add_note(*dump, "read from outside, because %s", hs_error_message(refusal));
+        hs_dump_put_last_note_first(*dump);
+        return NULL;
+    }
+    /* The advice to read from outside is of no use now. */
+    bool has_advice =
+        hs_error_hint(refusal) && !hs_error_suggests(refusal, HS_REMEDY_READ_FROM_OUTSIDE);
+    hs_error *both =
+        hs_advise(hs_fail(hs_error_get_code(refusal), NULL, "%s", hs_error_message(refusal)),
+                  "Nor can it be read from outside: %s. ", hs_error_message(error));
+    return hs_add_hint_of(both, has_advice ? refusal : error);
 }
 
 static bool is_short_of_safepoint(const hs_dump *dump)
@@ -97,71 +121,46 @@ static bool is_short_of_safepoint(const hs_dump *dump)
     return false;
 }
 
-/* The JVM's answer knows less of locks, and perhaps nothing of virtual threads. */
-static bool tells_more(const hs_dump *partial, const hs_dump *answer)
+/* Asking is of use if the JVM knows something that the reading lacks, and may answer. */
+static bool is_worth_asking(const hs_dump *reading)
 {
-    return partial->deadlocks.count > answer->deadlocks.count ||
-           (answer->has_gaps && !partial->has_gaps);
+    return reading->shortfall && (reading->has_gaps || !is_short_of_safepoint(reading));
 }
 
-hs_error *hs_dump_with_owners(hs_jvm *jvm, unsigned flags, hs_dump **dump)
+/* The JVM's answer knows less of locks, and perhaps nothing of virtual threads. */
+static bool tells_more(const hs_dump *reading, const hs_dump *answer)
 {
-    if (flags & (HS_DUMP_FORCE | HS_DUMP_MIXED))
-        return ask_first(jvm, flags, dump);
-    HS_AUTO_DUMP hs_dump *partial = NULL;
-    if (!(flags & HS_DUMP_NO_FALLBACK) && is_readable(&jvm->peer.process))
-        hs_succeeded(hs_dump_from_outside(&jvm->peer.process, flags, &partial));
-    if (partial &&
-        (!partial->shortfall || (!partial->has_gaps && is_short_of_safepoint(partial)))) {
-        *dump = hs_dump_take(&partial);
+    return reading->deadlocks.count > answer->deadlocks.count ||
+           (answer->has_gaps && !reading->has_gaps);
+}
+
+static hs_error *read_then_ask(hs_jvm *jvm, const hs_dump_request *request, hs_dump **dump)
+{
+    HS_AUTO_DUMP hs_dump *reading = NULL;
+    if (!is_readable(jvm) || !hs_succeeded(read_outside(jvm, request->flags, &reading)))
+        return ask(jvm, request, HS_ANSWER_TIMEOUT, dump, NULL);
+    HS_AUTO_DUMP hs_dump *answer = NULL;
+    if (!is_worth_asking(reading) ||
+        !hs_succeeded(ask(jvm, request, FALLBACK_TIMEOUT, &answer, NULL)) ||
+        tells_more(reading, answer)) {
+        *dump = hs_dump_take(&reading);
         return NULL;
     }
-    HS_AUTO_BUFFER hs_buffer text = {0};
-    HS_AUTO_ERROR hs_error *refusal =
-        hs_attach_thread_dump(hs_jvm_begin(jvm, partial ? FALLBACK_TIMEOUT : HS_DUMP_TIMEOUT),
-                              flags, hs_buffer_sink(&text));
-    if (!refusal)
-        refusal = hs_take_answer(jvm, flags, &text, dump);
-    if (!refusal && partial && !tells_more(partial, *dump)) {
-        hs_dump_add_note(*dump, "the JVM was asked, because from outside %s", partial->shortfall);
-        hs_dump_put_last_note_first(*dump);
-        (*dump)->pause = partial->pause;
-    } else if (refusal || partial) {
-        hs_dump_free(refusal ? NULL : *dump);
-        *dump = hs_dump_take(&partial);
-    }
-    return *dump ? NULL : hs_error_take(&refusal);
+    hs_dump_add_note(answer, "the JVM was asked, because from outside %s", reading->shortfall);
+    hs_dump_put_last_note_first(answer);
+    answer->pause = reading->pause;
+    *dump = hs_dump_take(&answer);
+    return NULL;
 }
 
-/* Drops HS_DUMP_VIRTUAL for a JVM that is known to have no such threads. */
-static unsigned applicable(hs_jvm *jvm, unsigned flags)
+hs_error *hs_ask_or_read(hs_jvm *jvm, const hs_dump_request *request, hs_dump **dump)
 {
-    if (!(flags & HS_DUMP_VIRTUAL))
-        return flags;
-    hs_identity identity;
-    hs_identify(&jvm->peer.process, jvm->peer.probe, &identity);
-    int release = hs_release_of(identity.version);
-    return release && release < HS_FIRST_VIRTUAL_RELEASE ? flags & ~(unsigned)HS_DUMP_VIRTUAL
-                                                         : flags;
-}
-
-static hs_error *take_dump(hs_jvm *jvm, unsigned flags, hs_dump **dump)
-{
-    return flags & HS_DUMP_VIRTUAL ? hs_dump_with_owners(jvm, flags, dump)
-                                   : ask_first(jvm, flags, dump);
-}
-
-hs_error *hs_jvm_dump(hs_jvm *jvm, unsigned flags, hs_dump **dump)
-{
-    return take_dump(jvm, applicable(jvm, flags), dump);
-}
-
-hs_error *hs_jvm_print_dump(hs_jvm *jvm, unsigned flags, hs_format format, hs_sink sink,
-                            hs_dump **dump)
-{
-    flags = applicable(jvm, flags);
-    HS_TRY(format == HS_FORMAT_TEXT && !(flags & HS_DUMP_VIRTUAL)
-               ? obtain(jvm, flags, sink, false, dump)
-               : take_dump(jvm, flags, dump));
-    return *dump ? hs_dump_render(*dump, format, sink) : NULL;
+    *dump = NULL;
+    if (jvm->source != HS_SOURCE_PROCESS || request->flags & (HS_DUMP_FORCE | HS_DUMP_MIXED))
+        return read_only(jvm, request->flags, dump);
+    if (request->flags & HS_DUMP_NO_FALLBACK)
+        return ask(jvm, request, HS_ANSWER_TIMEOUT, dump, NULL);
+    if (request->wants_owners)
+        return read_then_ask(jvm, &(hs_dump_request){.flags = request->flags}, dump);
+    return ask_then_read(jvm, request, dump);
 }

@@ -1,19 +1,24 @@
 #include "jvm/jvm.h"
 
-#include "attach/agent.h"
-#include "attach/properties_text.h"
-#include "attach/protocol.h"
+#include "attach/consent.h"
+#include "jvm/options.h"
 #include "jvm/probe.h"
+#include "snapshot/core_snapshot.h"
+#include "snapshot/debugd_snapshot.h"
+#include "snapshot/live_snapshot.h"
 
 #include <stdlib.h>
 
-#define COMMAND_TIMEOUT (60 * HS_SECOND)
-
-hs_error *hs_jvm_open(pid_t pid, hs_jvm **jvm)
+static hs_error *create(hs_source source, const char *name, hs_jvm **jvm)
 {
     if (!(*jvm = calloc(1, sizeof **jvm)))
         return hs_out_of_memory();
-    hs_error *error = hs_peer_open(pid, hs_probe_vm, &(*jvm)->peer);
+    (*jvm)->source = source;
+    return name && !((*jvm)->name = strdup(name)) ? hs_out_of_memory() : NULL;
+}
+
+static hs_error *close_on_error(hs_jvm **jvm, hs_error *error)
+{
     if (error) {
         hs_jvm_close(*jvm);
         *jvm = NULL;
@@ -21,59 +26,91 @@ hs_error *hs_jvm_open(pid_t pid, hs_jvm **jvm)
     return error;
 }
 
+hs_error *hs_jvm_open(pid_t pid, hs_jvm **jvm)
+{
+    HS_TRY(create(HS_SOURCE_PROCESS, NULL, jvm));
+    return close_on_error(jvm, hs_peer_open(pid, hs_probe_vm, &(*jvm)->peer));
+}
+
+hs_error *hs_jvm_open_core(const char *path, const hs_options *options, hs_jvm **jvm)
+{
+    hs_error *error = create(HS_SOURCE_CORE, path, jvm);
+    if (!error)
+        error =
+            hs_open_core_snapshot((*jvm)->name, options ? &options->core : &(hs_core_options){0},
+                                  &(*jvm)->snapshot, &(*jvm)->core);
+    return close_on_error(jvm, error);
+}
+
+hs_error *hs_jvm_open_remote(const char *address, const hs_options *options, hs_jvm **jvm)
+{
+    int64_t timeout = options && options->timeout ? options->timeout : HS_ANSWER_TIMEOUT;
+    hs_error *error = create(HS_SOURCE_REMOTE, address, jvm);
+    if (!error)
+        error = hs_open_debugd_snapshot((*jvm)->name, timeout, &(*jvm)->snapshot);
+    return close_on_error(jvm, error);
+}
+
 void hs_jvm_close(hs_jvm *jvm)
 {
-    if (jvm)
+    if (!jvm)
+        return;
+    if (jvm->source == HS_SOURCE_PROCESS)
         hs_peer_close(&jvm->peer);
+    hs_snapshot_close(&jvm->snapshot);
+    free(jvm->name);
     free(jvm);
 }
 
 pid_t hs_jvm_pid(const hs_jvm *jvm)
 {
-    return jvm->peer.process.pid;
+    if (jvm->source == HS_SOURCE_PROCESS)
+        return jvm->peer.process.pid;
+    return jvm->source == HS_SOURCE_CORE ? (pid_t)jvm->core.pid : HS_UNKNOWN;
 }
 
 void hs_jvm_set_timeout(hs_jvm *jvm, double seconds)
 {
-    jvm->timeout = hs_timeout(seconds);
+    jvm->peer.chosen_timeout = hs_timeout(seconds);
 }
 
-hs_peer *hs_jvm_begin(hs_jvm *jvm, int64_t usual)
+hs_error *hs_require_process(const hs_jvm *jvm, const char *verb)
 {
-    hs_peer_allow(&jvm->peer, jvm->timeout ? jvm->timeout : usual);
-    return &jvm->peer;
+    if (jvm->source == HS_SOURCE_PROCESS)
+        return NULL;
+    return hs_fail(HS_ERROR_ARGUMENT, "That takes a running JVM, opened by its pid.",
+                   "the JVM of %s cannot be %s", jvm->snapshot.target->description, verb);
 }
 
-hs_error *hs_jvm_ask_dump(hs_jvm *jvm, unsigned flags, hs_sink sink)
+static hs_error *query_process(hs_process *process, hs_query *query)
 {
-    return hs_attach_thread_dump(hs_jvm_begin(jvm, HS_DUMP_TIMEOUT), flags, sink);
+    HS_AUTO_SNAPSHOT hs_snapshot snapshot = {0};
+    HS_AUTO_ERROR hs_error *error = hs_open_live_snapshot(process, &snapshot);
+    if (!error)
+        error = hs_query_live(&snapshot, process, query);
+    if (error)
+        HS_TRY(hs_process_refresh(process)); /* its death explains any other failure */
+    return hs_error_take(&error);
 }
 
-static hs_error *warn_of_repeating(hs_error *error)
+hs_error *hs_run_query(hs_jvm *jvm, hs_query *query)
 {
-    return error && hs_error_get_code(error) == HS_ERROR_TIMEOUT
-               ? hs_advise(error, "The JVM may still carry it out, so look before you try again. "
-                                  "--timeout allows more time.")
-               : error;
+    switch (jvm->source) {
+    case HS_SOURCE_CORE:
+        return hs_query_core(&jvm->snapshot, query);
+    case HS_SOURCE_REMOTE:
+        return hs_query_debugd(&jvm->snapshot, query);
+    default:
+        return query_process(&jvm->peer.process, query);
+    }
 }
 
-hs_error *hs_jvm_command(hs_jvm *jvm, const char *line, hs_sink sink)
+hs_error *hs_explain_unreadable(hs_jvm *jvm, hs_error *error)
 {
-    return warn_of_repeating(
-        hs_attach_request(hs_jvm_begin(jvm, COMMAND_TIMEOUT), &(hs_request){"jcmd", {line}}, sink));
-}
-
-hs_error *hs_jvm_load_agent(hs_jvm *jvm, const char *agent, const char *options, char **copy)
-{
-    return warn_of_repeating(
-        hs_attach_load_agent(hs_jvm_begin(jvm, COMMAND_TIMEOUT), agent, options, copy));
-}
-
-hs_error *hs_jvm_properties(hs_jvm *jvm, hs_property_set set, hs_property_visitor *visit,
-                            void *context)
-{
-    HS_AUTO_BUFFER hs_buffer text = {0};
-    hs_request request = {.name = set == HS_AGENT_PROPERTIES ? "agentProperties" : "properties"};
-    HS_TRY(hs_attach_request(hs_jvm_begin(jvm, HS_DUMP_TIMEOUT), &request, hs_buffer_sink(&text)));
-    return hs_visit_properties(text.data, visit, context);
+    hs_identity identity;
+    hs_error *better = hs_await_identity(&jvm->peer, &identity);
+    if (!better)
+        return error;
+    hs_error_free(error);
+    return better;
 }

@@ -1,22 +1,28 @@
-/* The public handle of a live JVM. */
+/* An open JVM: a process, a core or a debug server. It is opened once, and answers many questions.
+ */
 #ifndef HS_JVM_JVM_H
 #define HS_JVM_JVM_H
 
+#include "access/core/core_target.h"
 #include "attach/peer.h"
-#include "base/clock.h"
-
-#define HS_DUMP_TIMEOUT (10 * HS_SECOND)
-
-#define HS_FIRST_VIRTUAL_RELEASE 19
+#include "snapshot/query.h"
 
 struct hs_jvm {
+    hs_source source; /* HS_SOURCE_PROCESS, HS_SOURCE_CORE or HS_SOURCE_REMOTE */
+    /* Of a process. */
     hs_peer peer;
-    int64_t timeout; /* 0 for the defaults */
+    /* Of the others. They do not change, so one snapshot and its pages serve every query. */
+    hs_snapshot snapshot;
+    char *name; /* the path or the address */
+    hs_core_facts core;
 };
 
-/* As hs_jvm_dump, but it reads from outside first, since only that tells who holds every lock. */
-hs_error *hs_dump_with_owners(hs_jvm *jvm, unsigned flags, hs_dump **dump);
-/* Starts the clock for a request: the caller's timeout, or else `usual`. */
-hs_peer *hs_jvm_begin(hs_jvm *jvm, int64_t usual);
+/* Fails unless the JVM is a process: `verb` is what cannot be done to the others, as in "asked". */
+hs_error *hs_require_process(const hs_jvm *jvm, const char *verb);
+/* Runs a query from outside, whatever the JVM is. */
+hs_error *hs_run_query(hs_jvm *jvm, hs_query *query);
+/* Takes the error of reading a process from outside, and gives a better one if it is no HotSpot
+ * JVM. */
+hs_error *hs_explain_unreadable(hs_jvm *jvm, hs_error *error);
 
 #endif

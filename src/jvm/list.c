@@ -134,6 +134,7 @@ hs_error *hs_jvm_describe(hs_jvm *jvm, hs_jvm_list **list)
 {
     hs_identity identity;
     *list = NULL;
+    HS_TRY(hs_require_process(jvm, "listed"));
     HS_TRY(hs_await_identity(&jvm->peer, &identity));
     if ((*list = calloc(1, sizeof **list)))
         add_jvm(*list, &jvm->peer, &identity);

@@ -1,6 +1,5 @@
 #include "query/crash.h"
 
-#include "native/symbols.h"
 #include "query/native_run.h"
 
 #include <signal.h>
@@ -22,27 +21,26 @@ static const char *signal_name(hs_dump *dump, int signal)
 }
 
 /* The JVM handles a fault by writing its report and aborting, so the core itself says SIGABRT. */
-static void describe(hs_reading *reading, const hs_os_thread *os, const hs_thread *model)
+static void describe(hs_reader *reader, hs_native *native, hs_line_effort lines,
+                     const hs_os_thread *os, hs_dump *dump)
 {
-    hs_dump *dump = reading->dump;
+    const hs_thread *model = dump->crash.thread;
     hs_native_frames frames = {0};
-    hs_unwind_native_run(&reading->native, &reading->reader,
-                         &(hs_native_position){.registers = os->registers}, &frames);
+    hs_unwind_native_run(native, reader, &(hs_native_position){.registers = os->registers},
+                         &frames);
     int signal = os->signal;
     size_t first = 0;
     for (size_t i = 0; i < frames.count; i++) {
         const hs_native_frame *frame = &frames.items[i];
         int handled = frame->place && frame->place->is_signal_return
-                          ? hs_signal_of_frame(&reading->native, &frame->position)
+                          ? hs_signal_of_frame(native, &frame->position)
                           : 0;
         if (is_fault(handled)) {
             signal = handled;
             first = i + 1;
         }
     }
-    hs_name_places(&reading->native,
-                   reading->flags & HS_DUMP_MIXED ? HS_ALL_LINES : HS_CHEAP_LINES);
-    dump->crash.thread = model;
+    hs_name_places(native, lines);
     dump->crash.signal = signal_name(dump, signal);
     for (size_t i = first; i < frames.count; i++)
         HS_PUSH(&dump->arena, dump->crash.frames, hs_model_frame(&frames.items[i]));
@@ -54,12 +52,16 @@ static void describe(hs_reading *reading, const hs_os_thread *os, const hs_threa
                      dump->crash.signal);
 }
 
-void hs_describe_crash(hs_reading *reading)
+void hs_describe_crash(hs_snapshot *snapshot, hs_native *native, hs_line_effort lines,
+                       hs_dump *dump)
 {
-    const hs_os_thread *first = reading->target->threads.items;
-    if (!first || !first->signal)
+    /* The kernel writes the thread that got the signal first. */
+    const hs_os_thread *first = snapshot->target->threads.items;
+    if (!snapshot->target->threads.count || !first->signal)
         return;
-    HS_EACH (thread, reading->dump->threads)
-        if ((*thread)->host_nid == first->id && !reading->dump->crash.thread)
-            describe(reading, first, *thread);
+    HS_EACH (thread, dump->threads)
+        if ((*thread)->host_nid == first->id && !dump->crash.thread)
+            dump->crash.thread = *thread;
+    if (dump->crash.thread)
+        describe(&snapshot->reader, native, lines, first, dump);
 }

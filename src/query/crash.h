@@ -2,9 +2,11 @@
 #ifndef HS_QUERY_CRASH_H
 #define HS_QUERY_CRASH_H
 
-#include "query/reading.h"
+#include "native/symbols.h"
+#include "snapshot/snapshot.h"
 
 /* Tells the dump, which has all its threads, which one crashed and where. */
-void hs_describe_crash(hs_reading *reading);
+void hs_describe_crash(hs_snapshot *snapshot, hs_native *native, hs_line_effort lines,
+                       hs_dump *dump);
 
 #endif

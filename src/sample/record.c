@@ -1,16 +1,15 @@
-/* A recording: samples at a steady rate, until the time is up or the caller has had enough. */
-#include "access/live/live_target.h"
-#include "attach/consent.h"
-#include "jvm/jvm.h"
+#include "sample/record.h"
+
+#include "base/clock.h"
+#include "model/words.h"
 #include "native/symbols.h"
 #include "sample/sampler.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define RATE_LIMIT 1000
 /* The tracer ends this often: then Ctrl-Z can take effect, and the caller is heard. */
-#define STINT (100 * HS_MILLISECOND)
+#define TRACER_LIFE (100 * HS_MILLISECOND)
 
 #define REFUSAL_TIMEOUT (2 * HS_SECOND) /* a dump may have the threads for a while */
 
@@ -32,7 +31,7 @@ static int64_t due_time(const recording *state)
 static hs_error *sample_for_a_while(void *context)
 {
     recording *state = context;
-    int64_t limit = hs_now() + STINT < state->end ? hs_now() + STINT : state->end;
+    int64_t limit = hs_now() + TRACER_LIFE < state->end ? hs_now() + TRACER_LIFE : state->end;
     state->sampler.freeze.has_stuck = false;
     for (int64_t now; (now = hs_now()) < limit && !state->sampler.freeze.has_stuck;) {
         int64_t due = due_time(state);
@@ -83,15 +82,15 @@ static void describe(const recording *state)
                  "%" PRIu64
                  " samples were dropped, because what they saw changed while it was read",
                  sampler->dropped);
-    if (sampler->coarse && !hs_vm_flag(sampler->reading->vm, "DebugNonSafepoints", 1, false))
+    if (sampler->coarse && !hs_vm_flag(sampler->snapshot->vm, "DebugNonSafepoints", 1, false))
         add_note(profile,
                  "%" PRIu64 " samples were in compiled code, where the JVM records inlined methods "
                  "only at safepoints: their time may count as their caller's. To tell them apart, "
                  "start it with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints",
                  sampler->coarse);
-    if (!hs_is_tested_vm(sampler->reading->vm))
-        add_note(profile, HS_UNTESTED_NOTE, sampler->reading->vm->name,
-                 sampler->reading->vm->version);
+    if (!hs_is_tested_vm(sampler->snapshot->vm))
+        add_note(profile, HS_UNTESTED_NOTE, sampler->snapshot->vm->name,
+                 sampler->snapshot->vm->version);
     if (profile->is_full)
         add_note(profile,
                  "there were too many different stacks: the later ones end in [too many stacks]");
@@ -126,44 +125,16 @@ static hs_error *run(hs_process *process, recording *state)
     return NULL;
 }
 
-static hs_error *record(hs_jvm *jvm, const hs_record_options *options, hs_profile *profile)
+hs_error *hs_record(hs_process *process, hs_snapshot *snapshot, const hs_record_options *options,
+                    hs_profile *profile)
 {
-    hs_process *process = &jvm->peer.process;
-    HS_AUTO_DUMP hs_dump *places = hs_dump_create(HS_SOURCE_PROCESS); /* they outlast each sample */
-    HS_AUTO_READING hs_reading reading = {.flags = options->flags, .is_naming_later = true};
-    if (!places)
-        return hs_out_of_memory();
-    HS_TRY(hs_live_open(process, &reading.target));
-    HS_AUTO_ERROR hs_error *error = hs_reading_open(&reading, HS_SOURCE_PROCESS);
-    hs_identity identity;
-    if (error) {
-        HS_TRY(hs_await_identity(hs_jvm_begin(jvm, HS_DUMP_TIMEOUT), &identity));
-        return hs_error_take(&error);
-    }
-    reading.native.results = &places->arena;
-    recording state = {.sampler = {process, options, profile, &reading,
-                                   .freeze = {process, reading.target, .is_partial = true}}};
-    error = run(process, &state);
-    hs_arena_free(&state.sampler.arena);
+    recording state = {0};
+    hs_sampler_init(&state.sampler, process, snapshot, options, profile);
+    hs_error *error = run(process, &state);
     if (!error && options->flags & HS_DUMP_MIXED) {
-        hs_name_places(&reading.native, HS_CHEAP_LINES);
+        hs_name_places(&state.sampler.native, HS_CHEAP_LINES);
         hs_profile_name_places(profile);
     }
-    return error || !profile->arena.failed ? hs_error_take(&error) : hs_out_of_memory();
-}
-
-hs_error *hs_jvm_record(hs_jvm *jvm, const hs_record_options *options, hs_profile **profile)
-{
-    *profile = NULL;
-    if (!(options->duration > 0 && options->rate > 0 && options->rate <= RATE_LIMIT))
-        return hs_fail(HS_ERROR_ARGUMENT, NULL,
-                       "a recording needs a duration, and a rate of at most %d", RATE_LIMIT);
-    if (!(*profile = calloc(1, sizeof **profile)))
-        return hs_out_of_memory();
-    hs_error *error = record(jvm, options, *profile);
-    if (error) {
-        hs_profile_free(*profile);
-        *profile = NULL;
-    }
-    return error;
+    hs_sampler_free(&state.sampler);
+    return error || !profile->arena.failed ? error : hs_out_of_memory();
 }

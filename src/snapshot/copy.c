@@ -4,12 +4,11 @@
 #include "base/clock.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/stack/java_stack.h"
-#include "hotspot/threads/platform_threads.h"
 
 #define WALK_TIME (30 * HS_SECOND)
 
 /* A thread that has run since has nearly always changed one of these. */
-static uint64_t posture_of(hs_reader *reader, const hs_java_thread *thread)
+static uint64_t fingerprint_of(hs_reader *reader, const hs_java_thread *thread)
 {
     const hs_layout *layout = reader->layout;
     uint64_t facts[] = {
@@ -32,49 +31,51 @@ static uint64_t epoch_of(hs_reader *reader)
     return hs_mix(hs_heap_epoch(reader), reader->vm->memory.emptyings);
 }
 
-void hs_plan_copy(hs_reading *reading, const hs_process *process, hs_copy_plan *plan)
+void hs_plan_copy(hs_snapshot *snapshot, const hs_process *process, hs_copy_plan *plan)
 {
-    plan->epoch = epoch_of(&reading->reader);
-    /* One that ran during the rehearsal may run again, and come to rest in the same posture. */
-    HS_EACH (thread, reading->threads)
+    plan->epoch = epoch_of(&snapshot->reader);
+    /* One that ran during the rehearsal may run again, and come to rest with the same fingerprint.
+     */
+    HS_EACH (thread, snapshot->threads)
         if (thread->os && thread->os->cpu_time == hs_live_thread_time(process, thread->os->id))
-            hs_map_put(&plan->arena, &plan->postures, posture_of(&reading->reader, thread), plan);
+            hs_map_put(&plan->arena, &plan->fingerprints, fingerprint_of(&snapshot->reader, thread),
+                       plan);
 }
 
 /* One without Java frames may be a compiler, whose task changes unseen. */
 static bool has_moved(hs_reader *reader, const hs_copy_plan *plan, const hs_java_thread *thread)
 {
     return hs_is_in_motion(reader, thread) || !thread->last_java_sp || thread->virtual_entry ||
-           !hs_map_get(&plan->postures, posture_of(reader, thread));
+           !hs_map_get(&plan->fingerprints, fingerprint_of(reader, thread));
 }
 
-bool hs_complete_copy(hs_reading *reading, const hs_copy_plan *plan, int64_t deadline)
+bool hs_complete_copy(hs_snapshot *snapshot, hs_query *query, const hs_copy_plan *plan,
+                      int64_t deadline)
 {
-    hs_reader *reader = &reading->reader;
-    if (reading->vm->memory.emptyings || epoch_of(reader) != plan->epoch)
+    hs_reader *reader = &snapshot->reader;
+    if (snapshot->vm->memory.emptyings || epoch_of(reader) != plan->epoch)
         return false;
-    hs_java_threads moved = {0};
-    HS_EACH (thread, reading->threads)
-        if (has_moved(reader, plan, thread))
-            HS_PUSH(&reader->scratch, moved, *thread);
-    if (moved.count > reading->threads.count / 2)
+    hs_java_threads moved = {.items = snapshot->threads.items};
+    HS_EACH (thread, snapshot->threads) {
+        if (!has_moved(reader, plan, thread))
+            continue;
+        hs_java_thread displaced = moved.items[moved.count];
+        moved.items[moved.count++] = *thread;
+        *thread = displaced;
+    }
+    if (moved.count > snapshot->threads.count / 2)
         return false;
     reader->deadline = deadline;
-    hs_walk_stacks(reader, &moved);
-    hs_java_thread *next = moved.items;
-    HS_EACH (thread, reading->threads)
-        if (next < moved.items + moved.count && next->address == thread->address)
-            *thread = *next++;
+    hs_query_rehearse(query, snapshot, moved);
     return true;
 }
 
-bool hs_read_copy(hs_reading *reading)
+bool hs_read_copy(hs_snapshot *snapshot, hs_query *query)
 {
-    hs_memory *memory = &reading->vm->memory;
+    hs_memory *memory = &snapshot->vm->memory;
     uint64_t misses = memory->misses;
     memory->is_sealed = true;
-    hs_read_threads(reading, hs_now() + WALK_TIME);
-    hs_read_heap(reading);
+    hs_query_read(query, snapshot, hs_now() + WALK_TIME);
     memory->is_sealed = false;
     return memory->misses == misses;
 }

@@ -1,25 +1,26 @@
-/* Walking a copy of the JVM's pages, so that it can be released before the walk.
+/* Reading a copy of the JVM's pages, so that it can be released before the query runs.
  *
- * The copy is made in one freeze, and nothing else is read: the result is that of a walk while
+ * The copy is made in one freeze, and nothing else is read: the result is that of reading while
  * frozen, or the copy is found wanting. */
 #ifndef HS_SNAPSHOT_COPY_H
 #define HS_SNAPSHOT_COPY_H
 
-#include "query/reading.h"
+#include "snapshot/query.h"
 
 /* What the rehearsal saw. Zero-initialise, and free the arena. */
 typedef struct {
     hs_arena arena;
-    hs_map postures; /* only the keys count */
+    hs_map fingerprints; /* of the threads that stood still; only the keys count */
     uint64_t epoch;
 } hs_copy_plan;
 
-/* While it runs, once the threads have been read. */
-void hs_plan_copy(hs_reading *reading, const hs_process *process, hs_copy_plan *plan);
-/* While frozen: adds the pages of the threads that have moved since. False if too much has changed,
- * so that the walk may as well be done now. */
-bool hs_complete_copy(hs_reading *reading, const hs_copy_plan *plan, int64_t deadline);
-/* After the release, as hs_read_threads. False if that needed a page that the copy lacks. */
-bool hs_read_copy(hs_reading *reading);
+/* While it runs, after the rehearsal. */
+void hs_plan_copy(hs_snapshot *snapshot, const hs_process *process, hs_copy_plan *plan);
+/* While frozen: adds the pages of the threads that have moved since, and puts those threads first.
+ * False if too much has changed, so that the query may as well read now. */
+bool hs_complete_copy(hs_snapshot *snapshot, hs_query *query, const hs_copy_plan *plan,
+                      int64_t deadline);
+/* After the release. False if the query needed a page that the copy lacks. */
+bool hs_read_copy(hs_snapshot *snapshot, hs_query *query);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "hotspot/stack/java_stack.h"
-#include "hotspot/threads/platform_threads.h"
+#include "hotspot/vm/thread_list.h"
 
 #define QUIET_WAIT (100 * HS_MILLISECOND)
 #define COLLECTION_WAIT HS_SECOND
@@ -37,62 +37,61 @@ static bool is_unlisted(const void *ids, const hs_os_thread *thread)
     return !is_listed(ids, thread);
 }
 
-static void list_thread(hs_reading *reading, hs_map *ids, const hs_java_thread *thread)
+static void list_thread(hs_snapshot *snapshot, hs_map *ids, const hs_java_thread *thread)
 {
     if (thread->os)
-        hs_map_put(&reading->reader.scratch, ids, (uint64_t)thread->os->id, ids);
+        hs_map_put(&snapshot->reader.scratch, ids, (uint64_t)thread->os->id, ids);
 }
 
 /* Resumes all but the Java threads that are blocked, as they would be without us. */
-static bool resume_unblocked(hs_reading *reading, hs_freeze *freeze)
+static bool resume_unblocked(hs_snapshot *snapshot, hs_freeze *freeze)
 {
     hs_map blocked = {0};
-    HS_EACH (thread, reading->threads)
-        if (thread->state == reading->vm->layout.state_blocked)
-            list_thread(reading, &blocked, thread);
+    HS_EACH (thread, snapshot->threads)
+        if (thread->state == snapshot->vm->layout.state_blocked)
+            list_thread(snapshot, &blocked, thread);
     return hs_freeze_resume(freeze, is_unlisted, &blocked);
 }
 
 /* Stops the threads again, and lists them afresh; only the pages that this takes are read. */
-static void look_again(hs_reading *reading, hs_freeze *freeze)
+static void look_again(hs_snapshot *snapshot, hs_arena *results, hs_freeze *freeze)
 {
     hs_freeze_again(freeze);
-    hs_memory_renew(&reading->vm->memory);
-    hs_reader_begin(&reading->reader, reading->vm, &reading->dump->arena);
-    hs_read_thread_list(&reading->reader, &reading->threads);
+    hs_memory_renew(&snapshot->vm->memory);
+    hs_snapshot_start_over(snapshot, results, INT64_MAX);
 }
 
 /* Lists the threads that are running Java code, and cannot be walked where they are. */
-static hs_map find_unsettled(hs_reading *reading)
+static hs_map find_unsettled(hs_snapshot *snapshot)
 {
     hs_map ids = {0};
-    hs_walk walk = {.reader = &reading->reader};
-    HS_EACH (thread, reading->threads)
-        if (hs_is_in_motion(&reading->reader, thread) &&
+    hs_walk walk = {.reader = &snapshot->reader};
+    HS_EACH (thread, snapshot->threads)
+        if (hs_is_in_motion(&snapshot->reader, thread) &&
             hs_end_is_failure(hs_walk_thread(&walk, thread)))
-            list_thread(reading, &ids, thread);
+            list_thread(snapshot, &ids, thread);
     return ids;
 }
 
-void hs_settle_threads(hs_reading *reading, hs_freeze *freeze, int64_t deadline)
+void hs_settle_threads(hs_snapshot *snapshot, hs_arena *results, hs_freeze *freeze,
+                       int64_t deadline)
 {
-    hs_memory_fetch(&reading->vm->memory);
-    hs_reader_begin(&reading->reader, reading->vm, &reading->dump->arena);
-    hs_read_thread_list(&reading->reader, &reading->threads);
+    hs_memory_fetch(&snapshot->vm->memory);
+    hs_snapshot_start_over(snapshot, results, INT64_MAX);
     for (int i = 0; i < NUDGE_LIMIT && hs_now() < deadline; i++) {
-        bool is_collecting = hs_is_collecting(reading->vm);
-        hs_map ids = is_collecting ? (hs_map){0} : find_unsettled(reading);
+        bool is_collecting = hs_is_collecting(snapshot->vm);
+        hs_map ids = is_collecting ? (hs_map){0} : find_unsettled(snapshot);
         if (!is_collecting && !ids.count)
             break;
         /* A thread that does not get on by itself may need a lock that another one holds. */
         bool is_alone = !is_collecting && i < LONE_NUDGES;
         if (!(is_alone ? hs_freeze_resume(freeze, is_listed, &ids)
-                       : resume_unblocked(reading, freeze)))
+                       : resume_unblocked(snapshot, freeze)))
             break;
         hs_sleep(NUDGE_TIME << i / 2);
         if (is_collecting)
-            await_collection(reading->vm, COLLECTION_WAIT, freeze);
-        look_again(reading, freeze);
+            await_collection(snapshot->vm, COLLECTION_WAIT, freeze);
+        look_again(snapshot, results, freeze);
     }
-    hs_memory_fetch(&reading->vm->memory);
+    hs_memory_fetch(&snapshot->vm->memory);
 }

@@ -3,11 +3,12 @@
 #define HS_SNAPSHOT_SETTLE_H
 
 #include "access/live/freeze.h"
-#include "query/reading.h"
+#include "snapshot/snapshot.h"
 
 /* Gives a collection that stops the world a little time to end, without touching the JVM. */
 void hs_await_end_of_collection(hs_vm *vm);
 /* For a frozen JVM whose cache has been renewed: fills the cache, and lists the threads. */
-void hs_settle_threads(hs_reading *reading, hs_freeze *freeze, int64_t deadline);
+void hs_settle_threads(hs_snapshot *snapshot, hs_arena *results, hs_freeze *freeze,
+                       int64_t deadline);
 
 #endif

@@ -22,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     HS_AUTO_FD int connection = fuzz_socket(data, size);
     HS_AUTO_BUFFER hs_buffer body = {0}, copy = {0};
     hs_error *error = hs_peer_open(getpid(), NULL, &peer);
-    hs_peer_allow(&peer, HS_SECOND);
+    hs_peer_start_clock(&peer, HS_SECOND);
     if (!error)
         error = hs_attach_read_reply(&peer, connection, hs_buffer_sink(&body));
     hs_peer_close(&peer);

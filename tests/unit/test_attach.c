@@ -72,7 +72,7 @@ static int read_reply(const char *reply, size_t size, bool ends, hs_buffer *body
         hs_close(&theirs);
     hs_peer peer;
     assert_null(hs_peer_open(getpid(), NULL, &peer));
-    hs_peer_allow(&peer, ends ? 60 * HS_SECOND : 20 * HS_MILLISECOND);
+    hs_peer_start_clock(&peer, ends ? 60 * HS_SECOND : 20 * HS_MILLISECOND);
     hs_buffer_truncate(body, 0);
     HS_AUTO_ERROR hs_error *error = hs_attach_read_reply(&peer, ours, hs_buffer_sink(body));
     hs_peer_close(&peer);

@@ -1,5 +1,6 @@
-#include "jvm/carriers.h"
+#include "attach/carriers.h"
 
+#include "attach/protocol.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "model/selection.h"
@@ -38,14 +39,15 @@ static double switching_time(const hs_dump *before, const hs_dump *after)
     return total;
 }
 
-hs_error *hs_check_carriers_are_calm(hs_jvm *jvm, const hs_dump *dump)
+hs_error *hs_check_carriers_are_calm(hs_peer *peer, const hs_dump *dump)
 {
     if (dump->release != FRAGILE_RELEASE || !uses_virtual_threads(dump))
         return NULL;
     HS_AUTO_BUFFER hs_buffer text = {0};
     HS_AUTO_DUMP hs_dump *later = NULL;
     hs_sleep(WINDOW);
-    HS_TRY(hs_jvm_ask_dump(jvm, 0, hs_buffer_sink(&text)));
+    HS_TRY(hs_attach_thread_dump(hs_peer_start_clock(peer, HS_ANSWER_TIMEOUT), 0,
+                                 hs_buffer_sink(&text)));
     HS_TRY(hs_parse_dump(&text, "the JVM's answer", &later));
     if (switching_time(dump, later) <= CALM_CPU_MS)
         return NULL;

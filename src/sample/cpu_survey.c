@@ -1,9 +1,8 @@
-/* A dump that also tells how much CPU each thread uses now. */
+#include "sample/cpu_survey.h"
+
 #include "access/live/live_target.h"
-#include "base/map.h"
-#include "jvm/jvm.h"
-#include "model/dump.h"
-#include "query/reading.h"
+#include "base/clock.h"
+#include "sample/foreign_thread.h"
 
 #define WANTING_PERCENT 60
 
@@ -13,9 +12,10 @@ typedef struct {
     bool wants_cpu, is_listed;
 } usage;
 
-/* Leaves the threads in `target`, and their use in `uses`, by the ids that the JVM knows. */
-static hs_error *watch(const hs_process *process, int64_t window, hs_target *target, hs_map *uses)
+hs_error *hs_survey_cpu(const hs_process *process, int64_t window, hs_cpu_survey *survey)
 {
+    hs_target *target = &survey->listing;
+    hs_map *uses = &survey->uses;
     HS_TRY(hs_live_list_threads(process, target));
     int64_t start = hs_now();
     HS_EACH (thread, target->threads) {
@@ -45,8 +45,9 @@ static hs_error *watch(const hs_process *process, int64_t window, hs_target *tar
     return NULL;
 }
 
-static void apply(const hs_target *target, const hs_map *uses, hs_dump *dump)
+void hs_apply_cpu_survey(const hs_cpu_survey *survey, hs_dump *dump)
 {
+    const hs_map *uses = &survey->uses;
     HS_EACH (thread, dump->threads) {
         usage *use = hs_map_get(uses, (uint64_t)(*thread)->nid);
         if (use) {
@@ -56,26 +57,17 @@ static void apply(const hs_target *target, const hs_map *uses, hs_dump *dump)
         }
     }
     /* A thread of some native library is in no dump, but may be the busiest of all. */
-    HS_EACH (os, target->threads) {
+    HS_EACH (os, survey->listing.threads) {
         const usage *use = hs_map_get(uses, (uint64_t)os->inner_id);
-        hs_thread *thread =
-            use && !use->is_listed && use->percent >= 1 ? hs_add_foreign_thread(dump, os) : NULL;
-        if (thread)
+        if (!use || use->is_listed || use->percent < 1)
+            continue;
+        hs_thread *thread = hs_new_foreign_thread(&dump->arena, os);
+        if (thread && HS_PUSH(&dump->arena, dump->threads, thread))
             thread->cpu_percent = use->percent;
     }
 }
 
-hs_error *hs_jvm_survey(hs_jvm *jvm, unsigned flags, double seconds, hs_dump **dump)
+void hs_cpu_survey_free(hs_cpu_survey *survey)
 {
-    hs_target listing = {0};
-    hs_map uses = {0};
-    *dump = NULL;
-    hs_error *error =
-        seconds > 0 ? watch(&jvm->peer.process, hs_timeout(seconds), &listing, &uses) : NULL;
-    if (!error)
-        error = hs_dump_with_owners(jvm, flags, dump);
-    if (!error)
-        apply(&listing, &uses, *dump);
-    hs_arena_free(&listing.arena);
-    return error;
+    hs_arena_free(&survey->listing.arena);
 }

@@ -1,11 +1,11 @@
-#include "jvm/asked.h"
+#include "attach/asked_dump.h"
 
+#include "attach/carriers.h"
 #include "attach/held_signals.h"
 #include "attach/protocol.h"
 #include "base/instant.h"
 #include "base/map.h"
 #include "base/text.h"
-#include "jvm/carriers.h"
 #include "model/deadlocks.h"
 #include "model/depth.h"
 #include "model/owners.h"
@@ -50,9 +50,9 @@ static hs_error *ask_into_file(hs_peer *peer, const char *directory_name, int *f
 
 /* The JVM can only write this dump to a file. That lies in a directory of its own: once we have
  * given up and removed that, a JVM that is late cannot make the file again. */
-static hs_error *ask_for_all(hs_jvm *jvm, hs_dump **all)
+static hs_error *ask_for_all(hs_peer *peer, hs_dump **all)
 {
-    hs_peer *peer = hs_jvm_begin(jvm, FILE_TIMEOUT);
+    hs_peer_start_clock(peer, FILE_TIMEOUT);
     HS_TRY(hs_peer_enter(peer));
     HS_AUTO_FD int file = -1;
     sigset_t before;
@@ -115,12 +115,12 @@ static void check_tracking(void *dump, const char *key, const char *value)
 }
 
 /* Without an answer, what the parser has inferred stands. */
-static void find_cut_stacks(hs_jvm *jvm, hs_dump *dump)
+static void find_cut_stacks(hs_peer *peer, hs_dump *dump)
 {
     HS_AUTO_BUFFER hs_buffer reply = {0};
     hs_request request = {"printflag", {"MaxJavaStackTraceDepth"}};
-    const char *value = hs_succeeded(hs_attach_request(hs_jvm_begin(jvm, FLAG_TIMEOUT), &request,
-                                                       hs_buffer_sink(&reply)))
+    const char *value = hs_succeeded(hs_attach_request(hs_peer_start_clock(peer, FLAG_TIMEOUT),
+                                                       &request, hs_buffer_sink(&reply)))
                             ? hs_after(hs_buffer_text(&reply), "-XX:MaxJavaStackTraceDepth=")
                             : NULL;
     if (value)
@@ -128,24 +128,24 @@ static void find_cut_stacks(hs_jvm *jvm, hs_dump *dump)
     hs_note_cut_stacks(dump);
 }
 
-hs_error *hs_take_answer(hs_jvm *jvm, unsigned flags, hs_buffer *text, hs_dump **result)
+hs_error *hs_parse_answer(hs_peer *peer, unsigned flags, hs_buffer *text, hs_dump **result)
 {
     int64_t instant = hs_instant_now();
     HS_TRY(hs_parse_dump(text, "the JVM's answer", result));
     hs_dump *dump = *result, *all = NULL;
     dump->source = HS_SOURCE_ATTACH;
     dump->instant = instant;
-    hs_dump_set_local_origin(dump, hs_jvm_pid(jvm));
-    find_cut_stacks(jvm, dump);
+    hs_dump_set_local_origin(dump, peer->process.pid);
+    find_cut_stacks(peer, dump);
     if (!(flags & HS_DUMP_VIRTUAL) || dump->release < HS_FIRST_VIRTUAL_RELEASE)
         return NULL;
-    HS_AUTO_ERROR hs_error *error = hs_check_carriers_are_calm(jvm, dump);
+    HS_AUTO_ERROR hs_error *error = hs_check_carriers_are_calm(peer, dump);
     if (!error)
-        error = ask_for_all(jvm, &all);
+        error = ask_for_all(peer, &all);
     if (error)
         hs_dump_add_gap(dump, "virtual threads are left out: %s", hs_error_message(error));
     else
         merge(dump, all);
-    hs_succeeded(hs_jvm_properties(jvm, HS_SYSTEM_PROPERTIES, check_tracking, dump));
+    hs_succeeded(hs_attach_properties(peer, HS_SYSTEM_PROPERTIES, check_tracking, dump));
     return NULL;
 }

@@ -1,12 +1,12 @@
 /* Whether a JVM can be asked for its virtual threads without danger. */
-#ifndef HS_JVM_CARRIERS_H
-#define HS_JVM_CARRIERS_H
+#ifndef HS_ATTACH_CARRIERS_H
+#define HS_ATTACH_CARRIERS_H
 
-#include "jvm/jvm.h"
+#include "attach/peer.h"
 #include "model/dump.h"
 
 /* Thread.dump_to_file can crash JDK 25 if a virtual thread mounts or unmounts meanwhile
  * (JDK-8364343). Fails if that is happening a lot. `dump` is the JVM's own, just taken. */
-hs_error *hs_check_carriers_are_calm(hs_jvm *jvm, const hs_dump *dump);
+hs_error *hs_check_carriers_are_calm(hs_peer *peer, const hs_dump *dump);
 
 #endif

@@ -1,0 +1,233 @@
+#include "query/thread_query.h"
+
+#include "base/clock.h"
+#include "hotspot/threads/platform_threads.h"
+#include "hotspot/threads/vm_threads.h"
+#include "model/deadlocks.h"
+#include "model/owners.h"
+#include "model/words.h"
+#include "query/crash.h"
+#include "query/dump_notes.h"
+#include "query/native_frames.h"
+#include "snapshot/settle.h"
+
+#define PREPARING_WALK_TIME (2 * HS_SECOND)
+
+_Static_assert(offsetof(hs_thread_query, base) == 0, "the steps cast the one to the other");
+
+static bool wants_virtual_threads(const hs_thread_query *query, const hs_snapshot *snapshot)
+{
+    return query->flags & HS_DUMP_VIRTUAL && snapshot->vm->layout.thread_virtual_object.exists;
+}
+
+static void walk_stacks(const hs_thread_query *query, hs_snapshot *snapshot,
+                        hs_java_threads *threads)
+{
+    snapshot->reader.wants_allocations = query->flags & HS_DUMP_EXTENDED;
+    hs_walk_stacks(&snapshot->reader, threads);
+}
+
+/* The search for classes starts from one that a stack has shown. */
+static void find_virtual_classes(hs_thread_query *query, hs_snapshot *snapshot)
+{
+    if (wants_virtual_threads(query, snapshot))
+        query->virtual_classes = hs_find_virtual_classes(&snapshot->reader);
+    query->is_prepared = true;
+}
+
+static void prepare(hs_query *base, hs_snapshot *snapshot)
+{
+    hs_thread_query *query = (hs_thread_query *)base;
+    if (!(query->flags & (HS_DUMP_LOCKS | HS_DUMP_VIRTUAL)))
+        return;
+    hs_snapshot_start_over(snapshot, base->results, hs_now() + PREPARING_WALK_TIME);
+    walk_stacks(query, snapshot, &snapshot->threads);
+    find_virtual_classes(query, snapshot);
+    if (query->flags & HS_DUMP_LOCKS) {
+        hs_await_end_of_collection(snapshot->vm);
+        hs_search_locks_ahead(&snapshot->reader, &snapshot->threads, &query->locks);
+    }
+}
+
+static void rehearse(hs_query *base, hs_snapshot *snapshot, hs_java_threads threads)
+{
+    hs_thread_query *query = (hs_thread_query *)base;
+    walk_stacks(query, snapshot, &threads);
+    if (hs_snapshot_is_live(snapshot) && !snapshot->is_frozen)
+        hs_keep_first_look(&query->first_look, &threads, snapshot->denial != NULL);
+}
+
+static void fetch_for_finish(hs_query *base, hs_snapshot *snapshot)
+{
+    if (((hs_thread_query *)base)->flags & HS_DUMP_MIXED)
+        hs_fetch_native_stacks(snapshot);
+}
+
+static void read_virtual_threads(hs_thread_query *query, hs_snapshot *snapshot)
+{
+    hs_dump *dump = query->dump;
+    hs_virtual_threads found =
+        hs_read_virtual_threads(&snapshot->reader, &query->virtual_classes, &snapshot->threads);
+    query->virtual_threads = found.threads;
+    if (found.left_out)
+        hs_dump_add_gap(
+            dump,
+            "%zu virtual threads are left out: reading on would have paused the JVM for too long",
+            found.left_out);
+    if (found.show_hidden_frames)
+        hs_dump_add_note(dump, "the stacks of virtual threads have the frames that Java hides, "
+                               "since this JVM's flag for those was not found");
+    if (found.has_unreadable_container)
+        hs_dump_add_gap(dump, "a thread container cannot be read: virtual threads may be missing");
+    if (found.has_untracked)
+        hs_dump_add_gap(dump, HS_UNTRACKED_NOTE);
+}
+
+static void read_heap(hs_thread_query *query, hs_snapshot *snapshot)
+{
+    hs_dump *dump = query->dump;
+    bool is_collecting = hs_is_collecting(snapshot->vm);
+    if (is_collecting)
+        hs_add_shortfall(dump, "a garbage collection is under way, so objects may be half moved: "
+                               "frames are right, but thread names and locks may not be");
+    if (wants_virtual_threads(query, snapshot) && is_collecting)
+        hs_dump_add_gap(dump, "virtual threads cannot be read during a collection");
+    else if (wants_virtual_threads(query, snapshot))
+        read_virtual_threads(query, snapshot);
+    if (!(query->flags & HS_DUMP_LOCKS))
+        return;
+    if (is_collecting)
+        hs_dump_add_gap(dump, "ownable synchronizers cannot be searched for during a collection");
+    else if (!hs_read_synchronizers(&snapshot->reader, &snapshot->threads, &query->virtual_threads,
+                                    &query->locks))
+        hs_add_shortfall(dump, "not all of the heap could be searched in a short pause: ownable "
+                               "synchronizers may be missing");
+}
+
+/* Only what stood still can be shown of a JVM that could not be stopped. */
+static void keep_what_stood_still(hs_thread_query *query, hs_snapshot *snapshot)
+{
+    hs_dump *dump = query->dump;
+    const char *hint = hs_error_hint(snapshot->denial);
+    hs_dump_add_gap(dump, "%s. %s", hs_error_message(snapshot->denial), hint ? hint : "");
+    hs_add_shortfall(dump, "it was read while it ran: the threads are not seen at one instant");
+    hs_drop_moved_stacks(&query->first_look, &snapshot->threads);
+    /* Stacks in the heap could be moved or rewritten under us. */
+    if (query->flags & HS_DUMP_VIRTUAL && query->virtual_classes.containers)
+        hs_dump_add_gap(dump, "virtual threads are left out: they cannot be read while they run");
+    query->flags &= ~(unsigned)HS_DUMP_VIRTUAL;
+}
+
+static void read_dump(hs_query *base, hs_snapshot *snapshot)
+{
+    hs_thread_query *query = (hs_thread_query *)base;
+    hs_dump *dump = query->dump;
+    hs_arena results = dump->arena;
+    dump->arena = (hs_arena){0};
+    hs_dump_reset(dump);
+    dump->arena = results;
+    walk_stacks(query, snapshot, &snapshot->threads);
+    HS_EACH (thread, snapshot->threads)
+        HS_PUSH(&dump->arena, dump->threads, thread->model);
+    dump->knows_waits = dump->has_lock_data = true;
+    if (!query->is_prepared)
+        find_virtual_classes(query, snapshot);
+    if (snapshot->denial)
+        keep_what_stood_still(query, snapshot);
+    if (snapshot->heap_time)
+        snapshot->reader.deadline = hs_now() + snapshot->heap_time;
+    read_heap(query, snapshot);
+}
+
+static bool has_readable_thread(const hs_dump *dump)
+{
+    HS_EACH (thread, dump->threads)
+        if ((*thread)->frames.count || (*thread)->end != HS_END_UNREADABLE)
+            return true;
+    return false;
+}
+
+/* The threads that run no Java code, a crash, and with -m the native frames of all. False if memory
+ * ran out. */
+static bool add_native_side(hs_thread_query *query, hs_snapshot *snapshot)
+{
+    hs_dump *dump = query->dump;
+    bool is_mixed = query->flags & HS_DUMP_MIXED;
+    hs_native native = {.memory = &snapshot->vm->memory, .results = &dump->arena};
+    hs_threads others = hs_read_other_threads(&snapshot->reader, &snapshot->threads, is_mixed);
+    HS_EACH (thread, others)
+        HS_PUSH(&dump->arena, dump->threads, *thread);
+    hs_describe_crash(snapshot, &native, is_mixed ? HS_ALL_LINES : HS_CHEAP_LINES, dump);
+    size_t broken = is_mixed ? hs_add_native_frames(snapshot, &native, &others, HS_NAME_NOW) : 0;
+    if (broken)
+        hs_dump_add_gap(dump, "native frames may be missing in %zu thread%s, where it says so",
+                        broken, broken == 1 ? "" : "s");
+    bool has_failed = native.arena.failed;
+    hs_native_free(&native);
+    return !has_failed;
+}
+
+static hs_virtual_coverage find_virtual_coverage(const hs_thread_query *query,
+                                                 hs_snapshot *snapshot)
+{
+    static const hs_virtual_coverage without_listing[] = {
+        [HS_VIRTUAL_USE_UNKNOWN] = HS_VIRTUAL_UNKNOWN,
+        [HS_VIRTUAL_UNUSED] = HS_VIRTUAL_LISTED,
+        [HS_VIRTUAL_USED] = HS_VIRTUAL_LEFT_OUT,
+    };
+    if (wants_virtual_threads(query, snapshot))
+        return HS_VIRTUAL_LISTED;
+    return without_listing[hs_find_virtual_use(&snapshot->reader)];
+}
+
+static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
+{
+    hs_thread_query *query = (hs_thread_query *)base;
+    hs_dump *dump = query->dump;
+    if (!has_readable_thread(dump))
+        return hs_fail(HS_ERROR_BAD_INPUT, "It may be still starting, or already shutting down.",
+                       "the JVM of %s has no Java thread that can be read",
+                       snapshot->target->description);
+    if (hs_snapshot_is_live(snapshot))
+        hs_confirm_safepoint_blame(&query->first_look, &snapshot->threads, snapshot->vm);
+    hs_note_losses(snapshot, dump);
+    bool has_memory = add_native_side(query, snapshot);
+    if (query->virtual_threads.count) {
+        hs_add_virtual_threads(dump, &query->virtual_threads);
+        hs_link_owners(dump);
+    }
+    hs_find_deadlocks(dump, NULL);
+    dump->virtual_threads = find_virtual_coverage(query, snapshot);
+    hs_describe_snapshot(snapshot, dump);
+    hs_note_troubled_threads(dump);
+    return has_memory && !dump->arena.failed && !snapshot->reader.scratch.failed
+               ? NULL
+               : hs_out_of_memory();
+}
+
+hs_error *hs_thread_query_init(hs_thread_query *query, hs_source source, unsigned flags)
+{
+    static const hs_query_steps steps = {.prepare = prepare,
+                                         .read = read_dump,
+                                         .finish = finish,
+                                         .rehearse = rehearse,
+                                         .fetch_for_finish = fetch_for_finish};
+    if (!(query->dump = hs_dump_create(source)))
+        return hs_out_of_memory();
+    query->flags = flags;
+    query->base = (hs_query){
+        .steps = &steps,
+        .results = &query->dump->arena,
+        /* What to copy of the heap is not known until the threads have been walked. */
+        .can_read_copy = !(flags & (HS_DUMP_LOCKS | HS_DUMP_VIRTUAL)),
+        .needs_all_registers = flags & HS_DUMP_MIXED,
+    };
+    return NULL;
+}
+
+void hs_thread_query_free(hs_thread_query *query)
+{
+    hs_arena_free(&query->first_look.arena);
+    hs_lock_search_free(&query->locks);
+    hs_dump_free(query->dump);
+}

@@ -1,0 +1,26 @@
+/* The query that gives a thread dump. */
+#ifndef HS_QUERY_THREAD_QUERY_H
+#define HS_QUERY_THREAD_QUERY_H
+
+#include "hotspot/threads/synchronizers.h"
+#include "hotspot/threads/virtual_threads.h"
+#include "query/second_look.h"
+#include "snapshot/query.h"
+
+typedef struct {
+    hs_query base;
+    unsigned flags; /* HS_DUMP_... */
+    hs_dump *dump;  /* the result, for the caller to take once the query has run */
+    bool is_prepared;
+    hs_virtual_classes virtual_classes;
+    hs_threads virtual_threads;
+    hs_lock_search locks;
+    hs_first_look first_look;
+} hs_thread_query;
+
+/* `query` is zero. Free it whatever the outcome. */
+hs_error *hs_thread_query_init(hs_thread_query *query, hs_source source, unsigned flags);
+void hs_thread_query_free(hs_thread_query *query);
+#define HS_AUTO_THREAD_QUERY __attribute__((cleanup(hs_thread_query_free)))
+
+#endif

@@ -1,0 +1,23 @@
+/* How much CPU each thread uses now. */
+#ifndef HS_SAMPLE_CPU_SURVEY_H
+#define HS_SAMPLE_CPU_SURVEY_H
+
+#include "access/target.h"
+#include "base/map.h"
+#include "model/dump.h"
+#include "proc/process.h"
+
+/* Zero-initialise. */
+typedef struct {
+    hs_target listing; /* only its threads and its arena are used */
+    hs_map uses;       /* by the ids that the JVM knows */
+} hs_cpu_survey;
+
+/* Watches for `window`. A signal that is handled meanwhile gives HS_ERROR_INTERRUPTED. */
+hs_error *hs_survey_cpu(const hs_process *process, int64_t window, hs_cpu_survey *survey);
+/* Gives the dump's threads their use, and adds any busy thread that it lacks. */
+void hs_apply_cpu_survey(const hs_cpu_survey *survey, hs_dump *dump);
+void hs_cpu_survey_free(hs_cpu_survey *survey);
+#define HS_AUTO_CPU_SURVEY __attribute__((cleanup(hs_cpu_survey_free)))
+
+#endif

@@ -1,0 +1,60 @@
+/* A question about a JVM, in the form in which a process, a core and a debug server can all answer
+ * it. The query says what to read; the snapshot decides when, and how often. */
+#ifndef HS_SNAPSHOT_QUERY_H
+#define HS_SNAPSHOT_QUERY_H
+
+#include "snapshot/snapshot.h"
+
+typedef struct hs_query hs_query;
+
+/* Only `read` and `finish` are required. */
+typedef struct {
+    /* While the JVM runs: finds what does not change, and does long searches ahead of the pause. It
+     * is not called for a core or a debug server. */
+    void (*prepare)(hs_query *query, hs_snapshot *snapshot);
+    /* Reads from one instant, unless the snapshot has a denial. The threads have just been listed,
+     * and the results emptied. It may be called again, and then only the last call counts. */
+    void (*read)(hs_query *query, hs_snapshot *snapshot);
+    /* After the release: names, order and notes. It may read only what does not change. */
+    hs_error *(*finish)(hs_query *query, hs_snapshot *snapshot);
+
+    /* These two shorten the pause, by telling the page cache ahead of time what will be needed. */
+
+    /* Touches the pages that `read` needs for `threads`, which are some or all of the snapshot's.
+     */
+    void (*rehearse)(hs_query *query, hs_snapshot *snapshot, hs_java_threads threads);
+    /* Fetches the pages that `finish` needs although they do change. It follows `rehearse` or
+     * `read`, before the release. */
+    void (*fetch_for_finish)(hs_query *query, hs_snapshot *snapshot);
+} hs_query_steps;
+
+/* Each kind of query starts with this. */
+struct hs_query {
+    const hs_query_steps *steps;
+    hs_arena *results; /* for what it reads; emptied whenever the snapshot starts over */
+    /* True if `rehearse` touches all that `read` does, so that `read` can run on a copy. */
+    bool can_read_copy;
+    /* True if it needs the registers of every thread, not only of those that run Java code. */
+    bool needs_all_registers;
+};
+
+static inline void hs_query_rehearse(hs_query *query, hs_snapshot *snapshot,
+                                     hs_java_threads threads)
+{
+    if (query->steps->rehearse)
+        query->steps->rehearse(query, snapshot, threads);
+}
+
+static inline void hs_query_fetch_for_finish(hs_query *query, hs_snapshot *snapshot)
+{
+    if (query->steps->fetch_for_finish)
+        query->steps->fetch_for_finish(query, snapshot);
+}
+
+static inline void hs_query_read(hs_query *query, hs_snapshot *snapshot, int64_t deadline)
+{
+    hs_snapshot_start_over(snapshot, query->results, deadline);
+    query->steps->read(query, snapshot);
+}
+
+#endif
