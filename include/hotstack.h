@@ -187,6 +187,7 @@ hs_error *hs_jvm_properties(hs_jvm *jvm, hs_property_set set, hs_property_visito
 typedef struct hs_dump hs_dump;
 typedef struct hs_thread hs_thread;
 typedef struct hs_frame hs_frame;
+typedef struct hs_object hs_object; /* a Java object that serves as a lock */
 
 typedef enum { HS_FORMAT_TEXT, HS_FORMAT_JSON, HS_FORMAT_COLLAPSED, HS_FORMAT_HTML } hs_format;
 
@@ -270,6 +271,31 @@ const char *hs_frame_file(const hs_frame *frame);
 int hs_frame_line(const hs_frame *frame);
 /* For a native frame, whose class is NULL and whose method is its function. */
 const char *hs_frame_library(const hs_frame *frame);
+
+/* ---- Locks, waits and owners ---- */
+
+/* False if the source does not show locks: that a thread has none here then means nothing. */
+bool hs_dump_has_lock_data(const hs_dump *dump);
+
+/* What a frame has locked or waits for, as jstack lists it; NULL once `index` is past the last.
+ * `*kind`, if asked for, is "locked", "waiting_to_lock" and so on, as in docs/json.md. */
+const hs_object *hs_frame_lock(const hs_frame *frame, size_t index, const char **kind);
+/* The java.util.concurrent locks that it holds, in a dump with HS_DUMP_LOCKS; likewise. */
+const hs_object *hs_thread_synchronizer(const hs_thread *thread, size_t index);
+
+/* The one lock that it cannot go on without, or NULL. `*kind`, if asked for, is "monitor" or
+ * "synchronizer". */
+const hs_object *hs_thread_waits_for(const hs_thread *thread, const char **kind);
+/* The thread that holds that lock; NULL if that is not known, or it has ended. */
+const hs_thread *hs_thread_lock_owner(const hs_thread *thread);
+/* The name of a thread that has ended without releasing that lock, or NULL. */
+const char *hs_thread_ended_lock_owner(const hs_thread *thread);
+
+/* It tells objects apart within one dump. 0 if it is not known. */
+uint64_t hs_object_address(const hs_object *object);
+const char *hs_object_class(const hs_object *object);
+/* For a java.lang.Class, the class that it stands for; else NULL. */
+const char *hs_object_mirror_of(const hs_object *object);
 
 /* ---- Analysis ---- */
 

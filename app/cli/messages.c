@@ -1,5 +1,6 @@
 #include "cli/messages.h"
 
+#include "cli/hints.h"
 #include "cli/plain.h"
 
 #include <stdarg.h>
@@ -70,8 +71,10 @@ int cli_report(hs_error *error)
         return EXIT_COMPLETE;
     if (hs_error_get_code(error) != HS_ERROR_OUTPUT) {
         cli_say("%s", hs_error_message(error));
-        if (hs_error_hint(error))
-            advise("%s", hs_error_hint(error));
+        HS_AUTO_BUFFER hs_buffer hint = {0};
+        cli_add_hint(&hint, error);
+        if (hint.length)
+            advise("%s", hs_buffer_text(&hint));
     }
     hs_error_free(error);
     return EXIT_FAILED;

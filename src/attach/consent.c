@@ -14,7 +14,7 @@
 /* `java ... & hotstack $!` can arrive before the shell's child has become java. */
 #define NEWBORN_AGE (400 * HS_MILLISECOND)
 
-static const char use_force[] = "Read it from outside with -F.";
+static const char read_it_instead[] = HS_HINT_READ_FROM_OUTSIDE ".";
 
 hs_error *hs_await_identity(hs_peer *peer, hs_identity *identity)
 {
@@ -22,8 +22,8 @@ hs_error *hs_await_identity(hs_peer *peer, hs_identity *identity)
     for (int64_t start = hs_now();; hs_sleep(10 * HS_MILLISECOND)) {
         HS_TRY(hs_process_refresh(process));
         hs_identify(process, peer->probe, identity);
-        bool may_change = identity->runtime <= HS_RUNTIME_UNUSED_LIBJVM &&
-                          hs_process_age(process) < NEWBORN_AGE && hs_now() - start < NEWBORN_AGE;
+        bool may_change = !hs_is_some_jvm(identity) && hs_process_age(process) < NEWBORN_AGE &&
+                          hs_now() - start < NEWBORN_AGE;
         if (identity->runtime != HS_RUNTIME_HOTSPOT && hs_process_is_exiting(process))
             return hs_fail(HS_ERROR_NO_PROCESS, NULL, "process %d has exited", process->pid);
         if (!may_change)
@@ -58,14 +58,17 @@ static hs_error *check_tmp(const hs_peer *peer)
     if (fstatvfs(hs_peer_socket_directory(peer), &space) != 0 ||
         fstat(hs_peer_socket_directory(peer), &status) != 0)
         return NULL;
-    const char *fault = space.f_flag & ST_RDONLY                     ? "read-only"
-                        : space.f_files > 0 && space.f_ffree < 2     ? "full (no inodes are left)"
-                        : !may_write(&peer->process.status, &status) ? "read-only for its user"
-                                                                     : NULL;
+    const char *fault = NULL;
+    if (space.f_flag & ST_RDONLY)
+        fault = "read-only";
+    else if (space.f_files > 0 && space.f_ffree < 2)
+        fault = "full (no inodes are left)";
+    else if (!may_write(&peer->process.status, &status))
+        fault = "read-only for its user";
     if (!fault)
         return NULL;
     return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE,
-                   "Read it from outside with -F, or give it a writable /tmp with room.",
+                   HS_HINT_READ_FROM_OUTSIDE ", or give it a writable /tmp with room.",
                    "process %d cannot create its attach socket: its /tmp is %s", peer->process.pid,
                    fault);
 }
@@ -73,7 +76,7 @@ static hs_error *check_tmp(const hs_peer *peer)
 static hs_error *check_settings(const hs_process *process, const hs_identity *identity)
 {
     if (identity->attach == HS_SETTING_OFF)
-        return hs_fail(HS_ERROR_ATTACH_DISABLED, use_force,
+        return hs_fail(HS_ERROR_ATTACH_DISABLED, read_it_instead,
                        "process %d has attach disabled (-XX:+DisableAttachMechanism)",
                        process->pid);
     if (identity->attach == HS_SETTING_UNKNOWN && !identity->has_listener)
@@ -92,8 +95,7 @@ hs_error *hs_check_signal_is_safe(hs_peer *peer, const hs_identity *identity,
     HS_TRY(hs_process_check_running(process));
     HS_TRY(hs_peer_enter(peer));
     if (identity->runtime == HS_RUNTIME_STARTING)
-        return hs_fail(HS_ERROR_TIMEOUT,
-                       "Try again in a moment, or allow more time with --timeout.",
+        return hs_fail(HS_ERROR_TIMEOUT, "Try again in a moment, or " HS_HINT_MORE_TIME ".",
                        "process %d is a JVM that is still starting", process->pid);
     HS_TRY(check_settings(process, identity));
     HS_TRY(check_tmp(peer));
@@ -104,12 +106,15 @@ hs_error *hs_check_signal_is_safe(hs_peer *peer, const hs_identity *identity,
                        "list its handlers, and its memory and options may not be read",
                        process->pid);
     bool deaf = identity->reduced_signals || identity->quit_handler == HS_SETTING_OFF;
-    const char *why = deaf                        ? "it does not handle SIGQUIT (-Xrs)"
-                      : socket == HS_SOCKET_STALE ? "a dead socket stands in its place"
-                      : !can_restart_listener(identity->version) ? "this JDK update is too old"
-                                                                 : NULL;
+    const char *why = NULL;
+    if (deaf)
+        why = "it does not handle SIGQUIT (-Xrs)";
+    else if (socket == HS_SOCKET_STALE)
+        why = "a dead socket stands in its place";
+    else if (!can_restart_listener(identity->version))
+        why = "this JDK update is too old";
     if (why && (deaf || identity->has_listener))
-        return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE, use_force,
+        return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE, read_it_instead,
                        "the attach socket of process %d is gone (deleted by a /tmp cleaner?), and "
                        "it cannot make another: %s",
                        process->pid, why);

@@ -49,7 +49,7 @@ hs_error *hs_peer_enter(hs_peer *peer)
     const hs_process *process = &peer->process;
     if (!process->status.inner_id)
         return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE,
-                       "Read it from outside with -F, or run hotstack within its container.",
+                       HS_HINT_READ_FROM_OUTSIDE ", or run hotstack within its container.",
                        "cannot tell which id process %d has in its container: this kernel does not "
                        "list it (NSpid), and the container has no /proc of its own to find it in",
                        process->pid);
@@ -63,7 +63,7 @@ hs_error *hs_peer_enter(hs_peer *peer)
                              process->status.uid);
     if ((peer->tmp = hs_resolve_in_root(peer->root, "/tmp")) < 0)
         return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE,
-                       "Read it from outside with -F, or give it a writable /tmp.",
+                       HS_HINT_READ_FROM_OUTSIDE ", or give it a writable /tmp.",
                        "process %d has no /tmp to hold its attach socket", process->pid);
     return NULL;
 }
@@ -74,7 +74,7 @@ hs_error *hs_peer_locate_socket(hs_peer *peer, const hs_identity *identity)
     if (identity->other_tmp[0] != '/' || peer->other_tmp >= 0 ||
         (peer->other_tmp = hs_resolve_in_root(peer->root, identity->other_tmp)) >= 0)
         return NULL;
-    return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE, "Read it from outside with -F.",
+    return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE, HS_HINT_READ_FROM_OUTSIDE ".",
                    "process %d has no %s to hold its attach socket", peer->process.pid,
                    identity->other_tmp);
 }
@@ -82,7 +82,7 @@ hs_error *hs_peer_locate_socket(hs_peer *peer, const hs_identity *identity)
 static hs_error *foreign_socket(const hs_process *process, const char *what)
 {
     return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE,
-                   "Remove that file, or read the JVM from outside with -F.",
+                   "Remove that file, or read the JVM from outside" HS_MARK_READ_FROM_OUTSIDE ".",
                    "/tmp/.java_pid%d is not the attach socket of process %d: it %s",
                    process->status.inner_id, process->pid, what);
 }
@@ -164,8 +164,9 @@ hs_error *hs_peer_connect(hs_peer *peer, hs_socket_state *state, int *connection
     socklen_t size = sizeof listener;
     if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &listener, &size) != 0 ||
         listener.pid != process->pid)
-        return hs_advise(foreign_socket(process, "is served by another process"),
-                         "Two containers may share that /tmp. Read the JVM from outside with -F.");
+        return hs_add_hint(hs_advise(foreign_socket(process, "is served by another process"),
+                                     "Two containers may share that /tmp. "),
+                           "Read the JVM from outside" HS_MARK_READ_FROM_OUTSIDE ".");
     *state = HS_SOCKET_PRESENT;
     *connection = hs_take_fd(&fd);
     return NULL;
@@ -176,8 +177,8 @@ hs_error *hs_peer_timed_out(hs_peer *peer, const char *failed_to)
     HS_TRY(hs_process_refresh(&peer->process));
     HS_TRY(hs_process_check_running(&peer->process));
     return hs_fail(HS_ERROR_TIMEOUT,
-                   "It may be hung, or short of a safepoint. Read it from outside with -F, or "
-                   "allow more time with --timeout.",
+                   "It may be hung, or short of a safepoint. " HS_HINT_READ_FROM_OUTSIDE
+                   ", or " HS_HINT_MORE_TIME ".",
                    "process %d did not %s within %.3g s", peer->process.pid, failed_to,
                    hs_seconds(peer->timeout));
 }

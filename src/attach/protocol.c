@@ -75,7 +75,7 @@ static hs_error *take(hs_peer *peer, reply *seen, const char *data, size_t size,
         if (seen->has_status)
             continue;
         if (seen->status_length + 1 == STATUS_LIMIT || !*data || !strchr("-0123456789", *data))
-            return hs_fail(HS_ERROR_PROTOCOL, "Read it from outside with -F.",
+            return hs_fail(HS_ERROR_PROTOCOL, HS_HINT_READ_FROM_OUTSIDE ".",
                            "the reply of process %d does not start with a status",
                            peer->process.pid);
         seen->status[seen->status_length++] = *data;
@@ -234,7 +234,8 @@ hs_error *hs_attach_thread_dump(hs_peer *peer, unsigned flags, hs_sink sink)
     HS_TRY(request_dump(peer, flags, (hs_sink){watch_dump, &watch}));
     if (watch.tail[0] == '\n' && watch.tail[1] == '\n')
         return NULL;
-    return hs_fail(HS_ERROR_PROTOCOL, "It may have exited. If not, read it from outside with -F.",
+    return hs_fail(HS_ERROR_PROTOCOL,
+                   "It may have exited. If not, read it from outside" HS_MARK_READ_FROM_OUTSIDE ".",
                    "the dump of process %d breaks off", peer->process.pid);
 }
 

@@ -70,10 +70,11 @@ static hs_error *choose_directory(const hs_peer *peer, const hs_identity *identi
         in_tmp == PLACE_FREE || trigger->is_roots ? hs_peer_socket_directory(peer) : working;
     if (trigger->directory >= 0 && in_working != PLACE_BLOCKED)
         return NULL;
-    return hs_fail(
-        HS_ERROR_ATTACH_UNAVAILABLE, "Remove that file, or read the JVM from outside with -F.",
-        "%s in the %s of process %d is a link or another user's file, and blocks attach",
-        trigger->name, trigger->directory < 0 ? "/tmp" : "working directory", process->pid);
+    return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE,
+                   "Remove that file, or read the JVM from outside" HS_MARK_READ_FROM_OUTSIDE ".",
+                   "%s in the %s of process %d is a link or another user's file, and blocks attach",
+                   trigger->name, trigger->directory < 0 ? "/tmp" : "working directory",
+                   process->pid);
 }
 
 static hs_error *cannot_create(const hs_process *process, const char *name, int number)
@@ -81,7 +82,7 @@ static hs_error *cannot_create(const hs_process *process, const char *name, int 
     char scratch[128];
     bool full = number == ENOSPC || number == EDQUOT;
     return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE,
-                   "Read it from outside with -F, or give it a writable /tmp with room.",
+                   HS_HINT_READ_FROM_OUTSIDE ", or give it a writable /tmp with room.",
                    "cannot create the trigger file %s for process %d: %s", name, process->pid,
                    full ? "its /tmp is full" : strerror_r(number, scratch, sizeof scratch));
 }
@@ -135,11 +136,11 @@ static hs_error *signal_once(hs_peer *peer)
 static hs_error *gave_up(hs_peer *peer, bool signalled)
 {
     hs_error *error = hs_peer_timed_out(peer, "open its attach socket");
-    return signalled && hs_error_get_code(error) == HS_ERROR_TIMEOUT
-               ? hs_advise(error,
-                           "If it was only held up, it will print a dump to its own output. "
-                           "Read it from outside with -F, or allow more time with --timeout.")
-               : error;
+    if (!signalled || hs_error_get_code(error) != HS_ERROR_TIMEOUT)
+        return error;
+    return hs_add_hint(
+        hs_advise(error, "If it was only held up, it will print a dump to its own output. "),
+        HS_HINT_READ_FROM_OUTSIDE ", or " HS_HINT_MORE_TIME ".");
 }
 
 static hs_error *await_listener(hs_peer *peer, trigger_file *trigger, const sigset_t *caller_mask,

@@ -93,7 +93,7 @@ static void add_if_jvm(hs_jvm_list *list, hs_peer *peer)
 {
     hs_identity identity;
     hs_identify(&peer->process, peer->probe, &identity);
-    if (identity.runtime >= HS_RUNTIME_OPENJ9)
+    if (hs_is_some_jvm(&identity))
         add_jvm(list, peer, &identity);
 }
 

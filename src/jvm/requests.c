@@ -15,8 +15,9 @@ static hs_error *warn_of_repeating(hs_error *error)
 {
     if (!error || hs_error_get_code(error) != HS_ERROR_TIMEOUT)
         return error;
-    return hs_advise(error, "The JVM may still carry it out, so look before you try again. "
-                            "--timeout allows more time.");
+    return hs_add_hint(
+        hs_advise(error, "The JVM may still carry it out, so look before you try again. "),
+        "Allow more time" HS_MARK_MORE_TIME ".");
 }
 
 hs_error *hs_jvm_command(hs_jvm *jvm, const char *line, hs_sink sink)

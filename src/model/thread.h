@@ -19,11 +19,11 @@ typedef struct {
     uint64_t address, offset; /* the latter from the function if it has a name, else the library */
 } hs_routine;
 
-typedef struct {
+struct hs_object {
     uint64_t address;
     const char *class_name;
     const char *mirror_of; /* for a java.lang.Class, the class that it stands for */
-} hs_object;
+};
 
 typedef enum {
     HS_LOCK_HELD,

@@ -62,6 +62,14 @@ static bool has_bound_socket(const hs_process *process)
            strstr(hs_buffer_text(&sockets), name);
 }
 
+static bool has_started(const hs_process *process, const evidence *seen)
+{
+    if (seen->vm_thread)
+        return seen->service_thread;
+    return seen->has_counters ? seen->counters.initialized
+                              : hs_process_age(process) > SETTLING_TIME;
+}
+
 static hs_runtime judge(const hs_process *process, const evidence *seen)
 {
     const hs_status *status = &process->status;
@@ -72,12 +80,8 @@ static hs_runtime judge(const hs_process *process, const evidence *seen)
     bool shows_life = seen->facts.readable
                           ? seen->facts.has_threads
                           : seen->vm_thread || seen->has_counters || seen->launcher;
-    if (like_a_vm && shows_life && (seen->libjvm || !seen->maps_readable)) {
-        bool started = seen->vm_thread      ? seen->service_thread
-                       : seen->has_counters ? seen->counters.initialized
-                                            : hs_process_age(process) > SETTLING_TIME;
-        return started ? HS_RUNTIME_HOTSPOT : HS_RUNTIME_STARTING;
-    }
+    if (like_a_vm && shows_life && (seen->libjvm || !seen->maps_readable))
+        return has_started(process, seen) ? HS_RUNTIME_HOTSPOT : HS_RUNTIME_STARTING;
     /* A JVM's child between fork and exec has its memory, but only one thread. */
     if (seen->launcher && !(status->threads == 1 && hs_process_catches(process, SIGSEGV)))
         return HS_RUNTIME_STARTING;
@@ -89,7 +93,9 @@ static hs_runtime judge(const hs_process *process, const evidence *seen)
 
 static const char *first_known(const char *first, const char *second, const char *third)
 {
-    return *first ? first : *second ? second : third;
+    if (*first)
+        return first;
+    return *second ? second : third;
 }
 
 /* Where the kernel does not say, the VM has one unless -Xrs keeps it from that. */
@@ -151,13 +157,12 @@ void hs_identify(const hs_process *process, hs_vm_probe *probe, hs_identity *ide
             probe(process, &seen.facts);
     }
     identity->runtime = judge(process, &seen);
-    if (identity->runtime >= HS_RUNTIME_OPENJ9)
+    if (hs_is_some_jvm(identity))
         describe(process, root, &seen, identity);
 }
 
 hs_error *hs_require_hotspot(const hs_process *process, const hs_identity *identity)
 {
-    static const char see_list[] = "`hotstack list` shows the JVMs that can be seen from here.";
     pid_t pid = process->pid;
     const char *name = process->status.name;
     switch (identity->runtime) {
@@ -173,7 +178,7 @@ hs_error *hs_require_hotspot(const hs_process *process, const hs_identity *ident
                        "permission denied: cannot prove that process %d (%s, user %u) is HotSpot",
                        pid, name, process->status.uid);
     case HS_RUNTIME_UNUSED_LIBJVM:
-        return hs_fail(HS_ERROR_NOT_JVM, see_list,
+        return hs_fail(HS_ERROR_NOT_JVM, HS_HINT_LIST_JVMS,
                        "process %d (%s) is not a JVM: it has loaded libjvm.so, but runs no VM", pid,
                        name);
     case HS_RUNTIME_OTHER:
@@ -184,5 +189,5 @@ hs_error *hs_require_hotspot(const hs_process *process, const hs_identity *ident
                        "If it was built with --enable-monitoring=threaddump, SIGQUIT makes it "
                        "print its threads; otherwise use gdb.",
                        "process %d (%s) is not a JVM: it is a GraalVM native image", pid, name);
-    return hs_fail(HS_ERROR_NOT_JVM, see_list, "process %d (%s) is not a JVM", pid, name);
+    return hs_fail(HS_ERROR_NOT_JVM, HS_HINT_LIST_JVMS, "process %d (%s) is not a JVM", pid, name);
 }

@@ -43,6 +43,12 @@ typedef struct {
 } hs_identity;
 
 void hs_identify(const hs_process *process, hs_vm_probe *probe, hs_identity *identity);
+/* Of any make, or at least named like one. */
+static inline bool hs_is_some_jvm(const hs_identity *identity)
+{
+    return identity->runtime != HS_RUNTIME_OTHER && identity->runtime != HS_RUNTIME_UNUSED_LIBJVM;
+}
+
 /* Says what the process is, unless it is HotSpot, running or starting. */
 hs_error *hs_require_hotspot(const hs_process *process, const hs_identity *identity);
 

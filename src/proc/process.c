@@ -186,9 +186,7 @@ static hs_error *open_directories(pid_t id, hs_process *process)
                        "permission denied: process %d is hidden from this user", id);
     errno = number;
     if (process->directory < 0 && errno == ENOENT)
-        return hs_fail(HS_ERROR_NO_PROCESS,
-                       "`hotstack list` shows the JVMs that can be seen from here.",
-                       "no such process: %d", id);
+        return hs_fail(HS_ERROR_NO_PROCESS, HS_HINT_LIST_JVMS, "no such process: %d", id);
     if (process->directory >= 0)
         process->view = fcntl(process->directory, F_DUPFD_CLOEXEC, 0);
     if (process->view < 0)
@@ -290,14 +288,16 @@ static bool is_held_by_debugger(const hs_process *process)
 hs_error *hs_process_check_running(const hs_process *process)
 {
     pid_t pid = process->pid;
-    if (process->status.state == 'T')
-        return hs_advise(hs_fail(HS_ERROR_STOPPED, NULL, "process %d is stopped", pid),
-                         "Read it from outside with -F, or resume it: kill -CONT %d", pid);
+    if (process->status.state == 'T') {
+        char hint[96];
+        snprintf(hint, sizeof hint, HS_HINT_READ_FROM_OUTSIDE ", or resume it: kill -CONT %d", pid);
+        return hs_fail(HS_ERROR_STOPPED, hint, "process %d is stopped", pid);
+    }
     if (is_held_by_debugger(process))
         return hs_fail(HS_ERROR_STOPPED, "Let the debugger continue, or detach it.",
                        "process %d is stopped by a debugger (pid %d)", pid, process->status.tracer);
     if (hs_process_is_frozen(process))
-        return hs_fail(HS_ERROR_STOPPED, "Read it from outside with -F, or unpause its container.",
+        return hs_fail(HS_ERROR_STOPPED, HS_HINT_READ_FROM_OUTSIDE ", or unpause its container.",
                        "process %d is stopped: its cgroup is frozen", pid);
     return NULL;
 }

@@ -1,0 +1,54 @@
+/* The public view of locks, waits and owners. */
+#include "model/dump.h"
+#include "model/words.h"
+
+bool hs_dump_has_lock_data(const hs_dump *dump)
+{
+    return dump->has_lock_data;
+}
+
+const hs_object *hs_frame_lock(const hs_frame *frame, size_t index, const char **kind)
+{
+    const hs_lock *lock = index < frame->lock_count ? &frame->locks[index] : NULL;
+    if (kind)
+        *kind = lock ? hs_lock_words(lock->role).name : NULL;
+    return lock ? &lock->object : NULL;
+}
+
+const hs_object *hs_thread_synchronizer(const hs_thread *thread, size_t index)
+{
+    return index < thread->synchronizers.count ? &thread->synchronizers.items[index] : NULL;
+}
+
+const hs_object *hs_thread_waits_for(const hs_thread *thread, const char **kind)
+{
+    bool waits = thread->wait.kind != HS_WAIT_NONE;
+    if (kind)
+        *kind = waits ? hs_wait_words(thread->wait.kind).name : NULL;
+    return waits ? &thread->wait.object : NULL;
+}
+
+const hs_thread *hs_thread_lock_owner(const hs_thread *thread)
+{
+    return thread->wait.owner;
+}
+
+const char *hs_thread_ended_lock_owner(const hs_thread *thread)
+{
+    return thread->wait.ended_owner;
+}
+
+uint64_t hs_object_address(const hs_object *object)
+{
+    return object->address;
+}
+
+const char *hs_object_class(const hs_object *object)
+{
+    return object->class_name;
+}
+
+const char *hs_object_mirror_of(const hs_object *object)
+{
+    return object->mirror_of;
+}
