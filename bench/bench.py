@@ -1,6 +1,7 @@
 """Runs hotstack beside its peers, and holds it to ratios from that same run."""
 
 import argparse
+import os
 import socket
 import subprocess
 import sys
@@ -26,10 +27,11 @@ class Bench:
     jdk: Jdk
     scratch: Path
     report: Report
+    baseline: Optional[Path]  # an earlier build of the program
 
     def start(self, target: str, options: Sequence[str], *command: object) -> Program:
         print(f"JDK {self.jdk.version}: {target}", file=sys.stderr)
-        self.report.setting = f"{self.jdk.release} | {target}"
+        self.report.jdk, self.report.target = self.jdk.version, target
         return Program(self.jdk, self.scratch, options, *command)
 
     def crowd(self, threads: int, heap_mb: int = 0) -> Program:
@@ -37,7 +39,21 @@ class Bench:
         return self.start(target, [f"-Xmx{256 + heap_mb * 2}m"], "Crowd", threads, DEPTH, heap_mb)
 
     def compare(self, program: Optional[Program], *contenders: Contender) -> list[Result]:
-        return self.report.add(compare(self.scratch, program, *contenders))
+        """The baseline takes its turns among them, with each of our commands."""
+        ours = [it for it in contenders if it.is_ours and self.baseline]
+        earlier = [
+            replace(
+                it,
+                name=it.name.replace("hotstack", "baseline"),
+                command=[self.baseline, *it.command[1:]],
+            )
+            for it in ours
+        ]
+        results = compare(self.scratch, program, *contenders, *earlier)
+        self.report.add(results)
+        for contender, baseline in zip(ours, results[len(contenders) :]):
+            self.report.hold_to_baseline(results[contenders.index(contender)], baseline)
+        return results[: len(contenders)]
 
     def ours(
         self, words: str, operand: object, runs: int, proof: bytes = Contender.proof
@@ -45,7 +61,7 @@ class Bench:
         """Words in capitals only name the operand."""
         options = [word for word in words.split() if word[0] == "-" or not word.isupper()]
         command = [self.build / "hotstack", *options, operand]
-        return Contender(f"hotstack {words}".strip(), command, runs, proof)
+        return Contender(f"hotstack {words}".strip(), command, runs, proof, is_ours=True)
 
     def theirs(self, words: str, *rest: object) -> Contender:
         tool, *options = words.split()
@@ -162,14 +178,23 @@ def record(bench: Bench) -> None:
         return (after[0] - before[0]) / (after[1] - before[1])
 
     with bench.start("1 busy thread, 200 idle", [], "Split", 200) as split:
-        command = [bench.build / "hotstack", "record", "--rate=50", "--duration=2", split.pid]
-        losses, counts = [], {"seventy": 0, "thirty": 0}
+        words = ["record", "--rate=50", "--duration=2", split.pid]
+        command = [bench.build / "hotstack", *words]
+        losses, slowdowns, counts = [], [], {"seventy": 0, "thirty": 0}
         for _ in range(15):
             free = speed(split, lambda: time.sleep(2))
-            losses.append(1 - speed(split, lambda: run_once(command, output)) / free)
+            recorded = speed(split, lambda: run_once(command, output))
+            losses.append(1 - recorded / free)
             for line in output.read_text().splitlines():
                 for name in counts:
                     counts[name] += int(line.split()[-1]) if f"Split.{name}" in line else 0
+            if bench.baseline:
+                earlier = speed(split, lambda: run_once([bench.baseline, *words], output))
+                slowdowns.append(earlier / recorded)
+    if slowdowns:
+        bench.report.hold(
+            "throughput: `baseline record` / `hotstack record`", median(slowdowns), 1.02
+        )
     bench.report.hold("`record` at 50 Hz: % of throughput lost", 100 * median(losses), 3)
     share = 100 * counts["seventy"] / sum(counts.values())
     bench.report.hold("`record`: points off a 70:30 split", abs(share - 70), 5)
@@ -180,7 +205,7 @@ def parse(bench: Bench) -> None:
     with bench.crowd(2000) as crowd:
         run_once([bench.jdk.tool("jstack"), "-l", crowd.pid], log)
     log.write_bytes(log.read_bytes() * 20)
-    bench.report.setting += f", 20 dumps, {log.stat().st_size // 10**6} MB"
+    bench.report.target += f", 20 dumps, {log.stat().st_size // 10**6} MB"
     [ours] = bench.compare(None, bench.ours("analyze FILE", log, 5))
     bench.report.hold("ms for each MB", ours.wall / (log.stat().st_size / 1e6), 10)
 
@@ -198,7 +223,7 @@ def scale(bench: Bench) -> None:
         for size in (count, 8 * count):
             log = bench.scratch / "log"
             log.write_text("".join(entry.format(it, it + 1) for it in range(1, size + 1)))
-            bench.report.setting = f" | {size:,} {name}"
+            bench.report.jdk, bench.report.target = "", f"{size:,} {name}"
             walls += [
                 it.wall for it in bench.compare(None, bench.ours("analyze FILE", log, 5, b"thread"))
             ]
@@ -216,16 +241,26 @@ def main() -> int:
     parser.add_argument("--jdk", type=int, action="append", help="a release; 17 and 25 if none")
     parser.add_argument("--suite", choices=SUITES, action="append")
     parser.add_argument("--strict", action="store_true", help="fail if a goal is missed")
+    parser.add_argument("--csv", type=Path, help="where the rows go; BUILD/bench.csv if not given")
+    parser.add_argument("--baseline", type=Path, help="an earlier build's program, to compare with")
     arguments = parser.parse_args()
+    build, table = arguments.build.resolve(), arguments.csv or arguments.build / "bench.csv"
+    baseline = arguments.baseline and arguments.baseline.resolve()
+    if baseline and not (baseline.is_file() and os.access(baseline, os.X_OK)):
+        parser.error(f"{baseline} is not a program")
+    if table.is_dir() or not os.access(table.parent, os.W_OK):
+        parser.error(f"cannot write {table}")
     jdks = list({jdk.release: jdk for jdk in reversed(find_jdks())}.values())[::-1]
     report = Report()
     try:
         for jdk in [jdk for jdk in jdks if jdk.release in (arguments.jdk or (17, 25))] or jdks:
             for suite in arguments.suite or SUITES:
                 with tempfile.TemporaryDirectory(prefix="hotstack-bench-") as scratch:
-                    SUITES[suite](Bench(arguments.build.resolve(), jdk, Path(scratch), report))
+                    SUITES[suite](Bench(build, jdk, Path(scratch), report, baseline))
     finally:
-        print(report.text())
+        print(report.goals_table())
+        report.write_csv(table)
+        print(f"The rows are in {table}.", file=sys.stderr)
     return 1 if report.misses and arguments.strict else 0
 
 

@@ -12,7 +12,7 @@ from typing import Callable, Optional, Sequence
 
 from jdks import Jdk
 
-PATIENCE = 150  # seconds, for one run
+TIME_LIMIT = 150  # seconds, for one run
 SLOW = 4000  # milliseconds; the first run of such a command is its only one
 
 
@@ -22,6 +22,7 @@ class Contender:
     command: Sequence[object]
     runs: int
     proof: bytes = b"Crowd.standStill"  # in its output, if it worked
+    is_ours: bool = False  # then a failure ends the benchmark
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Result:
     pause: Optional[float]
     resident: float  # megabytes
     failure: str
+    runs: int
 
 
 class Program:
@@ -94,9 +96,9 @@ def run_once(command: Sequence[object], output: Path) -> tuple[float, int]:
 def first_run(contender: Contender, scratch: Path) -> tuple[float, float, str]:
     """Wall time, peak memory, and any failure. By GNU time: a child would inherit our peak."""
     report, output = scratch / "resident", scratch / "output"
-    timed = ["timeout", PATIENCE, "/usr/bin/time", "-f", "%M", "-o", report, *contender.command]
+    timed = ["timeout", TIME_LIMIT, "/usr/bin/time", "-f", "%M", "-o", report, *contender.command]
     wall, status = run_once(timed, output)
-    if wall > PATIENCE * 1000:
+    if wall > TIME_LIMIT * 1000:
         return wall, 0, "gave up"
     worked = status == 0 and contender.proof in output.read_bytes()
     return wall, int(report.read_text().split()[-1]) / 1024, "" if worked else "fails"
@@ -110,7 +112,7 @@ def compare(scratch: Path, program: Optional[Program], *contenders: Contender) -
     for contender in contenders:
         pause()
         wall, resident, failure = first_run(contender, scratch)
-        if failure and contender.name.startswith("hotstack"):
+        if failure and contender.is_ours:
             raise RuntimeError(f"{contender.name} {failure}")
         is_enough = bool(failure) or wall > SLOW
         first_runs.append((resident, failure, 0 if is_enough else contender.runs))
@@ -126,5 +128,6 @@ def compare(scratch: Path, program: Optional[Program], *contenders: Contender) -
     results = []
     for contender, (resident, failure, _), taken in zip(contenders, first_runs, samples):
         wall, felt = (median(column) for column in zip(*taken))
-        results.append(Result(contender.name, wall, felt if program else None, resident, failure))
+        paused = felt if program else None
+        results.append(Result(contender.name, wall, paused, resident, failure, len(taken)))
     return results
