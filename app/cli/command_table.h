@@ -52,13 +52,13 @@ typedef struct {
 typedef struct {
     const char *name; /* NULL if no word chooses it */
     const char *synopsis;
+    unsigned option_groups;
     cli_operand_kind operands;
     /* Sources are counted in their own way, and need none of these three. */
     int least_operands, most_operands;
     const char *expected_operands; /* ends the error "NAME takes ..." */
-    unsigned option_groups;
-    const char *summary;     /* for its line in the overall help */
-    const char *description; /* for its own help; a dump's is the head of the overall help */
+    const char *summary;           /* for its line in the overall help */
+    const char *description;       /* for its own help; a dump's is the head of the overall help */
     cli_option_variant variants[CLI_VARIANT_LIMIT];
     const char *example; /* what follows the name */
 } cli_command_info;

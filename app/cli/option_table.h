@@ -36,6 +36,7 @@ typedef struct {
     const char *value_name;                /* NULL if it takes no value */
     cli_option_group group;                /* 0 if only `owner` takes it */
     cli_command owner;
+    cli_help_section section;
 
     cli_value_kind kind;
     size_t offset;              /* of its field in cli_arguments */
@@ -45,7 +46,6 @@ typedef struct {
     const char *const *choices; /* they end in NULL; for a CLI_TEXT they are only completed */
     const char *default_value;  /* read as though it had been given; may be NULL */
 
-    cli_help_section section;
     const char *help;
 } cli_option;
 
