@@ -15,7 +15,7 @@ from typing import Callable, Optional, Sequence
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
 
 from jdks import Jdk, find_jdks  # noqa: E402
-from measure import Contender, Program, Result, compare, run_once  # noqa: E402
+from measure import SLOW, Contender, Program, Result, compare, first_run, run_once  # noqa: E402
 from report import Report  # noqa: E402
 
 DEPTH = 40
@@ -52,7 +52,11 @@ class Bench:
         results = compare(self.scratch, program, *contenders, *earlier)
         self.report.add(results)
         for contender, baseline in zip(ours, results[len(contenders) :]):
-            self.report.hold_to_baseline(results[contenders.index(contender)], baseline)
+            result = results[contenders.index(contender)]
+            if result.wall < SLOW:
+                # A JVM's first attach takes more memory than later ones, such as the baseline's.
+                result = replace(result, resident=first_run(contender, self.scratch)[1])
+            self.report.hold_to_baseline(result, baseline)
         return results[: len(contenders)]
 
     def ours(
