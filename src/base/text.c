@@ -49,13 +49,21 @@ static uint32_t join_surrogates(uint32_t high, uint32_t low)
     return 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00);
 }
 
+/* 0 for a byte that cannot lead a sequence. */
+static int count_continuation_bytes(uint32_t lead)
+{
+    if (lead < 0xc0 || lead >= 0xf8)
+        return 0;
+    return 1 + (lead >= 0xe0) + (lead >= 0xf0);
+}
+
 static uint32_t decode_sequence(const char **text, const char *end)
 {
     static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
     uint32_t lead = (uint8_t) * (*text)++;
     if (lead < 0x80)
         return lead;
-    int more = lead >= 0xf8 ? 0 : lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : lead >= 0xc0 ? 1 : 0;
+    int more = count_continuation_bytes(lead);
     if (more == 0 || end - *text < more)
         return HS_REPLACEMENT_CHARACTER;
     uint32_t value = lead & (0x3fU >> more);
@@ -88,7 +96,10 @@ uint32_t hs_decode_character(const char **text, const char *end)
 void hs_add_character(hs_buffer *buffer, uint32_t character)
 {
     static const uint8_t lead[] = {0, 0xc0, 0xe0, 0xf0};
-    size_t more = character >= 0x10000 ? 3 : character >= 0x800 ? 2 : character - 1 >= 0x7f;
+    /* The count of bytes after the first. NUL has one, as in the JVM. */
+    size_t more = character == 0 || character >= 0x80;
+    more += character >= 0x800;
+    more += character >= 0x10000;
     uint8_t bytes[4];
     for (size_t i = more; i > 0; i--, character >>= 6)
         bytes[i] = (uint8_t)(0x80 | (character & 0x3f));

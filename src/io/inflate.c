@@ -53,7 +53,9 @@ static outcome decode_zstd(hs_inflater *state, const uint8_t *in, size_t *taken,
     size_t wanted = ZSTD_decompressStream(state->zstd, &to, &from);
     *taken = from.pos;
     *given = to.pos;
-    return ZSTD_isError(wanted) ? BROKEN : wanted ? GOES_ON : STREAM_ENDED;
+    if (ZSTD_isError(wanted))
+        return BROKEN;
+    return wanted ? GOES_ON : STREAM_ENDED;
 }
 
 static outcome decode_gzip(hs_inflater *state, const uint8_t *in, size_t *taken, uint8_t *out,
@@ -99,7 +101,9 @@ static outcome decode_lz4(hs_inflater *state, const uint8_t *in, size_t *taken, 
     if (!state->lz4 && LZ4F_isError(LZ4F_createDecompressionContext(&state->lz4, LZ4F_VERSION)))
         return BROKEN;
     size_t wanted = LZ4F_decompress(state->lz4, out, given, in, taken, NULL);
-    return LZ4F_isError(wanted) ? BROKEN : wanted ? GOES_ON : STREAM_ENDED;
+    if (LZ4F_isError(wanted))
+        return BROKEN;
+    return wanted ? GOES_ON : STREAM_ENDED;
 }
 
 /* Reads until there are `least` bytes at hand, or the file ends. */

@@ -68,12 +68,13 @@ hs_error *hs_look_up(const hs_endpoint *endpoint, int64_t deadline, struct addri
         query->addresses = NULL;
     }
     release(query);
-    return code == 0 ? NULL
-           : code == EAI_INPROGRESS
-               ? hs_fail(HS_ERROR_UNREACHABLE,
-                         "Give its address instead, or allow more time with --timeout.",
-                         "unknown host %s: the name server did not answer in time", endpoint->host)
-               : hs_fail(HS_ERROR_UNREACHABLE,
-                         "Check its spelling. If a file was meant, there is none of that name.",
-                         "unknown host %s: %s", endpoint->host, gai_strerror(code));
+    if (code == 0)
+        return NULL;
+    if (code == EAI_INPROGRESS)
+        return hs_fail(HS_ERROR_UNREACHABLE,
+                       "Give its address instead, or allow more time with --timeout.",
+                       "unknown host %s: the name server did not answer in time", endpoint->host);
+    return hs_fail(HS_ERROR_UNREACHABLE,
+                   "Check its spelling. If a file was meant, there is none of that name.",
+                   "unknown host %s: %s", endpoint->host, gai_strerror(code));
 }

@@ -45,7 +45,9 @@ int hs_release_of(const char *version)
     char *rest;
     long major = strtol(version, &rest, 10);
     bool is_old = *rest == '.' && (major == 1 || rest[1 + strspn(rest + 1, "0123456789")] != '.');
-    return is_old ? 8 : major > 0 && major < 1000 ? (int)major : 0;
+    if (is_old)
+        return 8;
+    return major > 0 && major < 1000 ? (int)major : 0;
 }
 
 __attribute__((format(printf, 2, 0))) static const char *add_note(hs_dump *dump, const char *format,

@@ -32,7 +32,8 @@ void hs_add_thread_labels(hs_buffer *out, const hs_thread_set *threads, size_t l
 {
     size_t shown = threads->count <= limit + 1 ? threads->count : limit;
     for (size_t i = 0; i < shown; i++) {
-        hs_buffer_add_string(out, i == 0 ? "" : i + 1 == threads->count ? " and " : ", ");
+        if (i > 0)
+            hs_buffer_add_string(out, i + 1 == threads->count ? " and " : ", ");
         hs_add_thread_label(out, threads->items[i]);
     }
     if (shown < threads->count)

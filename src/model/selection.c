@@ -50,8 +50,9 @@ size_t hs_dump_count_selected(const hs_dump *dump, const hs_view *view)
 static int compare_use(const void *left, const void *right)
 {
     const hs_thread *a = *(const hs_thread *const *)left, *b = *(const hs_thread *const *)right;
-    int by_total = (a->cpu_ms < b->cpu_ms) - (a->cpu_ms > b->cpu_ms);
-    return a->cpu_percent == b->cpu_percent ? by_total : a->cpu_percent < b->cpu_percent ? 1 : -1;
+    if (a->cpu_percent != b->cpu_percent)
+        return a->cpu_percent < b->cpu_percent ? 1 : -1;
+    return (a->cpu_ms < b->cpu_ms) - (a->cpu_ms > b->cpu_ms);
 }
 
 bool hs_is_any_selected(const hs_view *view, const hs_thread_set *threads)

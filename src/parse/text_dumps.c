@@ -262,12 +262,12 @@ static char *skip_indentation(char *line)
     for (;;) {
         line += strspn(line, " \t");
         /* How rsyslog, and careless logging, write a tab; and a space that a web page made. */
-        size_t length = *line == '#' && hs_after(line, "#011")                ? 4
-                        : hs_after(line, "\\t") || hs_after(line, "\xc2\xa0") ? 2
-                                                                              : 0;
-        if (!length)
+        if (*line == '#' && hs_after(line, "#011"))
+            line += 4;
+        else if (hs_after(line, "\\t") || hs_after(line, "\xc2\xa0"))
+            line += 2;
+        else
             return line;
-        line += length;
     }
 }
 

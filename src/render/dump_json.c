@@ -91,15 +91,19 @@ void hs_json_ids(hs_json *json, const char *key, const hs_thread_set *threads)
     hs_json_close(json, ']');
 }
 
+static int64_t owner_id_of(const hs_wait *wait)
+{
+    if (wait->owner)
+        return wait->owner->number;
+    return wait->owner_number > 0 ? wait->owner_number : HS_UNKNOWN;
+}
+
 static void add_wait_members(hs_json *json, const hs_wait *wait)
 {
     hs_json_string(json, "kind", hs_wait_words(wait->kind).name);
     add_object_members(json, &wait->object);
     hs_json_string(json, "owner", wait->owner ? wait->owner->name : wait->ended_owner);
-    hs_json_count(json, "owner_id",
-                  wait->owner              ? wait->owner->number
-                  : wait->owner_number > 0 ? wait->owner_number
-                                           : HS_UNKNOWN);
+    hs_json_count(json, "owner_id", owner_id_of(wait));
     if (wait->ended_owner)
         hs_json_bool(json, "owner_ended", true);
     if (wait->unknown_owner)

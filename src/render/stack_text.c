@@ -38,6 +38,13 @@ static void add_native_frame(const hs_frame *frame, hs_buffer *out)
     hs_buffer_add_char(out, '\n');
 }
 
+static const char *source_of(const hs_routine *routine)
+{
+    if (routine->is_native_method)
+        return "Native Method";
+    return routine->file ? routine->file : "Unknown Source";
+}
+
 void hs_add_frame_line(const hs_frame *frame, const char *lead, hs_buffer *out)
 {
     const hs_routine *routine = frame->routine;
@@ -50,10 +57,7 @@ void hs_add_frame_line(const hs_frame *frame, const char *lead, hs_buffer *out)
     hs_add_pair(out, "(", routine->module ? routine->module : "");
     if (routine->module_version)
         hs_add_pair(out, "@", routine->module_version);
-    hs_add_pair(out, routine->module ? "/" : "",
-                routine->is_native_method ? "Native Method"
-                : routine->file           ? routine->file
-                                          : "Unknown Source");
+    hs_add_pair(out, routine->module ? "/" : "", source_of(routine));
     if (routine->file && frame->line >= 0) {
         hs_buffer_add_char(out, ':');
         hs_buffer_add_number(out, (uint64_t)frame->line);
