@@ -58,6 +58,7 @@ const char *hs_activity_phrase(hs_activity activity)
                                           [HS_SLEEPING] = "sleeping",
                                           [HS_WAITING] = "waiting",
                                           [HS_LOCKING] = "waiting for a lock"};
+    _Static_assert(HS_COUNT(phrases) == HS_ACTIVITY_COUNT, "an activity has no phrase");
     return phrases[activity];
 }
 

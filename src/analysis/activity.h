@@ -10,7 +10,8 @@ typedef enum {
     HS_IN_INPUT_OUTPUT,
     HS_SLEEPING,
     HS_WAITING,
-    HS_LOCKING
+    HS_LOCKING,
+    HS_ACTIVITY_COUNT
 } hs_activity;
 
 hs_activity hs_activity_of(const hs_thread *thread);

@@ -21,13 +21,15 @@ typedef enum {
     HS_SOURCE_PROCESS,
     HS_SOURCE_CORE,
     HS_SOURCE_REMOTE,
-    HS_SOURCE_FILE
+    HS_SOURCE_FILE,
+    HS_SOURCE_COUNT
 } hs_source;
 
 typedef enum {
     HS_VIRTUAL_UNKNOWN,
     HS_VIRTUAL_LISTED, /* all that there are, which may be none */
     HS_VIRTUAL_LEFT_OUT,
+    HS_VIRTUAL_COVERAGE_COUNT
 } hs_virtual_coverage;
 
 typedef HS_LIST(const char *) hs_sentences;

@@ -87,6 +87,7 @@ static uint64_t hash_stack(const hs_thread *thread)
 
 uint64_t hs_key_of_stack(const hs_thread *thread)
 {
+    _Static_assert(HS_PIN_REASON_COUNT <= 1 << 6, "it has bits 2 to 7");
     uint64_t kind = (uint64_t)thread->is_java | (uint64_t)thread->is_virtual << 1 |
                     (uint64_t)thread->pin.reason << 2 | (uint64_t)thread->end << 8;
     return hs_hash_text(hs_mix(hash_stack(thread), kind), thread->state) | 1;

@@ -46,6 +46,7 @@ typedef enum {
     HS_FRAME_INTERPRETED,
     HS_FRAME_COMPILED,
     HS_FRAME_NATIVE,
+    HS_FRAME_KIND_COUNT
 } hs_frame_kind;
 
 struct hs_frame {
@@ -58,7 +59,7 @@ struct hs_frame {
     bool is_inlined : 1, is_approximate : 1;
 };
 
-/* Why a stack ends. With the first three, nothing went wrong in reading it. */
+/* Why a stack ends. */
 typedef enum {
     HS_END_ROOT,
     HS_END_DEPTH_LIMIT,
@@ -70,11 +71,12 @@ typedef enum {
     HS_END_UNREADABLE,
     HS_END_MOVED,
     HS_END_OUT_OF_TIME,
+    HS_END_COUNT
 } hs_stack_end;
 
 /* The one lock that a thread cannot go on without. */
 typedef struct {
-    enum { HS_WAIT_NONE, HS_WAIT_MONITOR, HS_WAIT_SYNCHRONIZER } kind;
+    enum { HS_WAIT_NONE, HS_WAIT_MONITOR, HS_WAIT_SYNCHRONIZER, HS_WAIT_KIND_COUNT } kind;
     hs_object object;
     uint64_t monitor;
     bool in_jni;
@@ -93,6 +95,10 @@ typedef enum {
     HS_PIN_CRITICAL_SECTION,
     HS_PIN_REASON_COUNT
 } hs_pin_reason;
+
+_Static_assert(
+    HS_END_ROOT == 0 && HS_WAIT_NONE == 0 && HS_PIN_NONE == 0 && HS_FRAME_JAVA == 0,
+    "these are what a zeroed thread or frame has, and what a member that JSON lacks is read as");
 
 typedef HS_LIST(hs_frame) hs_frames;
 typedef HS_LIST(hs_thread *) hs_threads;
@@ -148,15 +154,15 @@ static inline bool hs_is_in_state(const hs_thread *thread, const char *state)
     return thread->state && strcmp(thread->state, state) == 0;
 }
 
-/* A stack that is cut where the JVM's own dump cuts it is no failure, but it is not whole. */
-static inline bool hs_end_is_failure(hs_stack_end end)
-{
-    return end > HS_END_NOT_JAVA;
-}
-
 static inline bool hs_end_is_whole(hs_stack_end end)
 {
     return end == HS_END_ROOT || end == HS_END_NOT_JAVA;
+}
+
+/* A stack that is cut where the JVM's own dump cuts it is no failure, but it is not whole. */
+static inline bool hs_end_is_failure(hs_stack_end end)
+{
+    return !hs_end_is_whole(end) && end != HS_END_DEPTH_LIMIT;
 }
 
 #endif

@@ -12,6 +12,7 @@ hs_words hs_lock_words(unsigned role)
         [HS_LOCK_CLASS_INITIALIZATION] = {"class_initialization",
                                           "waiting on the Class initialization monitor for"},
     };
+    _Static_assert(HS_COUNT(words) == HS_LOCK_ROLE_COUNT, "a value has no words");
     return words[role];
 }
 
@@ -29,6 +30,7 @@ hs_words hs_end_words(unsigned end)
         [HS_END_MOVED] = {"moved", "the thread ran while it was being read"},
         [HS_END_OUT_OF_TIME] = {"out_of_time", "reading on would have paused the JVM for too long"},
     };
+    _Static_assert(HS_COUNT(words) == HS_END_COUNT, "a value has no words");
     return words[end];
 }
 
@@ -41,6 +43,7 @@ hs_words hs_pin_words(unsigned reason)
         [HS_PIN_INITIALIZER] = {"initializer", "a class initializer"},
         [HS_PIN_CRITICAL_SECTION] = {"critical_section", "a critical section"},
     };
+    _Static_assert(HS_COUNT(words) == HS_PIN_REASON_COUNT, "a value has no words");
     return words[reason];
 }
 
@@ -50,6 +53,7 @@ hs_words hs_frame_words(unsigned kind)
                                         [HS_FRAME_INTERPRETED] = "interpreted",
                                         [HS_FRAME_COMPILED] = "compiled",
                                         [HS_FRAME_NATIVE] = "native"};
+    _Static_assert(HS_COUNT(names) == HS_FRAME_KIND_COUNT, "a value has no words");
     return (hs_words){.name = names[kind]};
 }
 
@@ -57,6 +61,7 @@ hs_words hs_wait_words(unsigned kind)
 {
     static const char *const names[] = {
         [HS_WAIT_MONITOR] = "monitor", [HS_WAIT_SYNCHRONIZER] = "synchronizer"};
+    _Static_assert(HS_COUNT(names) == HS_WAIT_KIND_COUNT, "a value has no words");
     return (hs_words){.name = names[kind]};
 }
 
@@ -67,6 +72,7 @@ hs_words hs_source_words(unsigned source)
                                         [HS_SOURCE_CORE] = "core",
                                         [HS_SOURCE_REMOTE] = "remote",
                                         [HS_SOURCE_FILE] = "file"};
+    _Static_assert(HS_COUNT(names) == HS_SOURCE_COUNT, "a value has no words");
     return (hs_words){.name = names[source]};
 }
 
@@ -74,5 +80,6 @@ hs_words hs_coverage_words(unsigned coverage)
 {
     static const char *const names[] = {
         [HS_VIRTUAL_LISTED] = "listed", [HS_VIRTUAL_LEFT_OUT] = "left_out"};
+    _Static_assert(HS_COUNT(names) == HS_VIRTUAL_COVERAGE_COUNT, "a value has no words");
     return (hs_words){.name = names[coverage]};
 }

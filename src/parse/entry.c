@@ -69,8 +69,8 @@ static bool take_own_line(hs_builder *builder, hs_thread *thread, const char *li
 {
     const char *value;
     if ((value = hs_after(line, "<stack incomplete: ")) && builder->owner) {
-        for (hs_stack_end end = HS_END_NO_REGISTERS; end <= HS_END_OUT_OF_TIME; end++)
-            if (hs_after(value, hs_end_words(end).phrase))
+        for (hs_stack_end end = 0; end < HS_END_COUNT; end++)
+            if (hs_end_is_failure(end) && hs_after(value, hs_end_words(end).phrase))
                 builder->owner->end = end;
     } else if (hs_after(line, "Mounted on \"") && (value = strrchr(line, '#'))) {
         HS_PUSH(&builder->scratch, builder->carried,

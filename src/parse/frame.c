@@ -184,7 +184,8 @@ static const char *take_role(const char *text, hs_lock_role *role)
     const char *rest = NULL;
     for (size_t i = 0; !rest && i < HS_COUNT(others); i++)
         rest = hs_after(text, others[i].phrase), *role = others[i].role;
-    /* Backwards, as the last phrase starts with an earlier one. */
+    _Static_assert(HS_LOCK_CLASS_INITIALIZATION > HS_LOCK_WAITING_ON,
+                   "its phrase starts with the other's, so it must be tried first");
     for (int i = HS_LOCK_ROLE_COUNT - 1; !rest && i >= 0; i--)
         rest = hs_after(text, hs_lock_words(*role = (hs_lock_role)i).phrase);
     return rest;

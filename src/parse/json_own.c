@@ -37,7 +37,7 @@ static void take_frames(hs_builder *builder, const hs_json_value *json, hs_threa
     hs_builder_switch_owner(builder, owner);
     HS_JSON_EACH (item, json, "frames") {
         hs_frame frame = {
-            .kind = (uint8_t)value_named(item, "kind", hs_frame_words, HS_FRAME_NATIVE + 1),
+            .kind = (uint8_t)value_named(item, "kind", hs_frame_words, HS_FRAME_KIND_COUNT),
             .line = (int32_t)hs_json_integer(item, "line", HS_UNKNOWN),
             .is_inlined = hs_json_flag(item, "inlined"),
             .is_approximate = hs_json_flag(item, "approximate")};
@@ -67,7 +67,7 @@ static void take_frames(hs_builder *builder, const hs_json_value *json, hs_threa
 
 static hs_wait wait_of(hs_builder *builder, const hs_json_value *json)
 {
-    return (hs_wait){.kind = value_named(json, "kind", hs_wait_words, HS_WAIT_SYNCHRONIZER + 1),
+    return (hs_wait){.kind = value_named(json, "kind", hs_wait_words, HS_WAIT_KIND_COUNT),
                      .object = object_of(builder, json),
                      .monitor = (uint64_t)hs_json_integer(json, "monitor", 0),
                      .in_jni = hs_json_flag(json, "in_jni"),
@@ -106,7 +106,7 @@ static hs_thread thread_of(hs_builder *builder, const hs_json_value *json)
         .pin = {value_named(json, "pinned_by", hs_pin_words, HS_PIN_REASON_COUNT),
                 (size_t)hs_json_integer(hs_json_member(json, "pinned_frame"), "index", 0)},
         .holds_up_safepoint = hs_json_flag(json, "holds_up_safepoint"),
-        .end = value_named(json, "end", hs_end_words, HS_END_OUT_OF_TIME + 1),
+        .end = value_named(json, "end", hs_end_words, HS_END_COUNT),
         .wait = wait_of(builder, hs_json_member(json, "waits_for")),
         .has_synchronizers = hs_json_member(json, "synchronizers"),
     };
@@ -173,7 +173,7 @@ static bool take_outline(hs_builder *builder, const hs_json_value *json)
                                  builder->name, schema, HS_SCHEMA);
     const hs_json_value *vm = hs_json_member(json, "vm");
     dump->source = hs_json_member(json, "source")
-                       ? (hs_source)value_named(json, "source", hs_source_words, HS_SOURCE_FILE + 1)
+                       ? (hs_source)value_named(json, "source", hs_source_words, HS_SOURCE_COUNT)
                        : HS_SOURCE_FILE;
     dump->pid = hs_json_integer(json, "pid", HS_UNKNOWN);
     dump->time = hs_keep_text(builder, json, "time");
@@ -190,7 +190,7 @@ static bool take_outline(hs_builder *builder, const hs_json_value *json)
     dump->pause = pause < 0 ? HS_UNKNOWN : hs_timeout(pause / 1000);
     if (hs_json_member(json, "virtual_threads"))
         dump->virtual_threads =
-            value_named(json, "virtual_threads", hs_coverage_words, HS_VIRTUAL_LEFT_OUT + 1);
+            value_named(json, "virtual_threads", hs_coverage_words, HS_VIRTUAL_COVERAGE_COUNT);
     builder->has_stack_ends = true;
     dump->knows_waits = hs_json_flag(json, "owners_known");
     dump->has_verdict = hs_json_flag(json, "checked_by_jvm");

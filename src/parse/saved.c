@@ -65,6 +65,7 @@ static hs_error *conclude(switchboard *board, hs_error *error)
     hs_arena_free(&board->arena);
     if (error || board->dump_count)
         return error;
+    _Static_assert(HS_JSON_DEPTH_LIMIT == 32, "the hint names it");
     return hs_fail(HS_ERROR_BAD_INPUT,
                    "It takes the text of jstack, jcmd, kill -3, jhsdb or a management tool; "
                    "or their JSON, nested up to 32 levels. Name a piped core with --core.",

@@ -3,9 +3,14 @@
 
 static hs_error *check_format(hs_format format)
 {
-    return (unsigned)format <= HS_FORMAT_HTML
-               ? NULL
-               : hs_fail(HS_ERROR_ARGUMENT, NULL, "there is no format %d", (int)format);
+    switch (format) { /* with no default, so that the compiler asks for each new format */
+    case HS_FORMAT_TEXT:
+    case HS_FORMAT_JSON:
+    case HS_FORMAT_COLLAPSED:
+    case HS_FORMAT_HTML:
+        return NULL;
+    }
+    return hs_fail(HS_ERROR_ARGUMENT, NULL, "there is no format %d", (int)format);
 }
 
 hs_error *hs_dump_render_view(const hs_dump *dump, const hs_view *view, hs_sink sink)
