@@ -110,7 +110,7 @@ static uint64_t key_of(const hs_wait *wait)
     return wait->kind == HS_WAIT_MONITOR ? wait->object.address : ~wait->object.address;
 }
 
-static void expect(hs_arena *scratch, hs_map *map, uint64_t key)
+static void add_empty_entry(hs_arena *scratch, hs_map *map, uint64_t key)
 {
     if (!hs_map_get(map, key))
         hs_map_put(scratch, map, key, HS_NEW(scratch, const hs_thread *));
@@ -132,9 +132,9 @@ void hs_link_owners(hs_dump *dump)
         if (wait->kind == HS_WAIT_NONE && !dump->knows_waits && !(*item)->mounted)
             derive_wait(*item);
         if (wait->kind != HS_WAIT_NONE)
-            expect(&scratch, &holders, key_of(wait));
+            add_empty_entry(&scratch, &holders, key_of(wait));
         if (wait->owner_number > 0)
-            expect(&scratch, &by_number, (uint64_t)wait->owner_number);
+            add_empty_entry(&scratch, &by_number, (uint64_t)wait->owner_number);
     }
     HS_EACH (thread, dump->threads) {
         note_locks(&holders, *thread);

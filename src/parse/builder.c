@@ -5,7 +5,7 @@
 #include "model/depth.h"
 #include "model/owners.h"
 
-static void exceed(hs_builder *builder, size_t limit, const char *what)
+static void fail_beyond_limit(hs_builder *builder, size_t limit, const char *what)
 {
     if (!builder->error)
         builder->error = hs_fail(HS_ERROR_BAD_INPUT, "Split it, and read the parts.",
@@ -58,7 +58,7 @@ hs_thread *hs_builder_add_thread(hs_builder *builder, const hs_thread *thread)
     if (!copy)
         return NULL;
     if (dump->threads.count == HS_SAVED_THREAD_LIMIT)
-        exceed(builder, HS_SAVED_THREAD_LIMIT, "threads in one dump");
+        fail_beyond_limit(builder, HS_SAVED_THREAD_LIMIT, "threads in one dump");
     HS_PUSH(&dump->arena, dump->threads, copy);
     if (copy->is_virtual)
         dump->virtual_threads = HS_VIRTUAL_LISTED;
@@ -71,7 +71,7 @@ void hs_builder_add_frame(hs_builder *builder, hs_frame frame)
 {
     finish_frame(builder);
     if (builder->frames.count == HS_SAVED_FRAME_LIMIT)
-        exceed(builder, HS_SAVED_FRAME_LIMIT, "frames in one stack");
+        fail_beyond_limit(builder, HS_SAVED_FRAME_LIMIT, "frames in one stack");
     else if (frame.routine && builder->owner)
         HS_PUSH(&builder->scratch, builder->frames, frame);
 }
@@ -93,7 +93,7 @@ static void link_carriers(hs_builder *builder)
         pair->thread->carrier = hs_map_get(&by_number, (uint64_t)pair->carrier);
 }
 
-static void forget_dump(hs_builder *builder)
+static void reset_for_next_dump(hs_builder *builder)
 {
     hs_dump_free(builder->dump);
     hs_arena_reset(&builder->scratch);
@@ -103,7 +103,7 @@ static void forget_dump(hs_builder *builder)
 }
 
 /* A line of a log can pass for a header, but nothing follows it. */
-static bool has_substance(const hs_dump *dump)
+static bool has_real_thread(const hs_dump *dump)
 {
     HS_EACH (thread, dump->threads)
         if ((*thread)->frames.count || (*thread)->state || (*thread)->nid >= 0)
@@ -133,7 +133,7 @@ void hs_builder_finish(hs_builder *builder, bool is_cut_short)
     hs_dump *dump = builder->dump;
     if (dump)
         hs_builder_switch_owner(builder, NULL);
-    if (dump && has_substance(dump) && hs_builder_dump(builder)) {
+    if (dump && has_real_thread(dump) && hs_builder_dump(builder)) {
         hs_threads starts = hs_apply_reports(&builder->scratch, &builder->reported, dump);
         link_carriers(builder);
         hs_link_owners(dump);
@@ -158,13 +158,13 @@ void hs_builder_finish(hs_builder *builder, bool is_cut_short)
             hs_dump_add_gap(dump, "the dump in %s is cut short (truncated) after %zu threads",
                             builder->name, dump->threads.count);
         if ((*builder->dump_count)++ == HS_SAVED_DUMP_LIMIT)
-            exceed(builder, HS_SAVED_DUMP_LIMIT, "dumps");
+            fail_beyond_limit(builder, HS_SAVED_DUMP_LIMIT, "dumps");
         if (hs_builder_dump(builder)) {
             builder->dump = NULL;
             builder->receive(builder->context, dump);
         }
     }
-    forget_dump(builder);
+    reset_for_next_dump(builder);
 }
 
 void hs_builder_free(hs_builder *builder)

@@ -92,22 +92,22 @@ typedef struct {
     hs_map by_name, by_name_and_lock; /* of hs_threads, with the first to be taken at the end */
 } thread_directory;
 
-static void enter(hs_arena *arena, hs_map *map, uint64_t key, hs_thread *thread)
+static void add_namesake(hs_arena *arena, hs_map *map, uint64_t key, hs_thread *thread)
 {
     hs_threads *namesakes = hs_map_get(map, key);
     if (namesakes || (namesakes = hs_map_put(arena, map, key, HS_NEW(arena, hs_threads))))
         HS_PUSH(arena, *namesakes, thread);
 }
 
-static void enter_thread(hs_arena *arena, thread_directory *directory, uint64_t name,
-                         hs_thread *thread, bool by_held_locks)
+static void add_to_directory(hs_arena *arena, thread_directory *directory, uint64_t name,
+                             hs_thread *thread, bool by_held_locks)
 {
-    enter(arena, &directory->by_name, name, thread);
+    add_namesake(arena, &directory->by_name, name, thread);
     HS_EACH (frame, thread->frames)
         for (size_t i = 0; i < frame->lock_count; i++)
             if ((frame->locks[i].role == HS_LOCK_HELD) == by_held_locks)
-                enter(arena, &directory->by_name_and_lock,
-                      hs_mix(name, frame->locks[i].object.address), thread);
+                add_namesake(arena, &directory->by_name_and_lock,
+                             hs_mix(name, frame->locks[i].object.address), thread);
 }
 
 static hs_thread *take_unreported(const hs_map *map, uint64_t key)
@@ -151,7 +151,8 @@ hs_threads hs_apply_reports(hs_arena *scratch, const hs_reported_waits *reported
     const hs_threads *threads = &dump->threads;
     thread_directory waiters = {0}, chains = {0};
     for (size_t i = reported->count ? threads->count : 0; i-- > 0;)
-        enter_thread(scratch, &waiters, key_of_thread(threads->items[i]), threads->items[i], false);
+        add_to_directory(scratch, &waiters, key_of_thread(threads->items[i]), threads->items[i],
+                         false);
     hs_thread *previous = NULL;
     HS_EACH (entry, *reported) {
         hs_thread *thread = entry->name ? find_waiter(dump, &waiters, entry) : NULL;
@@ -163,8 +164,8 @@ hs_threads hs_apply_reports(hs_arena *scratch, const hs_reported_waits *reported
             continue;
         thread->wait = entry->wait;
         thread->wait.owner = entry->holder ? find_holder(&chains, starts.count, entry) : NULL;
-        enter_thread(scratch, &chains, hs_mix(key_of_name(entry->name), starts.count), thread,
-                     true);
+        add_to_directory(scratch, &chains, hs_mix(key_of_name(entry->name), starts.count), thread,
+                         true);
     }
     return starts;
 }

@@ -240,8 +240,7 @@ static bool take_section(hs_text_parser *parser, const char *line)
     return true;
 }
 
-/* Those, and the lines that start one. */
-static bool take_landmark(hs_text_parser *parser, const char *line)
+static bool take_title_or_section(hs_text_parser *parser, const char *line)
 {
     hs_builder *builder = parser->builder;
     if (hs_after(line, TITLE)) {
@@ -325,7 +324,7 @@ void hs_take_text_line(hs_text_parser *parser, char *line)
         isdigit((unsigned char)*content) && strstr(content, " threads with the same stack: ");
     builder->is_folded |= is_folded;
     bool is_usual = *content == 'a' && !at->opening_lines;
-    if (!is_usual && (take_landmark(parser, content) || take_header(parser, line, content)))
+    if (!is_usual && (take_title_or_section(parser, content) || take_header(parser, line, content)))
         return;
     if (at->part == HS_IN_REPORT)
         hs_take_report_line(&builder->scratch, &builder->reported, builder->dump, content);

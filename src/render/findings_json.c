@@ -33,7 +33,7 @@ static const char *verdict_of(const hs_jvm_analysis *jvm)
 
 static void add_jvm(hs_json *json, const hs_jvm_analysis *jvm, hs_writer *writer)
 {
-    hs_other_threads rest = hs_find_other_threads(&writer->arena, jvm, writer->view);
+    hs_other_threads others = hs_find_other_threads(&writer->arena, jvm, writer->view);
 
     json->breaks_line = true;
     hs_json_open(json, NULL, '{');
@@ -43,13 +43,13 @@ static void add_jvm(hs_json *json, const hs_jvm_analysis *jvm, hs_writer *writer
     hs_json_time(json, jvm->dump);
     hs_json_count(json, "dumps", (int64_t)jvm->dumps.count);
     hs_json_count(json, "thread_count", (int64_t)jvm->threads.count);
-    hs_json_count(json, "idle_count", (int64_t)rest.idle_count);
+    hs_json_count(json, "idle_count", (int64_t)others.idle_count);
     hs_json_bool(json, "complete", hs_dump_is_complete(jvm->dump));
     hs_json_bool(json, "can_see_deadlocks", !jvm->blind_spot);
     hs_json_string(json, "verdict", verdict_of(jvm));
     hs_json_sentences(json, "unseen", &jvm->unseen, NULL);
     hs_json_open(json, "groups", '[');
-    HS_EACH (group, rest.active) {
+    HS_EACH (group, others.active) {
         hs_json_group(json, group, true);
         hs_writer_flush_some(writer);
     }

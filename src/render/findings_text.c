@@ -54,11 +54,11 @@ static void add_finding(const hs_finding *finding, size_t number, hs_buffer *out
            finding->chain.items[named] == finding->threads.items[named])
         named++;
     if (named < finding->threads.count) {
-        hs_thread_set rest = {finding->threads.items + named, finding->threads.count - named, 0};
+        hs_thread_set others = {finding->threads.items + named, finding->threads.count - named, 0};
         hs_buffer_add_string(out, named ? "   also: " : "   threads: ");
-        hs_add_thread_labels(out, &rest, 5);
+        hs_add_thread_labels(out, &others, 5);
         hs_buffer_add_char(out, '\n');
-        const hs_frame *frame = named ? hs_significant_frame(rest.items[0]) : finding->frame;
+        const hs_frame *frame = named ? hs_significant_frame(others.items[0]) : finding->frame;
         if (frame)
             hs_add_frame_line(frame, "\tat ", out);
     }
@@ -119,17 +119,17 @@ static void add_active(const hs_jvm_analysis *jvm, const hs_groups *groups, hs_w
         hs_buffer_format(out, "%6zu more, which a dump with --group shows\n", left_out);
 }
 
-static void add_idle(const hs_other_threads *rest, hs_buffer *out)
+static void add_idle(const hs_other_threads *others, hs_buffer *out)
 {
-    size_t total = rest->idle_count;
+    size_t total = others->idle_count;
     if (!total)
         return;
     hs_buffer_format(out, "%zu idle thread%s", total, hs_plural(total));
     for (size_t i = 0;
-         i < rest->idle.count && i < IDLE_LIMIT && rest->idle.items[i].members.count > 1; i++) {
+         i < others->idle.count && i < IDLE_LIMIT && others->idle.items[i].members.count > 1; i++) {
         hs_buffer_format(out, "%s %zu like ", i ? "," : ", among them",
-                         rest->idle.items[i].members.count);
-        hs_add_thread_label(out, rest->idle.items[i].members.items[0]);
+                         others->idle.items[i].members.count);
+        hs_add_thread_label(out, others->idle.items[i].members.items[0]);
     }
     hs_buffer_add_string(out, ".\n");
 }
@@ -141,9 +141,9 @@ void hs_render_findings(const hs_analysis *analysis, hs_writer *writer)
         hs_add_title(writer, jvm, &writer->text);
         hs_buffer_add_string(&writer->text, "\n\n");
         add_findings(jvm, writer);
-        hs_other_threads rest = hs_find_other_threads(&writer->arena, jvm, writer->view);
-        add_active(jvm, &rest.active, writer);
-        add_idle(&rest, &writer->text);
+        hs_other_threads others = hs_find_other_threads(&writer->arena, jvm, writer->view);
+        add_active(jvm, &others.active, writer);
+        add_idle(&others, &writer->text);
         hs_writer_flush_some(writer);
     }
 }

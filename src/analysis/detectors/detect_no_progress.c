@@ -7,7 +7,7 @@
 #define STILL_CPU_MS_PER_STOP 0.15
 
 /* A timer's thread is meant to lie still, and without CPU times any thread that naps looks so. */
-static bool may_rest(const hs_jvm_analysis *jvm, const hs_thread *thread)
+static bool is_expected_to_be_still(const hs_jvm_analysis *jvm, const hs_thread *thread)
 {
     if (hs_is_marked(&jvm->holders, thread))
         return false;
@@ -32,7 +32,7 @@ void hs_detect_no_progress(hs_jvm_analysis *jvm)
     hs_thread_set still = {0};
     size_t compared = 1;
     HS_EACH (thread, jvm->threads)
-        if (jvm->dumps.count > 1 && !may_rest(jvm, *thread))
+        if (jvm->dumps.count > 1 && !is_expected_to_be_still(jvm, *thread))
             HS_PUSH(&jvm->arena, still, *thread);
     double allowance =
         STILL_CPU_MS +
