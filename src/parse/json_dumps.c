@@ -8,7 +8,10 @@ static const hs_json_dialect *const dialects[] = {HS_JSON_DIALECTS(ADDRESS_OF)};
 
 static bool is_opening(const char *text, const hs_json_opening *opening)
 {
-    const char *rest = opening->quoted_key ? hs_after(text, opening->quoted_key) : NULL;
+    /* Every line of a log with a quote comes here, and the first letter rules out most. */
+    if (!opening->quoted_key || text[1] != opening->quoted_key[1])
+        return false;
+    const char *rest = hs_after(text, opening->quoted_key);
     return rest && rest[strspn(rest, " ")] == ':' &&
            strspn(rest + strspn(rest, " :"), opening->value_starts);
 }
