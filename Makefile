@@ -11,7 +11,7 @@ JOBS := $(shell nproc)
 
 PYTEST = HOTSTACK_BUILD=$(BUILD) $(PYTHON) -m pytest $(PYTEST_FLAGS)
 
-.PHONY: all deps jdks demo test-programs test fuzz soak sweep bench lint format install package clean
+.PHONY: all deps jdks demo test-programs test test-quick fuzz soak sweep bench lint format install package clean
 all:
 	@cmake -S . -B $(BUILD) $(CMAKE_FLAGS) >/dev/null
 	@cmake --build $(BUILD) -j $(JOBS) -- --no-print-directory -s 2>&1 | $(QUIETLY)
@@ -34,6 +34,14 @@ test-programs: deps
 test: test-programs
 	$(BUILD)/tests/unit-tests
 	$(PYTEST) -n $$(($(JOBS) + 1)) tests
+
+# The unit tests, and the other tests that need no JDK. It installs none, and uses none that is there.
+test-quick: export HOTSTACK_JDKS :=
+test-quick: deps
+	@$(MAKE) --no-print-directory all
+	@cmake --build $(BUILD) -j $(JOBS) --target quick-test-programs -- --no-print-directory -s
+	$(BUILD)/tests/unit-tests
+	unset HOTSTACK_STRICT; $(PYTEST) -n $(JOBS) -rfE tests
 
 # A short seeded run; or FUZZ_SECONDS for each target.
 fuzz: test-programs

@@ -22,6 +22,8 @@ from harness import (
 )
 from jdks import SUPPORTED, Jdk
 
+JDK_FIXTURES = {"jdk", "any_jdk", "java"}
+
 
 def pytest_addoption(parser):
     parser.addoption(
@@ -36,12 +38,12 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "releases(first, last): the JDKs that the test is for")
     config.addinivalue_line("markers", "static: for the static program, which is not sanitized")
     missing = set(SUPPORTED) - {jdk.release for jdk in JDKS}
-    if not JDKS or (STRICT and missing):
+    if STRICT and missing:
         raise pytest.UsageError(f"JDK {sorted(missing)} not found: run `make deps jdks`")
 
 
 def pytest_generate_tests(metafunc):
-    if "jdk" in metafunc.fixturenames:
+    if JDKS and "jdk" in metafunc.fixturenames:
         metafunc.parametrize("jdk", JDKS, ids=lambda jdk: jdk.version)
 
 
@@ -57,6 +59,8 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if IS_SANITIZED and item.get_closest_marker("static"):
             continue
+        if not JDKS and JDK_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.skip("needs a JDK: run `make test`, which installs one"))
         parameters = dict(item.callspec.params) if hasattr(item, "callspec") else {}
         jdk = parameters.pop("jdk", None)
         values = [getattr(value, "__name__", value) for value in parameters.values()]
@@ -75,11 +79,7 @@ def pytest_collection_modifyitems(config, items):
         items += suited[zlib.crc32(name.encode()) % step :: step] or [group[0][0]]
 
 
-@pytest.fixture(scope="session")
-def public():
-    """A directory that every user can read, outside /tmp, which containers replace."""
-    directory = Path(tempfile.mkdtemp(prefix="hotstack-test-", dir="/var/tmp"))
-    directory.chmod(0o755)
+def compile_java(directory):
     sources = [*ROOT.glob("tests/java/*.java"), ROOT / "examples/Deadlock.java"]
     options = ["-source", "8", "-target", "8", "-nowarn", "-encoding", "UTF-8", "-d", directory]
     succeeds(
@@ -99,6 +99,15 @@ def public():
         jar.writestr("META-INF/MANIFEST.MF", manifest)
         jar.write(directory / "Agent.class", "Agent.class")
     (directory / "Agent.class").unlink()
+
+
+@pytest.fixture(scope="session")
+def public():
+    """A directory that every user can read, outside /tmp, which containers replace."""
+    directory = Path(tempfile.mkdtemp(prefix="hotstack-test-", dir="/var/tmp"))
+    directory.chmod(0o755)
+    if JDKS:
+        compile_java(directory)
     for program in (BUILD / "hotstack", BUILD / "tests/without-call", *BUILD.glob("tests/*.so")):
         shutil.copy(program, directory)
     yield directory

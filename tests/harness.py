@@ -14,7 +14,8 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / os.environ.get("HOTSTACK_BUILD", "build")
 STRICT = "HOTSTACK_STRICT" in os.environ
 IS_SANITIZED = "HOTSTACK_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
-JDKS = find_jdks()
+# An empty list asks for none, as `make test-quick` does.
+JDKS = [] if os.environ.get("HOTSTACK_JDKS") == "" else find_jdks()
 WITHOUT_LEAK_CHECK = {"ASAN_OPTIONS": "detect_leaks=0"}
 NOBODY = 65534
 AS_NOBODY = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
