@@ -29,7 +29,7 @@ static bool is_excerpt(const hs_dump *dump)
 {
     bool is_text = dump->source == HS_SOURCE_FILE;
     bool says_its_gaps = !is_text && dump->instant >= 0; /* it is ours, and not of release 0.1 */
-    if (says_its_gaps || (is_text && dump->has_verdict && dump->vm_version))
+    if (says_its_gaps || (is_text && dump->was_checked_by_jvm && dump->vm_version))
         return false;
     bool has_runner = false, has_own_names = false, has_vm_thread = false;
     HS_EACH (thread, dump->threads) {
@@ -37,7 +37,7 @@ static bool is_excerpt(const hs_dump *dump)
         has_own_names |= (*thread)->number >= 0 || (*thread)->tid; /* JDK 8's jstack -F has none */
         has_vm_thread |= !(*thread)->is_java;
     }
-    bool lacks_head = is_text && dump->has_verdict && has_vm_thread;
+    bool lacks_head = is_text && dump->was_checked_by_jvm && has_vm_thread;
     return has_own_names &&
            (lacks_head || !has_runner || !hs_thread_named(dump, HS_REFERENCE_HANDLER) ||
             !(hs_thread_named(dump, "Finalizer") || hs_thread_named(dump, "Common-Cleaner")));
@@ -47,7 +47,7 @@ static bool is_excerpt(const hs_dump *dump)
 static const char *find_blind_spot(const hs_jvm_analysis *jvm)
 {
     const hs_dump *dump = jvm->dump;
-    if (!dump->knows_waits && !dump->has_verdict && !dump->has_lock_data)
+    if (!dump->knows_waits && !dump->was_checked_by_jvm && !dump->has_lock_data)
         return "the input has no lock data. Take a dump with `hotstack -l` or `jstack -l`";
     if (dump->has_gaps)
         return HS_UNNAMED_GAP;
@@ -62,7 +62,7 @@ static const char *find_blind_spot(const hs_jvm_analysis *jvm)
             thread->wait.kind == HS_WAIT_SYNCHRONIZER &&
             hs_is_shared_lock_class(thread->wait.object.class_name))
             return "threads wait for a lock whose readers leave no record of their hold";
-        bool is_checked = dump->knows_waits || (dump->has_verdict && !thread->is_virtual);
+        bool is_checked = dump->knows_waits || (dump->was_checked_by_jvm && !thread->is_virtual);
         if (!is_checked && !thread->wait.owner && !thread->has_synchronizers &&
             !hs_awaits_work(thread) &&
             (hs_activity_of(thread) == HS_LOCKING ||

@@ -53,8 +53,8 @@ struct hs_dump {
     bool was_read_from_copy; /* its stacks were walked after the release */
     bool knows_waits;        /* its threads' waits and owners were read, not inferred from frames */
     bool has_lock_data;
-    bool has_verdict; /* the JVM looked for deadlocks itself */
-    bool has_gaps;    /* something other than a stack is missing */
+    bool was_checked_by_jvm; /* the JVM looked for deadlocks itself */
+    bool has_gaps;           /* something other than a stack is missing */
     hs_virtual_coverage virtual_threads;
     const char *shortfall; /* a gap from outside that asking the JVM would not leave */
     hs_threads threads;

@@ -193,7 +193,7 @@ static bool take_outline(hs_builder *builder, const hs_json_value *json)
             value_named(json, "virtual_threads", hs_coverage_words, HS_VIRTUAL_COVERAGE_COUNT);
     builder->has_stack_ends = true;
     dump->knows_waits = hs_json_flag(json, "owners_known");
-    dump->has_verdict = hs_json_flag(json, "checked_by_jvm");
+    dump->was_checked_by_jvm = hs_json_flag(json, "checked_by_jvm");
     take_notes(dump, json);
     if (hs_json_member(json, "crash"))
         take_crash(builder, hs_json_member(json, "crash"));

@@ -218,7 +218,7 @@ static bool take_section(hs_text_parser *parser, const char *line)
     if (hs_after(line, "Threads class SMR info")) {
         parser->at.expects_trailer = true;
     } else if (hs_after(line, "JNI global ref")) {
-        builder->dump->has_verdict = true;
+        builder->dump->was_checked_by_jvm = true;
         if (!parser->at.has_title)
             hs_dump_add_note(builder->dump,
                              "the dump in %s lacks its title, and perhaps its first threads",
@@ -248,7 +248,7 @@ static bool take_title_or_section(hs_text_parser *parser, const char *line)
     } else if (hs_after(line, AGENT_TITLE)) {
         hs_end_text(parser);
         if (hs_builder_dump(builder))
-            builder->dump->has_verdict = true;
+            builder->dump->was_checked_by_jvm = true;
     } else {
         return builder->dump && (take_section(parser, line) ||
                                  (!builder->dump->threads.count && take_preamble(builder, line)));

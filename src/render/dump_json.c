@@ -282,7 +282,7 @@ void hs_render_json(const hs_dump *dump, hs_writer *writer)
     hs_json_bool(json, "complete", hs_dump_is_complete(dump) && !narrowing);
     hs_json_string(json, "virtual_threads", hs_coverage_words(dump->virtual_threads).name);
     hs_json_bool(json, "owners_known", dump->knows_waits);
-    hs_json_bool(json, "checked_by_jvm", dump->has_verdict);
+    hs_json_bool(json, "checked_by_jvm", dump->was_checked_by_jvm);
     hs_json_decimal(json, "pause_ms", hs_dump_pause(dump) * 1000);
     hs_json_sentences(json, "notes", &dump->notes, narrowing);
     hs_json_sentences(json, "gaps", &dump->gaps, narrowing);

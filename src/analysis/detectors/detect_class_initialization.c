@@ -26,7 +26,7 @@ static bool awaits_class(const hs_dump *dump, const hs_thread *thread)
     /* Some releases wait on a lock of the VM's, as does a thread that allocates. Their own dumps
      * name the class. */
     const char *name = top->routine->name;
-    return dump->release > 17 && !dump->has_verdict && thread->cpu_percent <= 0 &&
+    return dump->release > 17 && !dump->was_checked_by_jvm && thread->cpu_percent <= 0 &&
            hs_equal(thread->status, "waiting on condition") &&
            (!top->routine->is_native_method || hs_after(name, "forName") ||
             hs_after(name, "ensureClassInitialized"));

@@ -2,8 +2,8 @@ const PAGE_SIZE = 200;
 
 /**
  * A recording has neither findings nor threads.
- * @typedef {{kind: string, grave?: true, summary: string, frame: number, threads: number[]}}
- * Finding
+ * @typedef {{kind: string, grave?: true, summary: string, frame: number,
+ * threads: number[]}} Finding
  * @typedef {{title: number, notes: string[], flame: number[], findings?: Finding[], verdict?:
  * number, unseen?: string[], threads?: Thread[]}} Jvm
  */
