@@ -249,7 +249,7 @@ def test_a_series_of_a_thousand_jvms(any_jdk, java, scratch):
 
 
 def test_what_release_0_1_stored_still_opens(scratch):
-    file = ROOT / "tests/stored/0.1.json"
+    file = ROOT / "tests/released/0.1/outside.json"
     stored, read = json.loads(file.read_text()), taken(file)
     assert stored["deadlocks"] and {key: read[key] for key in stored} == stored
     stored["threads"] = [it for it in stored["threads"] if it["name"] == "main"]

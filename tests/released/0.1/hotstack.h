@@ -1,0 +1,272 @@
+/* libhotstack: thread dumps of HotSpot JVMs on Linux, with no JDK.
+ *
+ * A function that can fail returns NULL on success, or an error that the caller frees. Nothing
+ * here exits, prints, or changes the caller's credentials or namespaces. A handle is for one
+ * thread at a time. Strings from a JVM are untrusted, and may hold control characters. */
+#ifndef HOTSTACK_H
+#define HOTSTACK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+#define HOTSTACK_VERSION "0.1.0"
+
+/* ---- Errors ---- */
+
+typedef struct hs_error hs_error;
+
+/* New codes are added at the end. */
+typedef enum {
+    HS_ERROR_SYSTEM = 1,
+    HS_ERROR_NO_MEMORY,
+    HS_ERROR_ARGUMENT,
+    HS_ERROR_NO_PROCESS, /* none with that id, a zombie, or it exited meanwhile */
+    HS_ERROR_NOT_JVM,    /* not a HotSpot JVM */
+    HS_ERROR_PERMISSION,
+    HS_ERROR_STOPPED,
+    HS_ERROR_ATTACH_DISABLED,
+    HS_ERROR_ATTACH_UNAVAILABLE, /* no usable socket, and none can be asked for */
+    HS_ERROR_TIMEOUT,
+    HS_ERROR_PROTOCOL,
+    HS_ERROR_COMMAND_FAILED, /* the JVM answered with a failure */
+    HS_ERROR_INTERRUPTED,
+    HS_ERROR_OUTPUT,      /* the sink failed */
+    HS_ERROR_UNSUPPORTED, /* a JVM whose layout is not understood */
+    HS_ERROR_BAD_INPUT,
+    HS_ERROR_UNREACHABLE, /* an unknown host, or no connection */
+    HS_ERROR_NOT_RMI,     /* the port speaks something else */
+} hs_error_code;
+
+hs_error_code hs_error_get_code(const hs_error *error);
+const char *hs_error_message(const hs_error *error);
+/* What to try next, or NULL. */
+const char *hs_error_hint(const hs_error *error);
+/* Like every other *_free and *_close here, it accepts NULL. */
+void hs_error_free(hs_error *error);
+
+/* ---- Output ---- */
+
+/* `write` takes all `size` bytes and returns 0, or returns an errno value to give up. */
+typedef struct {
+    int (*write)(void *context, const char *data, size_t size);
+    void *context;
+} hs_sink;
+
+/* ---- Finding JVMs ---- */
+
+typedef struct hs_jvm_list hs_jvm_list;
+
+/* Owned by its list. Fields may be added at the end. Unknown strings are "". */
+typedef struct {
+    pid_t pid; /* in the caller's pid namespace */
+    uid_t uid;
+    const char *user;
+    const char *version;
+    const char *main_class; /* or jar; the program's name for an embedded JVM */
+    const char *command;    /* the main class with its arguments */
+    /* Why that way of dumping would fail, or NULL if it should work. */
+    const hs_error *attach_obstacle;
+    const hs_error *outside_obstacle;
+} hs_jvm_info;
+
+/* The JVMs below process `ancestor`, or all when it is 0, in order of pid. Disturbs none. */
+hs_error *hs_list_jvms(pid_t ancestor, hs_jvm_list **list);
+size_t hs_jvm_list_count(const hs_jvm_list *list);
+const hs_jvm_info *hs_jvm_list_at(const hs_jvm_list *list, size_t index);
+void hs_jvm_list_free(hs_jvm_list *list);
+
+/* ---- Asking a JVM: Dynamic Attach ----
+ *
+ * The first request to a JVM sends it one SIGQUIT. Meanwhile the calling thread holds back SIGINT,
+ * SIGTERM, SIGHUP and SIGQUIT until the trigger file is removed, as it does for any other file
+ * that it makes in the JVM's /tmp; block them in other threads too.
+ * A sink should not stall: the JVM serves one client at a time. */
+
+typedef struct hs_jvm hs_jvm;
+
+/* `pid` may be the id of any thread. The handle stays with that process if the id is reused. */
+hs_error *hs_jvm_open(pid_t pid, hs_jvm **jvm);
+void hs_jvm_close(hs_jvm *jvm);
+pid_t hs_jvm_pid(const hs_jvm *jvm);
+/* A list with that one JVM, or an error that says what else the process is. */
+hs_error *hs_jvm_describe(hs_jvm *jvm, hs_jvm_list **list);
+/* How long to wait for the JVM. 0 restores the defaults: 3 s for a dump that can be read from
+ * outside instead, 10 s for another and for properties, 60 s for commands and agents, 120 s for
+ * virtual threads. */
+void hs_jvm_set_timeout(hs_jvm *jvm, double seconds);
+
+enum {
+    HS_DUMP_LOCKS = 1 << 0,       /* jstack -l */
+    HS_DUMP_EXTENDED = 1 << 1,    /* jstack -e; only by attach, and JDK 8 ignores it */
+    HS_DUMP_FORCE = 1 << 2,       /* read from outside, without asking */
+    HS_DUMP_NO_FALLBACK = 1 << 3, /* ask, and never read from outside */
+    HS_DUMP_MIXED = 1 << 4,       /* native frames too; implies HS_DUMP_FORCE */
+    HS_DUMP_VIRTUAL = 1 << 5,     /* virtual threads too */
+};
+
+/* Streams the JVM's own thread dump, untouched. */
+hs_error *hs_jvm_ask_dump(hs_jvm *jvm, unsigned flags, hs_sink sink);
+/* Runs a diagnostic command line, such as "GC.heap_info". */
+hs_error *hs_jvm_command(hs_jvm *jvm, const char *line, hs_sink sink);
+
+/* Loads a jar, a native agent, or one of the JVM's own libraries by name. `options` may be NULL.
+ * A file that the JVM cannot see is copied into its /tmp and stays there, as agents read their
+ * own file later; then `*copy`, if asked for, is that path, for the caller to free. */
+hs_error *hs_jvm_load_agent(hs_jvm *jvm, const char *agent, const char *options, char **copy);
+
+typedef enum { HS_SYSTEM_PROPERTIES, HS_AGENT_PROPERTIES } hs_property_set;
+typedef void hs_property_visitor(void *context, const char *key, const char *value);
+
+/* Calls `visit` for each property, decoded to UTF-8, in order of key. */
+hs_error *hs_jvm_properties(hs_jvm *jvm, hs_property_set set, hs_property_visitor *visit,
+                            void *context);
+
+/* ---- Dumps ----
+ *
+ * A dump is immutable, and owns its threads, frames and strings. docs/json.md explains the terms.
+ */
+
+typedef struct hs_dump hs_dump;
+typedef struct hs_thread hs_thread;
+typedef struct hs_frame hs_frame;
+
+typedef enum { HS_FORMAT_TEXT, HS_FORMAT_JSON, HS_FORMAT_COLLAPSED, HS_FORMAT_HTML } hs_format;
+
+/* What to show, and how. Zero-initialise: fields may be added at the end. */
+typedef struct {
+    hs_format format;
+    const char *thread; /* a part of a name, a pattern for it, or an id in decimal or hex */
+    const char *state;  /* java.lang.Thread.State names, with commas between */
+    bool group;         /* fold threads that have the same stack */
+    size_t busiest;     /* if not 0, only so many, in order of CPU use; see hs_jvm_survey */
+    size_t depth;       /* if not 0, the frames to show for each of the busiest */
+} hs_view;
+
+/* Asks the JVM; if it cannot answer, stops its threads briefly and reads it from outside. That is
+ * done with ptrace, by a thread of the library's own: meanwhile the caller gets SIGCHLD, and must
+ * not wait for children other than by their pid. */
+hs_error *hs_jvm_dump(hs_jvm *jvm, unsigned flags, hs_dump **dump);
+/* As hs_jvm_dump and hs_dump_render, except that the JVM's own text is streamed through untouched;
+ * `*dump` is then NULL. A dump that is returned is the caller's, even with an error. */
+hs_error *hs_jvm_print_dump(hs_jvm *jvm, unsigned flags, hs_format format, hs_sink sink,
+                            hs_dump **dump);
+
+/* A dump for analysis: it watches the threads' CPU use for `seconds` first, and takes the way that
+ * tells most about locks, which is from outside where that is allowed. A signal that is handled
+ * meanwhile gives HS_ERROR_INTERRUPTED. */
+hs_error *hs_jvm_survey(hs_jvm *jvm, unsigned flags, double seconds, hs_dump **dump);
+
+/* Zero-initialise: fields may be added at the end. */
+typedef struct {
+    const char *executable; /* the JDK around it supplies the pages that the core lacks */
+    const char *sysroot;    /* where the files of the core's machine are */
+    /* Called while a compressed core is unpacked. `total` is 0 for a pipe. */
+    void (*progress)(void *context, uint64_t done, uint64_t total);
+    void *context;
+} hs_core_options;
+
+/* Reads a core file, which may be compressed. `options` may be NULL. */
+hs_error *hs_core_dump(const char *path, const hs_core_options *options, unsigned flags,
+                       hs_dump **dump);
+
+/* Reads through the JDK's debug server at [server_id@]host[:port][/servername]. `timeout` is in
+ * seconds, for each answer; 0 means 10. */
+hs_error *hs_remote_dump(const char *address, double timeout, unsigned flags, hs_dump **dump);
+
+/* Gets a dump, and must free it. */
+typedef void hs_dump_receiver(void *context, hs_dump *dump);
+
+/* Reads every dump in a log or a saved file, from where `fd` stands to its end. `name` is for
+ * messages. It is an error if there is none. docs/analysis.md lists the forms and the limits. */
+hs_error *hs_read_dumps(int fd, const char *name, hs_dump_receiver *receive, void *context);
+/* Whether the file is one for hs_core_dump: ELF, perhaps compressed. */
+bool hs_is_core_file(const char *path);
+
+hs_error *hs_dump_render(const hs_dump *dump, hs_format format, hs_sink sink);
+hs_error *hs_dump_render_view(const hs_dump *dump, const hs_view *view, hs_sink sink);
+void hs_dump_free(hs_dump *dump);
+/* How many of its threads the view's `thread` and `state` select. */
+size_t hs_dump_count_selected(const hs_dump *dump, const hs_view *view);
+
+/* False if a stack breaks off, or something else could not be read. The notes say what. */
+bool hs_dump_is_complete(const hs_dump *dump);
+/* From stopping the first thread to releasing the last, in seconds; negative if we stopped none. */
+double hs_dump_pause(const hs_dump *dump);
+
+/* Each of these gives NULL once `index` is past the last. */
+const char *hs_dump_note(const hs_dump *dump, size_t index);
+const hs_thread *hs_dump_thread(const hs_dump *dump, size_t index);
+const hs_thread *hs_dump_deadlocked_thread(const hs_dump *dump, size_t deadlock, size_t index);
+const hs_frame *hs_thread_frame(const hs_thread *thread, size_t index); /* innermost first */
+
+/* What is not known is NULL, or -1. */
+const char *hs_thread_name(const hs_thread *thread);
+int64_t hs_thread_nid(const hs_thread *thread);
+const char *hs_thread_state(const hs_thread *thread); /* a java.lang.Thread.State */
+int64_t hs_thread_id(const hs_thread *thread);        /* Java's */
+bool hs_thread_is_virtual(const hs_thread *thread);
+const hs_thread *hs_thread_carrier(const hs_thread *thread); /* of a mounted virtual thread */
+const char *hs_frame_class(const hs_frame *frame);
+const char *hs_frame_method(const hs_frame *frame);
+const char *hs_frame_file(const hs_frame *frame);
+int hs_frame_line(const hs_frame *frame);
+/* For a native frame, whose class is NULL and whose method is its function. */
+const char *hs_frame_library(const hs_frame *frame);
+
+/* ---- Analysis ---- */
+
+typedef struct hs_analysis hs_analysis;
+typedef struct hs_finding hs_finding;
+
+/* Dumps that have no times come oldest first. They may be of several JVMs, and must outlive the
+ * analysis. */
+hs_error *hs_analyze(const hs_dump *const *dumps, size_t count, hs_analysis **analysis);
+hs_error *hs_analysis_render(const hs_analysis *analysis, const hs_view *view, hs_sink sink);
+void hs_analysis_free(hs_analysis *analysis);
+
+/* Worst first, for each JVM. These two give NULL once `index` is past the last. */
+const hs_finding *hs_analysis_finding(const hs_analysis *analysis, size_t index);
+const hs_thread *hs_finding_thread(const hs_finding *finding, size_t index);
+const char *hs_finding_kind(const hs_finding *finding); /* as in docs/analysis.md */
+const char *hs_finding_summary(const hs_finding *finding);
+const hs_frame *hs_finding_frame(const hs_finding *finding); /* the one that matters, or NULL */
+
+/* ---- Sampling ---- */
+
+typedef struct hs_profile hs_profile;
+
+/* Zero-initialise: fields may be added at the end. */
+typedef struct {
+    double duration;            /* in seconds */
+    double rate;                /* samples a second */
+    bool wall_clock;            /* every thread, not only those on a processor */
+    unsigned flags;             /* HS_DUMP_MIXED, or 0 */
+    const char *thread, *state; /* as in hs_view */
+    /* Called between samples, on the library's thread. Returning false ends the recording. */
+    bool (*goes_on)(void *context, double elapsed, uint64_t samples);
+    void *context;
+} hs_record_options;
+
+/* Samples from outside, as hs_jvm_dump reads. If the JVM exits, the profile so far is kept. */
+hs_error *hs_jvm_record(hs_jvm *jvm, const hs_record_options *options, hs_profile **profile);
+/* Text is the same as collapsed. */
+hs_error *hs_profile_render(const hs_profile *profile, hs_format format, hs_sink sink);
+uint64_t hs_profile_samples(const hs_profile *profile);
+/* False if a failure ended it early. The notes say which. */
+bool hs_profile_is_complete(const hs_profile *profile);
+const char *hs_profile_note(const hs_profile *profile, size_t index);
+void hs_profile_free(hs_profile *profile);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif
