@@ -92,6 +92,12 @@ def rename(jdk, old, new):
     libjvm.write_bytes(content.replace(old, new))
 
 
+def remove_from_tables(jdk, name):
+    """Respells the field, in every type that has one of that name."""
+    field = name.split("::")[1].encode()
+    rename(jdk, field + b"\0", field[:-1] + b"#\0")
+
+
 def test_an_unknown_vendor_is_read_and_named_as_untested(jdk, own_jdk, java, scratch):
     assert "untested" not in hotstack("-F", java(jdk, "Idle").pid).stderr
     rename(own_jdk, b"OpenJDK 64-Bit Server VM", b"NovelVM 64-Bit Server VM")
@@ -122,6 +128,7 @@ def test_a_failed_check_loses_only_what_depends_on_it(jdk, own_jdk, java, scratc
     jvm = java(own_jdk, "-Xshare:off", "-XX:+UseZGC", "Cycles", "gc")
     result = hotstack("-F", jvm.pid)
     assert result.returncode == 3 and "\tat Cycles.hold(" in result.stdout
+    assert "tables lack ZHeap::_page_table, so objects that have moved" in result.stderr
     (scratch / "saved").write_text(result.stdout)
     for source in (["-F", jvm.pid], [scratch / "saved"]):
         report = hotstack("analyze", *source).stdout
@@ -129,6 +136,49 @@ def test_a_failed_check_loses_only_what_depends_on_it(jdk, own_jdk, java, scratc
     findings = analysis(jvm.pid)
     assert [it["kind"] for it in findings["findings"]].count("deadlock") == 3
     assert any("the JVM was asked, because" in note for note in findings["notes"])
+
+
+@pytest.mark.parametrize(
+    "collector, name",
+    [
+        ("-XX:+UseParallelGC", "PSOldGen::_object_space"),
+        ("-XX:+UseSerialGC", "DefNewGeneration::_eden_space"),
+        ("-XX:+UseG1GC", "G1CollectedHeap::_hrm"),
+    ],
+)
+def test_a_name_that_the_heap_needs_is_missed_only_by_its_search(
+    jdk, own_jdk, java, collector, name
+):
+    remove_from_tables(own_jdk, name)
+    jvm = java(own_jdk, "-Xshare:off", collector, "Cycles")
+    assert "Found 3 deadlocks" in succeeds(hotstack("-F", jvm.pid))
+    result = hotstack("-F", "-l", jvm.pid)
+    assert result.returncode == 3 and "Found 3 deadlocks" in result.stdout
+    assert result.stderr.count(f"tables lack {name}, so the heap cannot be searched") == 1
+
+
+@pytest.mark.releases(9, 99)
+def test_compiler_threads_are_not_called_idle_for_lack_of_a_name(jdk, own_jdk, java):
+    assert "No compile task" in hotstack("-F", java(jdk, "Idle").pid).stdout
+    remove_from_tables(own_jdk, "CompileTask::_comp_level")
+    result = hotstack("-F", java(own_jdk, "-Xshare:off", "Idle").pid)
+    assert result.returncode == 3 and "No compile task" not in result.stdout
+    assert "tables lack CompileTask::_comp_level" in result.stderr
+
+
+@pytest.mark.releases(11, 99)
+def test_stacks_are_read_without_the_masks_of_zgc(jdk, own_jdk, java):
+    remove_from_tables(own_jdk, "ZGlobalsForVMStructs::_instance_p")
+    jvm = java(own_jdk, "-Xshare:off", *UNLOCK, "-XX:+UseZGC", "Cycles")
+    result = hotstack("-F", "-l", jvm.pid)
+    assert result.returncode == 3 and "\tat Cycles.hold(" in result.stdout
+    assert "GlobalsForVMStructs::_instance_p, so no object can be read" in result.stderr
+
+
+def test_a_jvm_that_lacks_a_name_that_all_reading_needs_is_refused(jdk, own_jdk, java):
+    remove_from_tables(own_jdk, "JavaThread::_threadObj")
+    result = hotstack("-F", java(own_jdk, "-Xshare:off", "Idle").pid)
+    assert result.returncode == 1 and "its tables lack JavaThread::_threadObj" in result.stderr
 
 
 @pytest.mark.releases(8, 24)

@@ -1,106 +1,129 @@
 #include "hotspot/heap/heap_ranges.h"
 
-#include "hotspot/heap/zgc.h"
+#include "hotspot/heap/zgc_pages.h"
 
 #define TLAB_SIZE_LIMIT ((uint64_t)INT32_MAX)
 #define REGION_LIMIT ((uint64_t)1 << 20)
+#define FIRST_RELEASE_WITH_SHENANDOAH_TOPS 14
 
-static void add_space(hs_reader *reader, hs_address space, hs_field bottom, hs_field top,
-                      hs_ranges *ranges)
+/* globals.hpp: the range of ObjectAlignmentInBytes. */
+enum { LEAST_ALIGNMENT = 8, GREATEST_ALIGNMENT = 256 };
+
+/* Where the spaces of one collector keep their bounds, and the list that they are added to. */
+typedef struct {
+    hs_reader *reader;
+    hs_field bottom, top;
+    hs_ranges *ranges;
+} space_list;
+
+static bool require_for_parsing(hs_reader *reader, const char *missing)
 {
-    hs_range range = {.start = space ? hs_get(reader->vm, space, bottom) : 0,
-                      .end = space ? hs_get(reader->vm, space, top) : 0};
-    if (range.start && range.start < range.end)
-        HS_PUSH(&reader->scratch, *ranges, range);
+    return hs_require(reader, missing, "the heap cannot be searched object by object");
 }
 
-static void mark_as_old(hs_ranges *ranges, size_t first)
+/* The new range, or NULL if the space is empty. */
+static hs_range *add_space(const space_list *list, hs_address space)
 {
-    for (size_t i = first; i < ranges->count; i++)
-        ranges->items[i].is_old = true;
+    hs_vm *vm = list->reader->vm;
+    if (!space)
+        return NULL;
+    hs_range range = {.start = hs_get(vm, space, list->bottom),
+                      .end = hs_get(vm, space, list->top)};
+    if (!range.start || range.start >= range.end ||
+        !HS_PUSH(&list->reader->scratch, *list->ranges, range))
+        return NULL;
+    return &list->ranges->items[list->ranges->count - 1];
 }
 
-static void list_regions(hs_reader *reader, hs_address heap, hs_ranges *ranges)
+static void add_old_space(const space_list *list, hs_address space)
+{
+    hs_range *range = add_space(list, space);
+    if (range)
+        range->is_old = true;
+}
+
+/* heapRegionType.hpp: a free region has the type 0. Of the others, all that are not young count
+ * as old here, the humongous ones too. */
+static bool is_old_region(hs_vm *vm, hs_address region)
+{
+    uint64_t type = hs_get(vm, region, vm->layout.g1.region_type);
+    return type && !(type & vm->layout.g1.young_mask);
+}
+
+static void list_g1_regions(hs_reader *reader, hs_address heap, hs_ranges *ranges)
 {
     hs_vm *vm = reader->vm;
-    hs_field bottom =
-        hs_tables_field(&vm->tables, "G1HeapRegion::_bottom|HeapRegion::_bottom|Space::_bottom");
-    hs_field top =
-        hs_tables_field(&vm->tables, "G1HeapRegion::_top|HeapRegion::_top|G1ContiguousSpace::_top|"
-                                     "G1OffsetTableContigSpace::_top");
-    hs_address manager = hs_member(vm, heap, "G1CollectedHeap::_hrm");
-    hs_address table =
-        hs_member(vm, vm->unlisted.region_manager_is_pointer ? hs_word(vm, manager) : manager,
-                  "G1HeapRegionManager::_regions|HeapRegionManager::_regions");
-    hs_address items = hs_get_named(vm, table, "G1HeapRegionTable::_base");
-    uint64_t count = hs_get_named(vm, table, "G1HeapRegionTable::_length");
+    __auto_type g1 = &reader->layout->g1;
+    if (!require_for_parsing(reader, g1->missing))
+        return;
+    hs_address manager = heap + g1->region_manager.at;
+    if (vm->unlisted.region_manager_is_pointer)
+        manager = hs_word(vm, manager);
+    hs_address table = manager + g1->region_table.at, regions = hs_get(vm, table, g1->table_base);
+    uint64_t count = hs_get(vm, table, g1->table_length);
     count = count < REGION_LIMIT ? count : REGION_LIMIT;
-    uint64_t young = (uint64_t)hs_tables_constant(
-        &vm->tables, "G1HeapRegionType::YoungMask|HeapRegionType::YoungMask", 2);
     for (uint64_t i = 0; i < count; i++)
-        if (hs_word(vm, items + 8 * i))
-            hs_memory_want(&vm->memory, hs_word(vm, items + 8 * i), top.at + 8);
+        if (hs_word(vm, regions + 8 * i))
+            hs_memory_want(&vm->memory, hs_word(vm, regions + 8 * i), g1->region_top.at + 8);
     hs_memory_fetch(&vm->memory);
+    space_list list = {reader, g1->region_bottom, g1->region_top, ranges};
     for (uint64_t i = 0; i < count; i++) {
-        size_t index = ranges->count;
-        add_space(reader, hs_word(vm, items + 8 * i), bottom, top, ranges);
-        uint64_t type = index < ranges->count
-                            ? hs_get(vm, hs_word(vm, items + 8 * i), vm->unlisted.region_type)
-                            : 0;
-        if (type && !(type & young))
-            mark_as_old(ranges, index);
+        hs_address region = hs_word(vm, regions + 8 * i);
+        hs_range *range = add_space(&list, region);
+        if (range)
+            range->is_old = is_old_region(vm, region);
     }
 }
 
 static void list_parallel_spaces(hs_reader *reader, hs_ranges *ranges)
 {
     hs_vm *vm = reader->vm;
-    hs_field bottom = hs_tables_field(&vm->tables, "MutableSpace::_bottom|ImmutableSpace::_bottom");
-    hs_field top = hs_tables_field(&vm->tables, "MutableSpace::_top");
-    hs_address young = hs_get_named(vm, 0, "ParallelScavengeHeap::_young_gen");
-    hs_address old = hs_get_named(vm, 0, "ParallelScavengeHeap::_old_gen");
-    add_space(reader, hs_get_named(vm, young, "PSYoungGen::_eden_space"), bottom, top, ranges);
-    add_space(reader, hs_get_named(vm, young, "PSYoungGen::_from_space"), bottom, top, ranges);
-    add_space(reader, hs_get_named(vm, young, "PSYoungGen::_to_space"), bottom, top, ranges);
-    size_t index = ranges->count;
-    add_space(reader, hs_get_named(vm, old, "PSOldGen::_object_space"), bottom, top, ranges);
-    mark_as_old(ranges, index);
+    __auto_type parallel = &reader->layout->parallel;
+    if (!require_for_parsing(reader, parallel->missing))
+        return;
+    space_list list = {reader, parallel->space_bottom, parallel->space_top, ranges};
+    hs_address young = hs_static(vm, parallel->young_gen), old = hs_static(vm, parallel->old_gen);
+    add_space(&list, hs_get(vm, young, parallel->eden_space));
+    add_space(&list, hs_get(vm, young, parallel->from_space));
+    add_space(&list, hs_get(vm, young, parallel->to_space));
+    add_old_space(&list, hs_get(vm, old, parallel->object_space));
 }
 
-/* Serial, CMS and Epsilon. */
+/* Serial and CMS, which differ only in the old generation. */
+static void list_generations(space_list *list, hs_address heap)
+{
+    hs_vm *vm = list->reader->vm;
+    const hs_layout *layout = &vm->layout;
+    bool is_cms = hs_vm_flag(vm, "UseConcMarkSweepGC", 1, false);
+    if (!require_for_parsing(list->reader, layout->generations.missing) ||
+        !require_for_parsing(list->reader, is_cms ? layout->cms.missing : layout->serial.missing))
+        return;
+    hs_address young = hs_get(vm, heap, layout->generations.young_gen);
+    hs_address old = hs_get(vm, heap, layout->generations.old_gen);
+    add_space(list, hs_get(vm, young, layout->generations.eden_space));
+    add_space(list, hs_get(vm, young, layout->generations.from_space));
+    if (!is_cms) {
+        add_old_space(list, hs_get(vm, old, layout->serial.tenured_space));
+        return;
+    }
+    /* This space has no top: objects and free chunks fill it to its end. */
+    list->top = layout->cms.space_end;
+    hs_range *range = add_space(list, hs_get(vm, old, layout->cms.space));
+    if (range)
+        range->has_free_chunks = true;
+}
+
 static void list_contiguous_spaces(hs_reader *reader, hs_address heap, hs_ranges *ranges)
 {
-    hs_vm *vm = reader->vm;
-    hs_field bottom = hs_tables_field(&vm->tables, "ContiguousSpace::_bottom|Space::_bottom");
-    hs_field top = hs_tables_field(&vm->tables, "ContiguousSpace::_top");
-    if (hs_vm_flag(vm, "UseEpsilonGC", 1, false)) {
-        add_space(reader, hs_get_named(vm, heap, "EpsilonHeap::_space"), bottom, top, ranges);
+    const hs_layout *layout = reader->layout;
+    if (!require_for_parsing(reader, layout->contiguous_space.missing))
         return;
-    }
-    hs_address young = hs_get_named(
-        vm, heap, "SerialHeap::_young_gen|GenCollectedHeap::_young_gen|GenCollectedHeap::_gens");
-    hs_address old =
-        hs_has_field(vm, "GenCollectedHeap::_gens")
-            ? hs_get_named(vm, heap + 8, "GenCollectedHeap::_gens")
-            : hs_get_named(vm, heap, "SerialHeap::_old_gen|GenCollectedHeap::_old_gen");
-    add_space(reader, hs_get_named(vm, young, "DefNewGeneration::_eden_space"), bottom, top,
-              ranges);
-    add_space(reader, hs_get_named(vm, young, "DefNewGeneration::_from_space"), bottom, top,
-              ranges);
-    size_t index = ranges->count;
-    if (!hs_vm_flag(vm, "UseConcMarkSweepGC", 1, false)) {
-        add_space(
-            reader,
-            hs_get_named(vm, old,
-                         "TenuredGeneration::_the_space|OneContigSpaceCardGeneration::_the_space"),
-            bottom, top, ranges);
-        mark_as_old(ranges, index);
-        return;
-    }
-    add_space(reader, hs_get_named(vm, old, "ConcurrentMarkSweepGeneration::_cmsSpace"), bottom,
-              hs_tables_field(&vm->tables, "Space::_end"), ranges);
-    if (index < ranges->count)
-        ranges->items[index].has_free_chunks = true;
+    space_list list = {reader, layout->contiguous_space.bottom, layout->contiguous_space.top,
+                       ranges};
+    if (!hs_vm_flag(reader->vm, "UseEpsilonGC", 1, false))
+        list_generations(&list, heap);
+    else if (require_for_parsing(reader, layout->epsilon.missing))
+        add_space(&list, hs_get(reader->vm, heap, layout->epsilon.space));
 }
 
 bool hs_list_heap_ranges(hs_reader *reader, hs_ranges *ranges)
@@ -112,7 +135,7 @@ bool hs_list_heap_ranges(hs_reader *reader, hs_ranges *ranges)
     if (reader->heap.is_shenandoah || reader->heap.z.kind != HS_Z_NONE)
         return false;
     if (hs_vm_flag(vm, "UseG1GC", 1, false))
-        list_regions(reader, heap, ranges);
+        list_g1_regions(reader, heap, ranges);
     else if (hs_vm_flag(vm, "UseParallelGC", 1, false))
         list_parallel_spaces(reader, ranges);
     else
@@ -120,58 +143,70 @@ bool hs_list_heap_ranges(hs_reader *reader, hs_ranges *ranges)
     return ranges->count > 0;
 }
 
-bool hs_is_allocated(hs_reader *reader, hs_address object)
+/* The regions are of one size, and lie in the order of their table. */
+static bool is_below_shenandoah_top(hs_reader *reader, hs_address object)
 {
     hs_vm *vm = reader->vm;
-    const hs_layout *layout = reader->layout;
+    __auto_type rows = &reader->layout->shenandoah;
+    if (rows->missing && vm->release < FIRST_RELEASE_WITH_SHENANDOAH_TOPS)
+        return true;
+    if (!hs_require(reader, rows->missing, "dead objects cannot be told from live ones"))
+        return true;
+    hs_address heap = hs_static(vm, reader->layout->heap),
+               regions = hs_get(vm, heap, rows->regions);
+    uint64_t index = (object - hs_get(vm, hs_word(vm, regions), rows->region_bottom)) >>
+                     (hs_static(vm, rows->region_size_shift) & 63);
+    return index < hs_get(vm, heap, rows->num_regions) &&
+           object < hs_get(vm, hs_word(vm, regions + 8 * index), rows->region_top);
+}
+
+bool hs_is_allocated(hs_reader *reader, hs_address object)
+{
     if (reader->heap.z.kind != HS_Z_NONE)
         return hs_z_is_allocated(reader, object);
-    if (!reader->heap.is_shenandoah || !layout->shenandoah_region_top.exists ||
-        !layout->shenandoah_region_shift.exists)
-        return true;
-    hs_address heap = hs_static(vm, layout->heap),
-               regions = hs_get(vm, heap, layout->shenandoah_regions);
-    uint64_t index =
-        (object - hs_get(vm, hs_word(vm, regions), layout->shenandoah_region_bottom)) >>
-        (hs_static(vm, layout->shenandoah_region_shift) & 63);
-    return index < hs_get(vm, heap, layout->shenandoah_region_count) &&
-           object < hs_get(vm, hs_word(vm, regions + 8 * index), layout->shenandoah_region_top);
+    return !reader->heap.is_shenandoah || is_below_shenandoah_top(reader, object);
 }
 
 uint64_t hs_object_alignment(hs_vm *vm)
 {
-    uint64_t alignment = hs_vm_flag(vm, "ObjectAlignmentInBytes", 4, 8);
-    return alignment > 8 && alignment <= 256 && !(alignment & (alignment - 1)) ? alignment : 8;
+    uint64_t alignment = hs_vm_flag(vm, "ObjectAlignmentInBytes", 4, LEAST_ALIGNMENT);
+    bool is_valid = alignment >= LEAST_ALIGNMENT && alignment <= GREATEST_ALIGNMENT &&
+                    !(alignment & (alignment - 1));
+    return is_valid ? alignment : LEAST_ALIGNMENT;
 }
 
-/* Beyond its end, a buffer has room for a filler's header; up to JDK 26 also for prefetching. */
-static uint64_t buffer_reserve(hs_reader *reader)
+/* threadLocalAllocBuffer.cpp, end_reserve: beyond its end, a TLAB has room for the header of the
+ * array that will fill it, or for prefetching if that takes more. The tables give both in words:
+ * the first from JDK 24 on, the second up to 26. */
+static uint64_t tlab_end_reserve(hs_reader *reader)
 {
     hs_vm *vm = reader->vm;
-    uint64_t prefetch = 8 * hs_get_named(vm, 0,
-                                         "ThreadLocalAllocBuffer::_reserve_for_allocation_prefetch|"
-                                         "Abstract_VM_Version::_reserve_for_allocation_prefetch");
-    uint64_t filler = hs_has_field(vm, "CollectedHeap::_lab_alignment_reserve")
-                          ? 8 * hs_get_named(vm, 0, "CollectedHeap::_lab_alignment_reserve")
-                          : reader->heap.length_offset + 4;
+    __auto_type tlab = &reader->layout->tlab;
+    uint64_t prefetch = 8 * hs_static(vm, tlab->prefetch_reserve);
+    uint64_t filler = tlab->alignment_reserve.exists ? 8 * hs_static(vm, tlab->alignment_reserve)
+                                                     : reader->heap.length_offset + sizeof(int32_t);
     uint64_t alignment = hs_object_alignment(vm);
     return ((prefetch > filler ? prefetch : filler) + alignment - 1) & ~(alignment - 1);
 }
 
-void hs_list_allocation_buffers(hs_reader *reader, const hs_java_threads *threads, bool is_whole,
-                                hs_ranges *ranges)
+void hs_list_tlabs(hs_reader *reader, const hs_java_threads *threads, bool is_whole,
+                   hs_ranges *ranges)
 {
     hs_vm *vm = reader->vm;
-    hs_field from = is_whole ? vm->layout.tlab_start : vm->layout.tlab_top;
-    uint64_t reserve = buffer_reserve(reader);
+    __auto_type rows = &reader->layout->tlab;
     if (!hs_vm_flag(vm, "UseTLAB", 1, true)) /* older VMs then leave their fields uninitialized */
         return;
+    if (!hs_require(reader, rows->missing, "unused parts of the heap cannot be told from objects"))
+        return;
+    hs_field from = is_whole ? rows->start : rows->top;
+    uint64_t reserve = tlab_end_reserve(reader);
     HS_EACH (thread, *threads) {
-        hs_address buffer = thread->address + reader->layout->thread_tlab.at;
-        hs_address end = hs_get(vm, buffer, vm->layout.tlab_end),
-                   limit = hs_get(vm, buffer, vm->unlisted.tlab_limit);
-        /* Skipping too little only costs the scan its footing; too much would hide objects. */
-        hs_range range = {.start = hs_get(vm, buffer, from),
+        hs_address tlab = thread->address + rows->in_thread.at;
+        hs_address end = hs_get(vm, tlab, rows->end),
+                   limit = hs_get(vm, tlab, vm->unlisted.tlab_allocation_end);
+        /* Skipping too little only makes the scan search for the next object; too much would hide
+         * objects. */
+        hs_range range = {.start = hs_get(vm, tlab, from),
                           .end = (limit - end <= TLAB_SIZE_LIMIT ? limit : end) + reserve};
         if (range.start && range.start < range.end)
             HS_PUSH(&reader->scratch, *ranges, range);

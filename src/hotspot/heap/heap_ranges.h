@@ -14,9 +14,9 @@ typedef HS_LIST(hs_range) hs_ranges;
 
 /* In the order in which the VM visits them. False if this collector's heap cannot be parsed. */
 bool hs_list_heap_ranges(hs_reader *reader, hs_ranges *ranges);
-/* Adds each thread's allocation buffer: all of it, or only the part that is not used yet. */
-void hs_list_allocation_buffers(hs_reader *reader, const hs_java_threads *threads, bool is_whole,
-                                hs_ranges *ranges);
+/* Adds each thread's TLAB: all of it, or only the part that is not used yet. */
+void hs_list_tlabs(hs_reader *reader, const hs_java_threads *threads, bool is_whole,
+                   hs_ranges *ranges);
 /* For the collectors whose heap cannot be parsed: false if the address is known to lie in free
  * memory, where dead copies of objects keep their looks. */
 bool hs_is_allocated(hs_reader *reader, hs_address object);

@@ -52,7 +52,7 @@ static uint64_t varying_size(scanner *state, hs_address object, const shape *kin
     hs_reader *reader = state->reader;
     uint32_t words = 0;
     hs_address slot = kind->kind == MIRROR
-                          ? object + hs_static(reader->vm, reader->layout->mirror_size)
+                          ? object + hs_static(reader->vm, reader->layout->mirror_oop_size_offset)
                           : hs_field_slot(reader, object, &size);
     hs_target_read(reader->vm->memory.target, slot, &words, sizeof words);
     uint64_t bits = (uint64_t)words << reader->heap.compressed_oops;

@@ -45,7 +45,7 @@ static const shape *shape_of(tracer *state, const hs_class *class)
         hs_declared_fields fields = hs_fields_of(reader, class);
         HS_EACH (field, fields) {
             uint64_t type =
-                hs_vm_read(reader->vm, field->signature + reader->layout->symbol_text.at, 1);
+                hs_vm_read(reader->vm, field->signature + reader->layout->symbol_body.at, 1);
             if ((type == 'L' || type == '[') && !field->is_static)
                 HS_PUSH(&state->arena, found->references, field->offset);
             else if ((type == 'L' || type == '[') && i == 0)

@@ -35,11 +35,12 @@ static bool is_on_lock_stack(hs_reader *reader, const hs_java_thread *thread, hs
 {
     hs_vm *vm = reader->vm;
     const hs_layout *layout = reader->layout;
-    if (!layout->thread_lock_stack.exists)
+    if (!layout->thread_lock_stack.exists ||
+        !hs_require(reader, layout->lock_stack.missing, "the owners of some locks cannot be found"))
         return false;
     hs_address stack = thread->address + layout->thread_lock_stack.at;
-    hs_address slot = stack + layout->lock_stack_base.at;
-    hs_address top = thread->address + hs_get(vm, stack, layout->lock_stack_top);
+    hs_address slot = stack + layout->lock_stack.base.at;
+    hs_address top = thread->address + hs_get(vm, stack, layout->lock_stack.top);
     for (int i = 0; slot < top && i < LOCK_STACK_LIMIT; slot += 8, i++)
         if (hs_resolve(reader, hs_z_colour_stack_pointer(reader, thread->address, 0,
                                                          hs_word(vm, slot))) == object)

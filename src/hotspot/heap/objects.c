@@ -22,11 +22,12 @@ void hs_read_heap_format(hs_reader *reader)
     heap->oop_shift = hs_static(vm, layout->oop_shift) & 31;
     heap->klass_base = hs_static(vm, layout->klass_base);
     heap->klass_shift = hs_static(vm, layout->klass_shift) & 31;
-    heap->header_klass_shift = hs_tables_constant(&vm->tables, "markWord::klass_shift", 0) & 63;
-    heap->hash_shift =
-        hs_tables_constant(&vm->tables, "markWord::hash_shift|markOopDesc::hash_shift", 8) & 63;
+    heap->header_klass_shift = layout->compact_headers.klass_shift & 63;
+    if (heap->compact_headers)
+        hs_require(reader, layout->compact_headers.missing, "no object can be read");
+    heap->hash_shift = layout->mark_hash_shift & 63;
     heap->length_offset = heap->compact_headers ? 8 : heap->compressed_classes ? 12 : 16;
-    heap->mirror_klass_offset = hs_static(vm, layout->mirror_klass);
+    heap->mirror_klass_offset = hs_static(vm, layout->mirror_klass_offset);
     if (hs_vm_flag(vm, "UseZGC", 1, false))
         hs_read_z_state(reader);
 }
@@ -84,7 +85,7 @@ const hs_class *hs_class_of(hs_reader *reader, hs_address object)
 
 hs_address hs_mirror_of(hs_reader *reader, const hs_class *class)
 {
-    return hs_load_root(reader, class->address, reader->layout->klass_mirror);
+    return hs_load_root(reader, class->address, reader->layout->klass_java_mirror);
 }
 
 const hs_class *hs_mirrored_class(hs_reader *reader, hs_address mirror)
@@ -98,7 +99,10 @@ static const char *primitive_name(hs_reader *reader, hs_address mirror)
     static const char *const names[] = {"[Z", "boolean", "[B", "byte",  "[C", "char",
                                         "[S", "short",   "[I", "int",   "[J", "long",
                                         "[F", "float",   "[D", "double"};
-    uint64_t offset = hs_get_named(reader->vm, 0, "java_lang_Class::_array_klass_offset");
+    if (!hs_require(reader, reader->layout->primitive_mirror.missing,
+                    "primitive types cannot be named"))
+        return NULL;
+    uint64_t offset = hs_static(reader->vm, reader->layout->primitive_mirror.array_klass_offset);
     const hs_class *array = hs_class_at(reader, hs_word(reader->vm, mirror + offset));
     for (size_t i = 0; array && i < HS_COUNT(names); i += 2)
         if (hs_equal(array->name, names[i]))

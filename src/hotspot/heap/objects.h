@@ -19,10 +19,6 @@ typedef struct {
         class_name, name, false                                                                    \
     }
 
-/* No object's address. It stands for a reference that cannot be followed: better that than a copy
- * that is out of date. */
-#define HS_UNRESOLVED ((hs_address)1)
-
 void hs_read_heap_format(hs_reader *reader);
 /* Changes whenever a collection begins or ends. */
 uint64_t hs_heap_epoch(hs_reader *reader);

@@ -7,10 +7,6 @@
 
 void hs_read_z_state(hs_reader *reader);
 hs_address hs_z_resolve(hs_reader *reader, uint64_t pointer);
-/* Where an object that lay at this address has been moved to, if the tables say so; or the same. */
-hs_address hs_z_forwarded(hs_reader *reader, hs_address object);
-/* False if the address is known to lie outside the used part of every page. */
-bool hs_z_is_allocated(hs_reader *reader, hs_address object);
 
 /* Generational ZGC keeps some pointers without their colour. These put it back; with any other
  * collector they change nothing. `sp` is 0 for a root of the thread that is in no frame. */

@@ -16,9 +16,10 @@
 
 hs_address hs_pool_symbol(hs_reader *reader, hs_address pool, uint64_t index)
 {
-    if (index == 0 || index >= hs_get(reader->vm, pool, reader->layout->pool_length))
+    if (index == 0 || index >= hs_get(reader->vm, pool, reader->layout->constant_pool_length))
         return 0;
-    return hs_word(reader->vm, pool + reader->layout->pool_size + 8 * index) & ~UINT64_C(1);
+    return hs_word(reader->vm, pool + reader->layout->constant_pool_size + 8 * index) &
+           ~UINT64_C(1);
 }
 
 /* The JVM writes each half of a pair on its own, which is not UTF-8. */
@@ -37,7 +38,7 @@ char *hs_symbol_text(hs_reader *reader, hs_address symbol)
         symbol ? (uint16_t)hs_get(reader->vm, symbol, reader->layout->symbol_length) : 0;
     char *text = length ? hs_arena_array(reader->results, length + 1, 1) : NULL;
     if (!text ||
-        !hs_memory_read(&reader->vm->memory, symbol + reader->layout->symbol_text.at, text, length))
+        !hs_memory_read(&reader->vm->memory, symbol + reader->layout->symbol_body.at, text, length))
         return NULL;
     if (strlen(text) != length) /* the JVM's UTF-8 has no NUL byte */
         return NULL;
@@ -52,7 +53,7 @@ static bool symbol_equals(hs_reader *reader, hs_address symbol, const char *text
     size_t length = strlen(text);
     return symbol && length <= sizeof copy &&
            hs_get(reader->vm, symbol, reader->layout->symbol_length) == length &&
-           hs_memory_read(&reader->vm->memory, symbol + reader->layout->symbol_text.at, copy,
+           hs_memory_read(&reader->vm->memory, symbol + reader->layout->symbol_body.at, copy,
                           length) &&
            memcmp(copy, text, length) == 0;
 }
@@ -60,9 +61,9 @@ static bool symbol_equals(hs_reader *reader, hs_address symbol, const char *text
 /* A class finds itself among its primary supertypes, or else uses its cache of secondary ones. */
 static bool looks_like_klass(hs_reader *reader, hs_address address)
 {
-    uint64_t check = hs_get(reader->vm, address, reader->layout->klass_check_offset);
+    uint64_t check = hs_get(reader->vm, address, reader->layout->klass_super_check_offset);
     return address % 8 == 0 &&
-           (check == reader->layout->klass_super_cache.at ||
+           (check == reader->layout->klass_secondary_super_cache.at ||
             (check > 0 && check < 256 && hs_word(reader->vm, address + check) == address));
 }
 
@@ -75,7 +76,7 @@ static const char *add_suffix(hs_reader *reader, const hs_class *class, char *na
     if (digits && !digits[strspn(digits, "0123456789abcdef;")])
         *plus = '/';
     if (class->layout <= 0 || !(hs_get(vm, class->address, reader->layout->klass_misc_flags) &
-                                vm->unlisted.anonymous_class))
+                                reader->layout->klass_misc_is_anonymous))
         return name;
     if (vm->release > 10)
         return hs_arena_format(reader->results, "%s/0x%016" PRIx64, name, class->address);
@@ -95,7 +96,7 @@ const hs_class *hs_class_at(hs_reader *reader, hs_address address)
     for (char *slash = name; (slash = strchr(slash, '/'));)
         *slash = '.';
     class->address = address;
-    class->layout = (int32_t)hs_get(reader->vm, address, reader->layout->klass_layout);
+    class->layout = (int32_t)hs_get(reader->vm, address, reader->layout->klass_layout_helper);
     class->name = add_suffix(reader, class, name);
     return hs_map_put(&reader->scratch, &reader->classes, address, class);
 }
@@ -116,11 +117,13 @@ const hs_class *hs_ancestor_named(hs_reader *reader, const hs_class *class, cons
 const hs_class *hs_subclass_named(hs_reader *reader, const hs_class *class, const char *name)
 {
     hs_vm *vm = reader->vm;
-    hs_address next = class ? hs_get(vm, class->address, reader->layout->klass_subklass) : 0;
+    if (reader->layout->class_tree.missing)
+        return NULL;
+    hs_address next = class ? hs_get(vm, class->address, reader->layout->class_tree.subklass) : 0;
     for (size_t i = 0; i < SIBLING_LIMIT && (class = hs_class_at(reader, next)); i++) {
         if (hs_equal(class->name, name))
             return class;
-        next = hs_get(vm, next, reader->layout->klass_sibling);
+        next = hs_get(vm, next, reader->layout->class_tree.next_sibling);
     }
     return NULL;
 }
@@ -129,10 +132,14 @@ const hs_class *hs_subclass_named(hs_reader *reader, const hs_class *class, cons
 void hs_visit_classes(hs_reader *reader, hs_class_visitor *visit, void *context)
 {
     hs_vm *vm = reader->vm;
+    if (!hs_require(reader, reader->layout->class_tree.missing,
+                    "the loaded classes cannot be listed"))
+        return;
     const hs_class *class = NULL;
     for (size_t i = 0; !class && i < reader->classes.capacity; i++)
         class = hs_ancestor_named(reader, reader->classes.slots[i].value, "java.lang.Object");
-    hs_field links[] = {reader->layout->klass_sibling, reader->layout->klass_subklass};
+    hs_field links[] = {reader->layout->class_tree.next_sibling,
+                        reader->layout->class_tree.subklass};
     HS_LIST(const hs_class *) waiting = {0};
     for (size_t visited = 0; class && visited < CLASS_LIMIT && visit(context, class); visited++) {
         for (size_t i = 0; i < HS_COUNT(links); i++) {
@@ -148,9 +155,9 @@ void hs_visit_classes(hs_reader *reader, hs_class_visitor *visit, void *context)
 static void read_field_array(hs_reader *reader, const hs_class *class, hs_address pool,
                              hs_address data, hs_declared_fields *fields)
 {
-    unsigned tag_bits =
-        (unsigned)hs_tables_constant(&reader->vm->tables, "FIELDINFO_TAG_SIZE", 2) & 15;
-    uint64_t count = hs_get(reader->vm, class->address, reader->layout->klass_field_count);
+    unsigned tag_bits = reader->layout->field_array.tag_size & 15;
+    uint64_t count =
+        hs_get(reader->vm, class->address, reader->layout->field_array.java_fields_count);
     for (uint64_t i = 0; i < count && i < FIELD_LIMIT; i++) {
         uint16_t slots[6];
         if (!hs_memory_read(&reader->vm->memory, data + i * sizeof slots, slots, sizeof slots))
@@ -162,13 +169,28 @@ static void read_field_array(hs_reader *reader, const hs_class *class, hs_addres
     }
 }
 
+static uint32_t field_flags_with_number(const hs_layout *layout)
+{
+    uint64_t bits[] = {layout->field_stream.initialized, layout->field_stream.generic,
+                       layout->field_stream.contended, layout->field_stream.flat,
+                       layout->field_stream.null_marker};
+    uint32_t mask = 0;
+    for (size_t i = 0; i < HS_COUNT(bits); i++)
+        mask |= bits[i] < 32 ? UINT32_C(1) << bits[i] : 0;
+    return mask;
+}
+
 static void read_field_stream(hs_reader *reader, hs_address pool, hs_address data,
                               hs_declared_fields *fields)
 {
     hs_vm *vm = reader->vm;
-    hs_address vm_symbols = hs_member(vm, 0, "Symbol::_vm_symbols[0]");
+    uint32_t flags_with_number = field_flags_with_number(reader->layout);
+    hs_address vm_symbols = reader->layout->injected_fields.vm_symbols.at;
     hs_stream stream = {vm, data};
     uint64_t declared = hs_stream_number(&stream), count = declared + hs_stream_number(&stream);
+    if (count > declared && !hs_require(reader, reader->layout->injected_fields.missing,
+                                        "the fields that the VM adds to classes cannot be read"))
+        count = declared;
     for (uint64_t i = 0; i < count && count <= FIELD_LIMIT; i++) {
         hs_address symbols[2];
         for (size_t j = 0; j < HS_COUNT(symbols); j++) {
@@ -179,7 +201,7 @@ static void read_field_stream(hs_reader *reader, hs_address pool, hs_address dat
         hs_declared_field field = {
             .name = symbols[0], .signature = symbols[1], .offset = hs_stream_number(&stream)};
         field.is_static = hs_stream_number(&stream) & ACCESS_STATIC;
-        uint32_t extras = hs_stream_number(&stream) & vm->unlisted.field_flags_with_number;
+        uint32_t extras = hs_stream_number(&stream) & flags_with_number;
         for (; extras; extras &= extras - 1)
             hs_stream_number(&stream);
         HS_PUSH(&reader->scratch, *fields, field);
@@ -194,15 +216,18 @@ hs_declared_fields hs_fields_of(hs_reader *reader, const hs_class *class)
         return *fields;
     fields = hs_map_put(&reader->scratch, &reader->declared_fields, class->address,
                         HS_NEW(&reader->scratch, hs_declared_fields));
-    if (!fields || class->layout <= 0)
+    bool is_stream = layout->klass_fieldinfo_stream.exists;
+    if (!fields || class->layout <= 0 ||
+        !hs_require(reader, is_stream ? layout->field_stream.missing : layout->field_array.missing,
+                    "the fields of objects cannot be read"))
         return (hs_declared_fields){0};
-    hs_address pool = hs_get(reader->vm, class->address, layout->klass_pool);
+    hs_address pool = hs_get(reader->vm, class->address, layout->klass_constants);
     hs_address data =
         hs_get(reader->vm, class->address, layout->klass_fields) + layout->array_bytes.at;
-    if (layout->klass_field_count.exists)
-        read_field_array(reader, class, pool, data, fields);
-    else
+    if (is_stream)
         read_field_stream(reader, pool, data, fields);
+    else
+        read_field_array(reader, class, pool, data, fields);
     return *fields;
 }
 

@@ -9,7 +9,6 @@
 #define ACCESS_NATIVE 0x100
 #define LINE_ENTRY_LIMIT 65536
 #define LINE_ESCAPE 0xff
-#define CONST_METHOD_HIDDEN 0x1000 /* constMethodFlags.hpp, is_hidden */
 #define CONTINUATION_METHOD_LIMIT 256
 
 typedef struct {
@@ -48,15 +47,17 @@ static const char *source_file(hs_reader *reader, hs_address pool, const hs_clas
     hs_vm *vm = reader->vm;
     const hs_layout *layout = reader->layout;
     if (vm->unlisted.hides_redefined_source &&
-        pool != hs_get(vm, holder->address, layout->klass_pool))
+        pool != hs_get(vm, holder->address, layout->klass_constants))
         return NULL;
-    if (layout->pool_source_file.exists)
-        return hs_symbol_text(
-            reader, hs_pool_symbol(reader, pool, hs_get(vm, pool, layout->pool_source_file)));
+    if (!hs_require(reader, layout->source_file.missing, "frames lack their files and lines"))
+        return NULL;
+    hs_field index = layout->source_file.name_index;
+    if (layout->source_file.in_constant_pool.exists)
+        return hs_symbol_text(reader, hs_pool_symbol(reader, pool, hs_get(vm, pool, index)));
     /* This index is into the class's current pool, which a redefined method does not share. */
-    return hs_symbol_text(reader,
-                          hs_pool_symbol(reader, hs_get(vm, holder->address, layout->klass_pool),
-                                         hs_get(vm, holder->address, layout->klass_source_file)));
+    return hs_symbol_text(
+        reader, hs_pool_symbol(reader, hs_get(vm, holder->address, layout->klass_constants),
+                               hs_get(vm, holder->address, index)));
 }
 
 static bool is_named(const hs_routine *routine, const char *class_name, const char *prefix)
@@ -78,8 +79,7 @@ void hs_learn_hidden_flag(hs_reader *reader, hs_address continuation_klass)
 {
     hs_vm *vm = reader->vm;
     const hs_layout *layout = reader->layout;
-    uint64_t bit =
-        (uint64_t)hs_tables_constant(&vm->tables, "Method::_hidden", CONST_METHOD_HIDDEN);
+    uint64_t bit = layout->method_hidden;
     hs_address methods = hs_get(vm, continuation_klass, layout->klass_methods);
     uint64_t count = hs_get(vm, methods, layout->array_length);
     size_t right = 0;
@@ -104,7 +104,7 @@ const hs_method *hs_method_at(hs_reader *reader, hs_address address)
         return method;
     hs_address body = hs_get(vm, address, layout->method_const_method);
     hs_address pool = hs_get(vm, body, layout->const_method_constants);
-    const hs_class *holder = hs_class_at(reader, hs_get(vm, pool, layout->pool_holder));
+    const hs_class *holder = hs_class_at(reader, hs_get(vm, pool, layout->constant_pool_holder));
     const char *name =
         holder ? hs_symbol_text(reader,
                                 hs_pool_symbol(reader, pool,
@@ -114,7 +114,7 @@ const hs_method *hs_method_at(hs_reader *reader, hs_address address)
     if (!routine || !(method = HS_NEW(&reader->scratch, hs_method)))
         return NULL;
 
-    uint64_t access = hs_get(vm, address, layout->method_access);
+    uint64_t access = hs_get(vm, address, layout->method_access_flags);
     module home = module_of(reader, holder);
     *routine =
         (hs_routine){.class_name = holder->name,
@@ -128,7 +128,7 @@ const hs_method *hs_method_at(hs_reader *reader, hs_address address)
         .address = address,
         .code = body + layout->const_method_size,
         .code_size = hs_get(vm, body, layout->const_method_code_size),
-        .has_lines = hs_get(vm, body, layout->const_method_flags) & layout->has_line_table,
+        .has_lines = hs_get(vm, body, layout->const_method_flags) & layout->has_linenumber_table,
         .holder = holder,
         .is_static = access & ACCESS_STATIC,
         .is_synchronized = access & ACCESS_SYNCHRONIZED,

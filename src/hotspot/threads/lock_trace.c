@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "hotspot/heap/objects.h"
-#include "hotspot/heap/zgc.h"
+#include "hotspot/heap/zgc_pages.h"
 #include "hotspot/threads/thread_object.h"
 
 /* Only a trace of the stopped JVM is sure to find every lock, and tracing from outside is slow. It
@@ -19,10 +19,10 @@ typedef struct {
 
 static allocation allocation_of(hs_vm *vm, hs_address thread)
 {
-    hs_address buffer = thread + vm->layout.thread_tlab.at;
-    return (allocation){hs_get(vm, thread, vm->layout.thread_allocated),
-                        hs_get(vm, buffer, vm->layout.tlab_start),
-                        hs_get(vm, buffer, vm->layout.tlab_top)};
+    hs_address buffer = thread + vm->layout.tlab.in_thread.at;
+    return (allocation){hs_get(vm, thread, vm->layout.thread_allocated_bytes),
+                        hs_get(vm, buffer, vm->layout.tlab.start),
+                        hs_get(vm, buffer, vm->layout.tlab.top)};
 }
 
 bool hs_trace_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs_lock_search *locks)
@@ -52,7 +52,8 @@ static bool scan_new_objects(hs_reader *reader, const hs_java_threads *threads,
             HS_PUSH(&reader->scratch, fresh, (hs_range){.start = then->top, .end = now.top});
     }
     locks->search.deadline = hs_now() + NEAR_TRACE_TIME;
-    return threads->count == locks->allocations.count && reader->layout->thread_allocated.exists &&
+    return threads->count == locks->allocations.count &&
+           reader->layout->thread_allocated_bytes.exists && !reader->layout->tlab.missing &&
            hs_scan_heap(reader, &fresh, &(hs_ranges){0}, true, &locks->search);
 }
 
@@ -65,7 +66,7 @@ static bool is_synchronizer(hs_reader *reader, hs_address object)
 static hs_address confirm(hs_reader *reader, const hs_ranges *unused, hs_address address)
 {
     bool is_z = reader->heap.z.kind != HS_Z_NONE;
-    hs_address moved = is_z ? hs_z_forwarded(reader, address) : hs_resolve(reader, address);
+    hs_address moved = is_z ? hs_z_current_address(reader, address) : hs_resolve(reader, address);
     if (moved != address && is_synchronizer(reader, moved))
         address = moved;
     uint64_t mask = is_z ? reader->heap.z.offset_mask : UINT64_MAX;
@@ -98,7 +99,7 @@ bool hs_trace_locks_again(hs_reader *reader, const hs_java_threads *threads, boo
         HS_EACH (address, earlier[i])
             HS_PUSH(&search->arena, search->doubtful, *address);
     hs_ranges unused = {0};
-    hs_list_allocation_buffers(reader, threads, false, &unused);
+    hs_list_tlabs(reader, threads, false, &unused);
     HS_EACH (address, search->doubtful) {
         if (hs_now() > reader->deadline)
             return false;

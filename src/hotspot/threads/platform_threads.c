@@ -99,33 +99,40 @@ void hs_describe_os_thread(hs_vm *vm, hs_address address, const hs_os_thread *os
     }
 }
 
+/* "" if the thread has no task, and NULL if that cannot be read. */
 static const char *describe_compile_task(hs_reader *reader, hs_address thread)
 {
     hs_vm *vm = reader->vm;
-    hs_address environment = hs_get_named(vm, thread, "CompilerThread::_env");
-    hs_address task = environment ? hs_get_named(vm, environment, "ciEnv::_task") : 0;
-    const hs_method *method =
-        task ? hs_method_at(reader, hs_get_named(vm, task, "CompileTask::_method")) : NULL;
-    return method
-               ? hs_arena_format(reader->results,
-                                 "%4" PRIu64 "       %" PRIu64 "       %s::%s (%" PRIu64 " bytes)",
-                                 hs_get_named(vm, task, "CompileTask::_compile_id"),
-                                 hs_get_named(vm, task, "CompileTask::_comp_level"),
-                                 method->routine->class_name, method->routine->name,
-                                 method->code_size)
-               : "";
+    __auto_type rows = &reader->layout->compile_task;
+    if (!hs_require(reader, rows->missing, "the tasks of the compiler threads are missing"))
+        return NULL;
+    hs_address env = hs_get(vm, thread, rows->thread_env);
+    hs_address task = env ? hs_get(vm, env, rows->env_task) : 0;
+    const hs_method *method = task ? hs_method_at(reader, hs_get(vm, task, rows->method)) : NULL;
+    if (!method)
+        return "";
+    uint64_t id = hs_get(vm, task, rows->compile_id), level = hs_get(vm, task, rows->comp_level);
+    return hs_arena_format(
+        reader->results, "%4" PRIu64 "       %" PRIu64 "       %s::%s (%" PRIu64 " bytes)", id,
+        level, method->routine->class_name, method->routine->name, method->code_size);
 }
 
-/* The thread's own count leaves out the buffer that it allocates from now. */
-static int64_t count_allocated(hs_vm *vm, hs_address thread)
+/* thread.inline.hpp, cooked_allocated_bytes: the thread's own count leaves out its current TLAB. */
+static int64_t count_allocated(hs_reader *reader, hs_address thread)
 {
-    const hs_layout *layout = &vm->layout;
-    hs_address buffer = thread + layout->thread_tlab.at;
-    hs_address start = hs_get(vm, buffer, layout->tlab_start),
-               top = hs_get(vm, buffer, layout->tlab_top);
-    uint64_t bytes = hs_get(vm, thread, layout->thread_allocated) +
-                     (hs_vm_flag(vm, "UseTLAB", 1, true) && start && top > start ? top - start : 0);
-    return layout->thread_allocated.exists && bytes <= INT64_MAX ? (int64_t)bytes : HS_UNKNOWN;
+    hs_vm *vm = reader->vm;
+    const hs_layout *layout = reader->layout;
+    if (!hs_require(reader, layout->tlab.missing,
+                    "the bytes that threads have allocated are missing"))
+        return HS_UNKNOWN;
+    hs_address tlab = thread + layout->tlab.in_thread.at;
+    hs_address start = hs_get(vm, tlab, layout->tlab.start),
+               top = hs_get(vm, tlab, layout->tlab.top);
+    uint64_t bytes = hs_get(vm, thread, layout->thread_allocated_bytes);
+    if (hs_vm_flag(vm, "UseTLAB", 1, true) && start && top > start)
+        bytes += top - start;
+    return layout->thread_allocated_bytes.exists && bytes <= INT64_MAX ? (int64_t)bytes
+                                                                       : HS_UNKNOWN;
 }
 
 static void read_header(hs_reader *reader, const hs_java_thread *thread)
@@ -136,10 +143,12 @@ static void read_header(hs_reader *reader, const hs_java_thread *thread)
     model->is_java = true;
     model->last_java_page = last_sp - last_sp % HS_PAGE_SIZE;
     model->holds_up_safepoint = hs_thread_is_awaited(vm, thread->address);
+    if (vm->unlisted.lacks_poll_word && !hs_has_thread_local_polls(vm))
+        hs_require(reader, reader->layout->global_poll.missing, "the polling page cannot be found");
     hs_describe_os_thread(vm, thread->address, thread->os, model);
     hs_describe_thread_object(reader, thread->object, model);
     if (reader->wants_allocations)
-        model->allocated_bytes = count_allocated(vm, thread->address);
+        model->allocated_bytes = count_allocated(reader, thread->address);
     if (!model->name && thread->os && thread->os->name[0])
         model->name = hs_arena_string(reader->results, thread->os->name);
     /* Only a vtable tells the kinds of JavaThread apart, and libjvm exports none. */

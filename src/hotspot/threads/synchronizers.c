@@ -61,7 +61,7 @@ static bool scan_ahead(hs_reader *reader, hs_ranges *ranges, hs_lock_search *loc
     if (!await_allocations(reader, &threads))
         keep_old_ranges(ranges);
     list_threads_afresh(reader, &threads);
-    hs_list_allocation_buffers(reader, &threads, true, &buffers);
+    hs_list_tlabs(reader, &threads, true, &buffers);
     return locks->epoch == hs_heap_epoch(reader) &&
            hs_scan_heap(reader, ranges, &buffers, false, &locks->search);
 }
@@ -144,7 +144,7 @@ static bool scan_the_rest(hs_reader *reader, const hs_java_threads *threads, hs_
                           bool has_collected, hs_heap_search *search)
 {
     hs_ranges skipped = {0};
-    hs_list_allocation_buffers(reader, threads, false, &skipped);
+    hs_list_tlabs(reader, threads, false, &skipped);
     search->found.count = 0;
     HS_SORT(*ranges, start);
     HS_EACH (part, search->scanned) {

@@ -44,7 +44,7 @@ static bool has_jdk_line(hs_vm *vm)
     char window[STRING_WINDOW + sizeof TITLE_FORMAT];
     for (uint64_t back = STRING_WINDOW;
          back <= STRING_REACH &&
-         hs_target_read(vm->memory.target, vm->tables.names - back, window, sizeof window);
+         hs_target_read(vm->memory.target, vm->layout.table_names - back, window, sizeof window);
          back += STRING_WINDOW) {
         const char *format = memmem(window, sizeof window - 1, TITLE_FORMAT, strlen(TITLE_FORMAT));
         if (format)

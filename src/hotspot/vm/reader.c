@@ -4,6 +4,9 @@
 #include "hotspot/code/code_cache.h"
 #include "hotspot/heap/objects.h"
 
+#include <stdio.h>
+
+#define SENTENCE_SIZE 256
 /* For a VM that was told to print stacks of any depth. */
 #define DEPTH_CEILING ((size_t)1 << 20)
 
@@ -21,12 +24,26 @@ void hs_reader_begin(hs_reader *reader, hs_vm *vm, hs_arena *results)
     hs_read_code_cache(reader);
 }
 
-void hs_lose(hs_reader *reader, const char *sentence)
+static bool is_noted(const hs_reader *reader, const char *sentence)
 {
     HS_EACH (known, reader->losses)
         if (hs_equal(*known, sentence))
-            return;
-    HS_PUSH(&reader->scratch, reader->losses, sentence);
+            return true;
+    return false;
+}
+
+void hs_lose(hs_reader *reader, const char *sentence)
+{
+    if (!is_noted(reader, sentence))
+        HS_PUSH(&reader->scratch, reader->losses, sentence);
+}
+
+void hs_lose_to_missing_name(hs_reader *reader, const char *name, const char *consequence)
+{
+    char sentence[SENTENCE_SIZE];
+    snprintf(sentence, sizeof sentence, "the JVM's tables lack %s, so %s", name, consequence);
+    if (!is_noted(reader, sentence))
+        hs_lose(reader, hs_arena_string(&reader->scratch, sentence));
 }
 
 void hs_reader_free(hs_reader *reader)

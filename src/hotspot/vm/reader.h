@@ -12,17 +12,27 @@ typedef struct {
     unsigned shift;
 } hs_code_heap;
 
-typedef enum { HS_Z_NONE, HS_Z_PAGED, HS_Z_SINGLE, HS_Z_GENERATIONAL } hs_z_kind;
+/* No object's address. It stands for a reference that cannot be followed: better that than a copy
+ * that is out of date. */
+#define HS_UNRESOLVED ((hs_address)1)
+
+typedef enum {
+    HS_Z_NONE,
+    HS_Z_UNREADABLE, /* the tables lack its masks */
+    HS_Z_PAGED,      /* JDK 11 and 12 */
+    HS_Z_SINGLE,     /* one generation, which counts as the old one */
+    HS_Z_GENERATIONAL
+} hs_z_kind;
+
+/* zGenerationId.hpp has the same numbers. */
+typedef enum { HS_Z_YOUNG = 0, HS_Z_OLD = 1, HS_Z_GENERATION_COUNT } hs_z_generation;
 
 typedef struct {
     hs_z_kind kind;
+    const hs_z_layout *layout;
     uint64_t good_mask, bad_mask, offset_mask;
-    hs_address tables[2]; /* of forwardings: the young generation's, then the old or only one's */
-    hs_address pages;     /* the page table, or 0 if it is not listed */
-    hs_field page_top, page_cycle;
+    hs_address page_table, forwarding_tables[HS_Z_GENERATION_COUNT]; /* 0 if not found */
     bool is_probing_checked, is_probing_wrong; /* the order in which a forwarding is searched */
-    hs_field page_start, alignment_shift, entry_count;
-    uint64_t entries_offset;
 } hs_z_state;
 
 typedef struct {
@@ -63,6 +73,16 @@ typedef struct {
 void hs_reader_begin(hs_reader *reader, hs_vm *vm, hs_arena *results);
 /* Notes, once, what is lost because the VM is not as expected. `sentence` lasts for the reading. */
 void hs_lose(hs_reader *reader, const char *sentence);
+/* Notes, once, that `consequence` follows from the lack of a name in the VM's tables. */
+void hs_lose_to_missing_name(hs_reader *reader, const char *name, const char *consequence);
 void hs_reader_free(hs_reader *reader);
+
+/* Whether a group of the layout can be read, given its `missing`. If not, the loss is noted. */
+static inline bool hs_require(hs_reader *reader, const char *missing, const char *consequence)
+{
+    if (missing)
+        hs_lose_to_missing_name(reader, missing, consequence);
+    return !missing;
+}
 
 #endif

@@ -1,7 +1,8 @@
 #include "hotspot/vm/safepoint.h"
 
-/* safepointMechanism.cpp. From JDK 16 on, a JavaThread has a polling word, and after it the address
- * of a polling page. From 10 to 15 it has only that address, with a bit set in it when armed. */
+/* safepointMechanism.hpp and .cpp. From JDK 16 on, a JavaThread has a polling word, and after it
+ * the address of a polling page. The word is armed, disarmed, or the stack address of a watermark.
+ * From 10 to 15 it has only that address, with a bit set in it when armed. */
 #define POLL_WORD_ARMED UINT64_C(1)
 #define POLL_WORD_DISARMED (~POLL_WORD_ARMED)
 #define POLL_PAGE_ARMED UINT64_C(8)
@@ -30,18 +31,18 @@ static uint64_t find_poll_word(hs_vm *vm, hs_address thread)
 {
     const hs_layout *layout = &vm->layout;
     if (vm->release < FIRST_POLL_WORD_RELEASE)
-        return is_poll_data(vm, thread, layout->thread_tlab.at - 8) ? layout->thread_tlab.at - 8
-                                                                    : 0;
+        return is_poll_data(vm, thread, layout->tlab.in_thread.at - 8)
+                   ? layout->tlab.in_thread.at - 8
+                   : 0;
     uint64_t places[] = {
-        (layout->thread_state.at + 4 + 7) & ~UINT64_C(7), /* 17 to 23 */
-        hs_tables_size(&vm->tables, "ThreadShadow") + 8,  /* from 24 on */
-        layout->thread_tlab.at - 16,                      /* 16 */
+        (layout->thread_state.at + 4 + 7) & ~UINT64_C(7), /* 17 to 23: after the state */
+        layout->thread_shadow_size + 8,                   /* from 24 on: second in Thread */
+        layout->tlab.in_thread.at - 16,                   /* 16: before the TLAB */
     };
     for (size_t i = 0; i < HS_COUNT(places); i++)
         if (is_poll_data(vm, thread, places[i]))
             return places[i];
-    uint64_t size = hs_tables_size(&vm->tables, "JavaThread");
-    for (uint64_t at = 8; at < size && at < THREAD_SIZE_LIMIT; at += 8)
+    for (uint64_t at = 8; at < layout->java_thread_size && at < THREAD_SIZE_LIMIT; at += 8)
         if (hs_word(vm, thread + at) == POLL_WORD_DISARMED && is_poll_data(vm, thread, at))
             return at;
     return 0;
@@ -50,15 +51,24 @@ static uint64_t find_poll_word(hs_vm *vm, hs_address thread)
 /* Without thread-local polls, the VM protects one page for all threads. */
 static bool is_polling_page_protected(hs_vm *vm)
 {
+    if (vm->layout.global_poll.missing) {
+        vm->unlisted.lacks_poll_word = true;
+        return false;
+    }
     const hs_mapping *page =
-        hs_mapping_at(&vm->memory.target->mappings, hs_get_named(vm, 0, "os::_polling_page"));
+        hs_mapping_at(&vm->memory.target->mappings, hs_static(vm, vm->layout.global_poll.page));
     return page && !page->readable;
+}
+
+bool hs_has_thread_local_polls(hs_vm *vm)
+{
+    return hs_vm_flag(vm, "ThreadLocalHandshakes", 1, vm->release >= 10);
 }
 
 static bool is_poll_armed(hs_vm *vm, hs_address thread)
 {
     hs_unlisted *unlisted = &vm->unlisted;
-    if (!hs_vm_flag(vm, "ThreadLocalHandshakes", 1, vm->release >= 10))
+    if (!hs_has_thread_local_polls(vm))
         return is_polling_page_protected(vm);
     if (!unlisted->poll_word.exists) {
         uint64_t offset = find_poll_word(vm, thread);

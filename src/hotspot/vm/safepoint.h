@@ -8,4 +8,7 @@
  * false and sets `lacks_poll_word`. */
 bool hs_thread_is_awaited(hs_vm *vm, hs_address thread);
 
+/* False if all threads poll one page. */
+bool hs_has_thread_local_polls(hs_vm *vm);
+
 #endif

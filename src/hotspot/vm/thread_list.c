@@ -25,10 +25,10 @@ bool hs_java_thread_addresses(hs_vm *vm, hs_arena *arena, hs_addresses *threads)
     uint64_t faults = vm->memory.faults;
     hs_address list = hs_static(vm, layout->thread_list);
     *threads = (hs_addresses){0};
-    if (!layout->thread_list_items.exists)
+    if (layout->threads_list.missing)
         return follow_links(vm, list, arena, threads) && vm->memory.faults == faults;
-    uint64_t count = list ? hs_get(vm, list, layout->thread_list_length) : 0;
-    hs_address items = list ? hs_get(vm, list, layout->thread_list_items) : 0;
+    uint64_t count = list ? hs_get(vm, list, layout->threads_list.length) : 0;
+    hs_address items = list ? hs_get(vm, list, layout->threads_list.threads) : 0;
     for (uint64_t i = 0; i < count; i++) {
         hs_address thread = hs_word(vm, items + 8 * i);
         if (i == THREAD_LIMIT || !thread || !HS_PUSH(arena, *threads, thread))

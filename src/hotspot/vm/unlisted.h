@@ -1,6 +1,9 @@
 /* What the VM's tables do not say. These were taken from the source and the machine code of each
  * release. None is trusted as it stands: it is checked where it is used, or looked for in the
- * target, and a failed check loses only what depends on it. */
+ * target, and a failed check loses only what depends on it.
+ *
+ * Here are the places of fields, and what differs by release. The bits within a word are described
+ * where they are decoded. */
 #ifndef HS_HOTSPOT_VM_UNLISTED_H
 #define HS_HOTSPOT_VM_UNLISTED_H
 
@@ -13,48 +16,56 @@ typedef struct {
 
 typedef struct {
     /* Encodings. */
-    uint8_t number_bias;       /* of each byte of an UNSIGNED5 number */
-    bool monitors_have_handle; /* ObjectMonitor::_object points to a slot, not to the object */
-    uint64_t anonymous_class;  /* in klass_misc_flags */
-    uint32_t field_flags_with_number;
+    uint8_t unsigned5_excluded;     /* how many of the lowest byte values UNSIGNED5 never uses */
+    bool monitors_have_handle;      /* ObjectMonitor::_object points to a slot, not to the object */
     bool region_manager_is_pointer; /* G1CollectedHeap::_hrm */
     hs_continuation_entry entry;
     /* An interpreter frame, in bytes below its frame pointer. */
     uint64_t locals_slot, bcp_slot, monitors_slot;
     /* Fields. */
-    hs_field tlab_limit;
+    hs_field tlab_allocation_end;
     hs_field full_collections; /* of the heap */
-    hs_field region_type;      /* of G1; JDK 8 lists none */
     /* These are looked for in the target when they are first needed. */
     hs_field poll_word; /* of a JavaThread */
     bool lacks_poll_word;
-    hs_field z_watermarks;  /* of a JavaThread */
-    uint64_t hidden_method; /* the bit for @Hidden; 0 until it has passed its check */
+    hs_field stack_watermarks; /* of a JavaThread */
+    uint64_t hidden_method;    /* the bit for @Hidden; 0 until it has passed its check */
     /* The words of jstack. */
     bool marks_relock_on_monitor, marks_relock_on_wait, reports_missing_wait_object;
     bool hides_redefined_source; /* of a method whose class has been redefined since */
     bool reports_compile_task, prints_mounted_frames, reports_unknown_owner, cuts_unmounted_stacks;
 } hs_unlisted;
 
-/* The ObjectWaiter of a virtual thread that has left its carrier for a monitor. */
+/* objectMonitor.hpp: ObjectWaiter::_monitor follows _next, _prev, _thread and _vthread. A virtual
+ * thread has such a waiter when it has left its carrier for a monitor. */
 enum { HS_WAITER_MONITOR = 32 };
 
-/* In the frame of a foreign-function upcall, the thread follows the saved anchor. */
+/* codeBlob.hpp: in UpcallStub::FrameData, the thread follows a JavaFrameAnchor of three words. */
 enum { HS_UPCALL_THREAD = 24 };
 
-/* ZStackWatermark, of generational ZGC. */
+/* zPage.hpp of JDK 12, and 11: the four bytes of ZPage::_seqnum follow three single ones. */
+enum { HS_Z_PAGED_SEQNUM = 4 };
+
+/* zGeneration.hpp: the first members of a ZGeneration. Its forwarding table is a ZGranuleMap
+ * (zGranuleMap.hpp), which is a number of slots and their address. */
 enum {
-    HS_WATERMARK_STATE = 8, /* the colour of the current phase, above a bit for "done" */
-    HS_WATERMARK_THREAD = 32,
-    HS_WATERMARK_ITERATOR = 40,
-    HS_WATERMARK_ITERATOR_REACHED = 8,
-    HS_WATERMARK_COLOURS = 176, /* pairs of a colour and the stack address that it reaches to */
-    HS_WATERMARK_COLOUR_COUNT = 3,
-    HS_WATERMARK_NEWEST = 224,
+    HS_Z_GENERATION_ID = 0,
+    HS_Z_GENERATION_PAGE_ALLOCATOR = 8,
+    HS_Z_GENERATION_PAGE_TABLE = 16,
+    HS_Z_GENERATION_FORWARDING_SIZE = 24,
+    HS_Z_GENERATION_FORWARDING_MAP = 32,
 };
 
-/* Also completes `layout` where only newer VMs list a field. */
-void hs_unlisted_fill(const hs_tables *tables, int release, hs_layout *layout,
-                      hs_unlisted *unlisted);
+/* stackWatermark.hpp: the members of a StackWatermark that precede its mutex. */
+enum {
+    HS_WATERMARK_STATE = 8,
+    HS_WATERMARK_THREAD = 32,
+    HS_WATERMARK_ITERATOR = 40,
+    /* stackWatermark.cpp: StackWatermarkFramesIterator::_caller, the last frame that it has done */
+    HS_WATERMARK_ITERATOR_CALLER = 8,
+};
+
+/* Also completes `layout` where only newer VMs list a row. */
+void hs_unlisted_fill(int release, hs_layout *layout, hs_unlisted *unlisted);
 
 #endif

@@ -19,9 +19,9 @@ static void index_flags(hs_vm *vm)
     for (uint64_t i = 0; i < count && i < FLAG_LIMIT; i++, flag += layout->flag_size) {
         char name[96];
         hs_memory_string(&vm->memory, hs_get(vm, flag, layout->flag_name), name, sizeof name);
-        hs_address *address = HS_NEW(&vm->tables.arena, hs_address);
+        hs_address *address = HS_NEW(&vm->arena, hs_address);
         if (address && (*address = hs_get(vm, flag, layout->flag_address)))
-            hs_map_put(&vm->tables.arena, &vm->flags, flag_key(name), address);
+            hs_map_put(&vm->arena, &vm->flags, flag_key(name), address);
     }
 }
 
@@ -56,19 +56,19 @@ hs_error *hs_vm_open(hs_target *target, hs_vm **result)
     vm->memory.target = target;
     HS_TRY(hs_tables_read(&vm->memory, &vm->tables));
     const hs_layout *layout = &vm->layout;
-    const char *missing = hs_layout_fill(&vm->tables, &vm->layout);
+    hs_layout_fill(&vm->tables, &vm->arena, &vm->layout);
     hs_memory_string(&vm->memory, hs_static(vm, layout->release), vm->version, sizeof vm->version);
-    if (missing)
+    if (layout->missing)
         return hs_fail(HS_ERROR_UNSUPPORTED,
                        "Leave out -F to ask the JVM itself, or use a newer hotstack.",
-                       "cannot read the JVM (%s) of %s: its tables lack %.*s", vm->version,
-                       target->description, (int)strcspn(missing, "|"), missing);
+                       "cannot read the JVM (%s) of %s: its tables lack %s", vm->version,
+                       target->description, layout->missing);
     /* JDK 8 numbers its VM apart from the JDK, as 25.x. */
     vm->release = layout->security_version.exists ? (int)hs_static(vm, layout->major_version) : 8;
-    hs_unlisted_fill(&vm->tables, vm->release, &vm->layout, &vm->unlisted);
+    hs_unlisted_fill(vm->release, &vm->layout, &vm->unlisted);
     index_flags(vm);
     read_name(vm);
-    return vm->tables.arena.failed ? hs_out_of_memory() : NULL;
+    return vm->arena.failed ? hs_out_of_memory() : NULL;
 }
 
 void hs_vm_close(hs_vm **vm)
@@ -76,6 +76,7 @@ void hs_vm_close(hs_vm **vm)
     if (!*vm)
         return;
     hs_tables_free(&(*vm)->tables);
+    hs_arena_free(&(*vm)->arena);
     hs_memory_free(&(*vm)->memory);
     free(*vm);
     *vm = NULL;

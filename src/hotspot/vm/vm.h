@@ -8,6 +8,7 @@
 typedef struct {
     hs_memory memory;
     hs_tables tables;
+    hs_arena arena;
     hs_layout layout;
     hs_unlisted unlisted;
     hs_map flags;
@@ -61,16 +62,6 @@ static inline uint64_t hs_static(hs_vm *vm, hs_field field)
 static inline uint64_t hs_get_named(hs_vm *vm, hs_address base, const char *names)
 {
     return hs_get(vm, base, hs_tables_field(&vm->tables, names));
-}
-
-static inline hs_address hs_member(const hs_vm *vm, hs_address base, const char *names)
-{
-    return base + hs_tables_field(&vm->tables, names).at;
-}
-
-static inline bool hs_has_field(const hs_vm *vm, const char *names)
-{
-    return hs_tables_field(&vm->tables, names).exists;
 }
 
 #endif
