@@ -90,6 +90,16 @@ static int search(hs_core_files *files, const char *path, const hs_library_ident
     return -1;
 }
 
+static const char *describe_found(hs_arena *arena, const hs_library_identity *other)
+{
+    if (!other->segment_count)
+        return "it is not here";
+    if (!other->build_id[0])
+        return "the one here differs (it has no build-id), and is not used";
+    return hs_arena_format(arena, "the one here differs (build-id %s), and is not used",
+                           other->build_id);
+}
+
 static void note_wanted(hs_core_files *files, hs_target *target, const char *path,
                         const hs_library_identity *loaded, const hs_library_identity *other)
 {
@@ -97,12 +107,7 @@ static void note_wanted(hs_core_files *files, hs_target *target, const char *pat
     const char *id = loaded && loaded->build_id[0]
                          ? hs_arena_format(arena, " with build-id %s", loaded->build_id)
                          : "";
-    const char *found =
-        !other->segment_count ? "it is not here"
-        : other->build_id[0]
-            ? hs_arena_format(arena, "the one here differs (build-id %s), and is not used",
-                              other->build_id)
-            : "the one here differs (it has no build-id), and is not used";
+    const char *found = describe_found(arena, other);
     const char *note = hs_arena_format(arena, "the file %s%s is wanted: %s", path, id, found);
     HS_PUSH(arena, target->notes, note);
     if (!files->wanted && is_jvm_file(path))

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/socket.h>
 
+/* sun.rmi.transport.TransportConstants: ProtocolAck, Call, Return and NormalReturn. */
 enum { ACKNOWLEDGED = 0x4e, CALL = 0x50, RETURN = 0x51, RETURNED_NORMALLY = 1 };
 
 static bool fail_with(hs_rmi *rmi, int number)
@@ -101,8 +102,9 @@ void hs_rmi_close(hs_rmi *rmi)
 void hs_rmi_call(hs_rmi *rmi, int32_t operation, uint64_t hash, const void *primitives, size_t size)
 {
     uint8_t method[12];
-    const uint8_t start[] = {
-        CALL, 0xac, 0xed, 0, 5, 0x77, (uint8_t)(HS_RMI_OBJECT_SIZE + sizeof method + size)};
+    uint8_t start[] = {CALL, [5] = HS_TAG_BLOCK,
+                       (uint8_t)(HS_RMI_OBJECT_SIZE + sizeof method + size)};
+    hs_put_big_endian(start + 1, 4, HS_STREAM_MAGIC);
     hs_put_big_endian(method, 4, (uint32_t)operation);
     hs_put_big_endian(method + 4, 8, hash);
     hs_buffer_add(&rmi->calls, start, sizeof start);
@@ -114,7 +116,7 @@ void hs_rmi_call(hs_rmi *rmi, int32_t operation, uint64_t hash, const void *prim
 
 void hs_rmi_add_string(hs_rmi *rmi, const char *text)
 {
-    uint8_t start[3] = {0x74};
+    uint8_t start[3] = {HS_TAG_STRING};
     hs_put_big_endian(start + 1, 2, strlen(text));
     hs_buffer_add(&rmi->calls, start, sizeof start);
     hs_buffer_add_string(&rmi->calls, text);

@@ -8,18 +8,18 @@
 #define SIZE_LIMIT ((size_t)2 << 20)
 #define DEPTH_LIMIT 48
 #define ITEM_LIMIT 200000
-#define FIRST_HANDLE 0x7e0000
-#define STREAM_MAGIC 0xaced0005
 
+/* java.io.ObjectStreamConstants: baseWireHandle, the TC_ tags and the SC_ flags. */
+#define FIRST_HANDLE 0x7e0000
 enum {
     NULL_TAG = 0x70,
     REFERENCE,
     CLASS_DESCRIPTION,
     OBJECT,
-    STRING,
+    STRING = HS_TAG_STRING,
     ARRAY,
     CLASS,
-    BLOCK,
+    BLOCK = HS_TAG_BLOCK,
     END_OF_BLOCKS,
     LONG_BLOCK = 0x7a,
     PROXY_DESCRIPTION = 0x7d,
@@ -216,7 +216,7 @@ bool hs_read_serialized_start(hs_byte_source source, hs_serialized *value)
     hs_buffer_truncate(&value->array, 0);
     hs_buffer_truncate(&value->strings, 0);
     value->class_name[0] = '\0';
-    if (read_number(&state, 4) != STREAM_MAGIC || read_number(&state, 1) != BLOCK)
+    if (read_number(&state, 4) != HS_STREAM_MAGIC || read_number(&state, 1) != BLOCK)
         return false;
     read_content(&state, BLOCK);
     return !state.failed;

@@ -5,6 +5,10 @@
 
 #include "base/buffer.h"
 
+/* java.io.ObjectStreamConstants: STREAM_MAGIC with STREAM_VERSION, TC_STRING and TC_BLOCKDATA. */
+#define HS_STREAM_MAGIC 0xaced0005
+enum { HS_TAG_STRING = 0x74, HS_TAG_BLOCK = 0x77 };
+
 /* Zero-initialise; it can be used again. */
 typedef struct {
     hs_buffer blocks;     /* all primitive data outside fields, run together */

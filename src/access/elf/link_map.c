@@ -9,7 +9,7 @@
 #define LIBRARY_LIMIT 4096
 #define DYNAMIC_LIMIT 512
 
-/* In struct r_debug and struct link_map. */
+/* link.h: r_map in struct r_debug; l_addr, l_name and l_next in struct link_map. */
 enum { FIRST_LINK = 8, LINK_BIAS = 0, LINK_NAME = 8, LINK_NEXT = 24 };
 
 /* Only the program has a DT_DEBUG entry, in which the linker leaves the address of its list. */
