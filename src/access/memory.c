@@ -11,6 +11,8 @@
 #define ALL_PARTS 0xf
 #define FETCH_BATCH 1024
 
+_Static_assert(ALL_PARTS == (1 << HS_PAGE_SIZE / PART_SIZE) - 1, "a bit for each part of a page");
+
 void hs_memory_free(hs_memory *memory)
 {
     HS_EACH (slab, memory->slabs)
@@ -71,11 +73,12 @@ static const hs_page *load(hs_memory *memory, hs_address address, uint8_t parts)
     hs_page **recent = &memory->recent[address / HS_PAGE_SIZE % HS_RECENT_PAGES];
     if (*recent && (*recent)->address == address)
         return *recent;
-    hs_page *page = memory->is_sealed ? hs_map_get(&memory->by_address, address)
-                    : address         ? page_at(memory, address)
-                                      : NULL;
+    if (!address)
+        return NULL;
+    hs_page *page =
+        memory->is_sealed ? hs_map_get(&memory->by_address, address) : page_at(memory, address);
     if (!page || (memory->is_sealed && !page->is_current)) {
-        memory->misses += memory->is_sealed && address;
+        memory->misses += memory->is_sealed;
         return NULL;
     }
     page->is_used = true;
@@ -124,6 +127,18 @@ void hs_memory_string(hs_memory *memory, hs_address address, char *text, size_t 
            (text[length] = (char)hs_memory_unsigned(memory, address + length, 1)))
         length++;
     text[length] = '\0';
+}
+
+static uint64_t read_unsigned(void *memory, hs_address address, size_t size)
+{
+    /* With a constant size, the copy is one load. */
+    return size == 8 ? hs_memory_unsigned(memory, address, 8)
+                     : hs_memory_unsigned(memory, address, size);
+}
+
+hs_address_space hs_memory_address_space(hs_memory *memory)
+{
+    return (hs_address_space){read_unsigned, memory};
 }
 
 void hs_memory_want(hs_memory *memory, hs_address address, size_t size)

@@ -17,8 +17,8 @@ typedef struct {
     bool is_current; /* read since the last renewal */
     bool is_used;    /* asked for since the last hs_memory_forget */
     bool is_present;
-    uint8_t parts,
-        asked; /* bits for the quarters that it has, and awaits, while it is not current */
+    /* While it is not current: a bit for each quarter that it has, and for each that it awaits. */
+    uint8_t parts, asked;
 } hs_page;
 
 /* Zero-initialise, and set `target`. */
@@ -28,8 +28,7 @@ typedef struct {
     uint64_t misses;    /* the faults that are owed to the seal */
     size_t page_limit;  /* beyond it the cache starts afresh; 0 means 256 MiB */
     size_t read_ahead;  /* bytes to read along with a page that is missing */
-    bool defers_misses; /* what is missing faults, and is noted by quarter pages for the next fetch
-                         */
+    bool defers_misses; /* what is missing faults, and its quarter page is noted for a fetch */
     bool is_sealed;     /* the target has moved on, so only what was read before is served */
     hs_arena arena, slab_arena;
     hs_map by_address;
@@ -43,6 +42,8 @@ void hs_memory_free(hs_memory *memory);
 bool hs_memory_read(hs_memory *memory, hs_address address, void *data, size_t size);
 /* Copies a C string, cut to fit; "" if it cannot be read. */
 void hs_memory_string(hs_memory *memory, hs_address address, char *text, size_t size);
+/* The same memory, for code that knows no cache. */
+hs_address_space hs_memory_address_space(hs_memory *memory);
 
 /* Notes a range for the next hs_memory_fetch, which reads all noted pages in a few calls. */
 void hs_memory_want(hs_memory *memory, hs_address address, size_t size);

@@ -2,11 +2,10 @@
 #ifndef HS_ACCESS_TARGET_H
 #define HS_ACCESS_TARGET_H
 
-#include "arch/x86_64/registers_x86_64.h"
+#include "arch/arch.h"
 #include "proc/maps.h"
 
-typedef uint64_t hs_address;
-
+/* The unit in which memory is read and cached. No target has smaller pages. */
 #define HS_PAGE_SIZE ((size_t)4096)
 
 typedef struct {

@@ -1,28 +1,104 @@
-/* What differs from processor to processor. The table is chosen by the target, not by the compiler.
+/* What differs from processor to processor, as one table for each.
+ *
+ * The table is chosen by the target, not by the compiler: all of them are in every build, and no
+ * struct of the host's describes the target's registers. Every target is 64-bit and little-endian.
  */
 #ifndef HS_ARCH_ARCH_H
 #define HS_ARCH_ARCH_H
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
+#define HS_ARCH_COUNT 1
 #define HS_REGISTER_LIMIT 32
+#define HS_REGISTER_BLOCK_LIMIT 40 /* words in any hs_register_order */
+#define HS_NO_REGISTER (-1)
+
+typedef uint64_t hs_address;
+
+/* The target's memory. */
+typedef struct {
+    /* `size` is at most 8. Gives 0 for what cannot be read. */
+    uint64_t (*read)(void *context, hs_address address, size_t size);
+    void *context;
+} hs_address_space;
 
 typedef struct {
     uint64_t pc;
     uint64_t general[HS_REGISTER_LIMIT]; /* numbered as the processor's instructions number them */
-    uint64_t thread_pointer;             /* the C library's record of the thread */
+    uint64_t thread_pointer;             /* the C library's descriptor of the thread: a pthread_t */
 } hs_registers;
 
+/* Which word of a block holds each register. */
 typedef struct {
+    size_t word_count;
+    uint8_t pc, general[HS_REGISTER_LIMIT];
+    int thread_pointer; /* HS_NO_REGISTER if the block lacks it */
+} hs_register_order;
+
+typedef struct hs_instruction hs_instruction; /* arch/emulator.h */
+typedef struct hs_emulator hs_emulator;
+
+typedef struct {
+    uint16_t elf_machine;
+    const char *aliases[2]; /* what uname and the JDK's debug server call it */
+
+    int register_count;
     int stack_pointer, frame_pointer; /* among the general registers */
-    uint64_t red_zone; /* bytes below the stack pointer that a leaf function may use */
+    uint32_t callee_saved;            /* a bit for each one that a C function must preserve */
+    uint64_t red_zone;                /* bytes below the stack pointer that a leaf may use */
+    /* What a frame pointer points to: the offsets of the caller's one and of the return address. */
+    struct {
+        uint64_t frame_pointer, return_address, size;
+    } frame_record;
+
+    hs_register_order kernel_order; /* of NT_PRSTATUS, in a core and from PTRACE_GETREGSET */
+    hs_register_order debug_server_order;
+    struct {
+        uint8_t general[HS_REGISTER_LIMIT]; /* ours, for DWARF's numbers below register_count */
+        int pc, return_address;             /* DWARF's numbers for them */
+    } dwarf;
+    /* What the kernel pushes for a signal. Offsets count from sp once the handler has returned. */
+    struct {
+        uint64_t signal_number, registers;
+        hs_register_order order;
+    } signal_frame;
+
+    bool (*decode)(const hs_address_space *memory, hs_address pc, hs_instruction *instruction);
+    /* Does what an instruction does to the stack and the registers. Leaves the pc alone. */
+    void (*execute)(hs_emulator *emulator, const hs_instruction *instruction);
+    /* Does what a return does: the pc becomes the return address, or 0 if that is not known. */
+    void (*execute_return)(hs_emulator *emulator);
+
+    /* Whether eight bytes of code end with a call. */
+    bool (*ends_with_call)(uint64_t code);
+    /* Whether `pc` is in the code that a signal handler returns to. */
+    bool (*is_signal_return)(const hs_address_space *memory, hs_address pc);
+    /* Whether a system call has just returned 0, as clone does in the thread that it has made. */
+    bool (*is_new_thread)(const hs_address_space *memory, const hs_registers *registers);
+    /* The address that a function returns, if that is a constant and all that it does; or 0. */
+    hs_address (*find_constant_result)(const hs_address_space *memory, hs_address function);
 } hs_arch;
 
-extern const hs_arch hs_x86_64;
+static inline uint64_t hs_peek(const hs_address_space *memory, hs_address address, size_t size)
+{
+    return memory->read(memory->context, address, size);
+}
 
 static inline uint64_t hs_stack_pointer(const hs_arch *arch, const hs_registers *registers)
 {
     return registers->general[arch->stack_pointer];
+}
+
+static inline uint64_t hs_frame_pointer(const hs_arch *arch, const hs_registers *registers)
+{
+    return registers->general[arch->frame_pointer];
+}
+
+static inline bool hs_is_callee_saved(const hs_arch *arch, int number)
+{
+    return arch->callee_saved >> number & 1;
 }
 
 /* The other registers are 0: not known. */
@@ -32,6 +108,18 @@ static inline hs_registers hs_frame_registers(const hs_arch *arch, uint64_t pc, 
     hs_registers registers = {.pc = pc};
     registers.general[arch->stack_pointer] = sp;
     registers.general[arch->frame_pointer] = fp;
+    return registers;
+}
+
+/* `words` has the order's count of them. */
+static inline hs_registers hs_unpack_registers(const hs_arch *arch, const hs_register_order *order,
+                                               const uint64_t *words)
+{
+    hs_registers registers = {.pc = words[order->pc]};
+    for (int i = 0; i < arch->register_count; i++)
+        registers.general[i] = words[order->general[i]];
+    if (order->thread_pointer != HS_NO_REGISTER)
+        registers.thread_pointer = words[order->thread_pointer];
     return registers;
 }
 

@@ -1,24 +1,23 @@
 #include "query/native_run.h"
 
-#include "arch/x86_64/lookahead_x86_64.h"
+#include "hotspot/stack/code_regions.h"
 
-#define STRETCH_LIMIT 4096
+#define RUN_LIMIT 4096
 
 /* Assembly routines often lack unwind rules. Their own code then shows where they return to. */
 static hs_native_step step_by_code(hs_reader *reader, hs_native_position *position)
 {
-    hs_vm *vm = reader->vm;
-    hs_machine machine = {.pc = position->registers.pc};
-    memcpy(machine.general, position->registers.general, sizeof machine.general);
+    hs_memory *memory = &reader->vm->memory;
+    const hs_arch *arch = memory->target->arch;
+    hs_emulator ahead = hs_emulator_at(arch, hs_memory_address_space(memory), &position->registers);
     /* A thread that clone has only just made has no caller. */
-    if (!position->is_at_call && hs_is_newborn(vm, &machine))
+    if (!position->is_at_call && arch->is_new_thread(&ahead.memory, &ahead.registers))
         return HS_STEP_ROOT;
-    hs_landmark reached = hs_look_ahead(reader, NULL, &machine);
+    hs_landmark reached = hs_look_ahead_in_native_code(reader, &ahead);
     if (reached != HS_REACHED_SIGNAL_RETURN &&
-        (reached != HS_REACHED_RETURN || !hs_follows_call(vm, machine.pc)))
+        (reached != HS_REACHED_RETURN || !hs_follows_call(&ahead, ahead.registers.pc)))
         return HS_STEP_FAILED;
-    position->registers.pc = machine.pc;
-    memcpy(position->registers.general, machine.general, sizeof machine.general);
+    position->registers = ahead.registers;
     position->is_at_call = reached == HS_REACHED_RETURN;
     return HS_STEP_TAKEN;
 }
@@ -39,17 +38,20 @@ bool hs_unwind_native_run(hs_native *native, hs_reader *reader, hs_native_positi
                           hs_native_frames *frames)
 {
     hs_native_step step = HS_STEP_TAKEN;
-    for (int depth = 1; step < HS_STEP_ROOT; depth++) {
+    for (int depth = 1; step == HS_STEP_TAKEN || step == HS_STEP_SKIPPED; depth++) {
         if (hs_is_in_code_cache(reader, position->registers.pc))
             return true;
-        hs_native_frame frame = {hs_place_at(native, position->registers.pc, position->is_at_call),
-                                 *position};
+        hs_native_frame frame = {
+            .place = hs_place_at(native, position->registers.pc, position->is_at_call),
+            .position = *position,
+            .sp = hs_stack_pointer(native->memory->target->arch, &position->registers)};
         if (!frame.place || !HS_PUSH(&reader->scratch, *frames, frame))
             break;
-        step = depth < STRETCH_LIMIT ? take_step(native, reader, frame.place, position)
-                                     : HS_STEP_FAILED;
+        step =
+            depth < RUN_LIMIT ? take_step(native, reader, frame.place, position) : HS_STEP_FAILED;
         if (step == HS_STEP_SKIPPED || step == HS_STEP_FAILED)
-            HS_PUSH(&reader->scratch, *frames, (hs_native_frame){.position = frame.position});
+            HS_PUSH(&reader->scratch, *frames,
+                    (hs_native_frame){.position = frame.position, .sp = frame.sp});
     }
     return false;
 }
@@ -60,5 +62,5 @@ hs_frame hs_model_frame(const hs_native_frame *frame)
     return (hs_frame){.kind = HS_FRAME_NATIVE,
                       .routine = frame->place ? frame->place->routine : &gap,
                       .line = frame->place ? frame->place->line : HS_UNKNOWN,
-                      .sp = frame->position.registers.general[HS_RSP]};
+                      .sp = frame->sp};
 }

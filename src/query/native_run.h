@@ -8,6 +8,7 @@
 typedef struct {
     const hs_place *place; /* NULL where frames are missing */
     hs_native_position position;
+    hs_address sp;
 } hs_native_frame;
 
 typedef HS_LIST(hs_native_frame) hs_native_frames;

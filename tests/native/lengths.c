@@ -7,12 +7,12 @@
 int main(void)
 {
     for (char line[256]; fgets(line, sizeof line, stdin);) {
-        uint8_t bytes[2 * HS_LONGEST_INSTRUCTION] = {0};
+        uint8_t bytes[2 * HS_X86_LENGTH_LIMIT] = {0};
         char *next = line;
-        for (size_t i = 0; i < HS_LONGEST_INSTRUCTION; i++)
+        for (size_t i = 0; i < HS_X86_LENGTH_LIMIT; i++)
             bytes[i] = (uint8_t)strtoul(next, &next, 16);
-        hs_instruction instruction;
-        printf("%zu\n", hs_decode(bytes, sizeof bytes, &instruction) ? instruction.length : 0);
+        hs_x86_instruction instruction;
+        printf("%zu\n", hs_x86_decode(bytes, sizeof bytes, &instruction) ? instruction.length : 0);
     }
     return 0;
 }

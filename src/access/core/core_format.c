@@ -1,13 +1,13 @@
 #include "access/core/core_format.h"
 
 #include "access/elf/elf_notes.h"
+#include "arch/arch_list.h"
 #include "base/sort.h"
 #include "base/text.h"
 
 #include <elf.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/procfs.h>
 #include <unistd.h>
 
 #define SEGMENT_LIMIT ((uint64_t)1 << 22)
@@ -16,6 +16,20 @@
 #define OFFSET_LIMIT ((uint64_t)1 << 56)
 #define BATCH 512
 
+/* sys/procfs.h, as it is for 64-bit processes. Only the size of the registers differs among them.
+ */
+enum {
+    PRSTATUS_SIGNAL = 12,     /* pr_cursig, a short */
+    PRSTATUS_THREAD_ID = 32,  /* pr_pid */
+    PRSTATUS_REGISTERS = 112, /* pr_reg */
+    PRSTATUS_TAIL_SIZE = 8,   /* pr_fpvalid follows them, with padding */
+};
+enum { PRPSINFO_PID = 24, PRPSINFO_NAME = 40, PRPSINFO_SIZE = 136 };
+
+/* NT_FILE: a count and the page size; a start, an end and a page number for each file; the paths.
+ */
+enum { FILES_HEADER_SIZE = 16, FILE_ENTRY_SIZE = 24 };
+
 static const char write_again[] = "Copy it again, or take a new one with gcore.";
 
 static hs_error *damaged(const char *name, const char *fault)
@@ -23,18 +37,13 @@ static hs_error *damaged(const char *name, const char *fault)
     return hs_fail(HS_ERROR_BAD_INPUT, write_again, "the core %s is damaged: %s", name, fault);
 }
 
-static const char *machine_name(const Elf64_Ehdr *header)
+static const char *describe_other_file(const Elf64_Ehdr *header, size_t size)
 {
-    unsigned machine = header->e_ident[EI_DATA] == ELFDATA2MSB
-                           ? __builtin_bswap16(header->e_machine)
-                           : header->e_machine;
-    return machine == EM_AARCH64 ? "aarch64"
-           : machine == EM_386   ? "32-bit x86"
-           : machine == EM_ARM   ? "32-bit ARM"
-           : machine == EM_PPC64 ? "ppc64"
-           : machine == EM_S390  ? "s390"
-           : machine == EM_RISCV ? "RISC-V"
-                                 : "not x86-64";
+    static const char heap_dump[] = "JAVA PROFILE";
+    if (size == 0)
+        return "empty";
+    return memcmp(header->e_ident, heap_dump, strlen(heap_dump)) == 0 ? "a heap dump"
+                                                                      : "not in ELF format";
 }
 
 hs_error *hs_check_core_header(const char *name, const void *bytes, size_t size)
@@ -46,9 +55,7 @@ hs_error *hs_check_core_header(const char *name, const void *bytes, size_t size)
     memcpy(&header, bytes, size < sizeof header ? size : sizeof header);
     if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)
         return hs_fail(HS_ERROR_BAD_INPUT, usage, "%s is not a core file: it is %s", name,
-                       size == 0                                         ? "empty"
-                       : memcmp(header.e_ident, "JAVA PROFILE", 12) == 0 ? "a heap dump"
-                                                                         : "not in ELF format");
+                       describe_other_file(&header, size));
     if (size < sizeof header)
         return hs_fail(HS_ERROR_BAD_INPUT, write_again,
                        "the core %s is truncated: it ends within its header", name);
@@ -56,10 +63,11 @@ hs_error *hs_check_core_header(const char *name, const void *bytes, size_t size)
     if ((is_swapped ? __builtin_bswap16(header.e_type) : header.e_type) != ET_CORE)
         return hs_fail(HS_ERROR_BAD_INPUT, usage,
                        "%s is not a core file: it is a program or a library", name);
-    if (is_swapped || header.e_machine != EM_X86_64 || header.e_ident[EI_CLASS] != ELFCLASS64)
-        return hs_fail(HS_ERROR_UNSUPPORTED,
-                       "Only x86-64 can be read. Use jhsdb on a machine of that kind.",
-                       "the core %s is of another architecture (%s)", name, machine_name(&header));
+    if (!hs_arch_of_elf(&header))
+        return hs_advise(
+            hs_fail(HS_ERROR_UNSUPPORTED, NULL, "the core %s is of another architecture (%s)", name,
+                    hs_foreign_arch_name(&header)),
+            "Only %s can be read. Use jhsdb on a machine of that kind.", hs_arch_names);
     if (header.e_phentsize != sizeof(Elf64_Phdr) || !header.e_phnum ||
         header.e_phoff > OFFSET_LIMIT)
         return damaged(name, "its header describes no valid table of segments");
@@ -78,30 +86,38 @@ static bool dumps_core(int signal)
            signal == SIGSYS || signal == SIGTRAP;
 }
 
-/* The thread that got the signal comes first. */
-static void take_thread(hs_target *target, hs_cursor *content)
+static int64_t signed_at(const hs_cursor *content, size_t offset, size_t size)
 {
-    struct elf_prstatus status;
-    struct user_regs_struct registers;
-    if (content->size < sizeof status)
+    hs_cursor field = hs_cursor_at(content->data, content->size, offset);
+    return hs_cursor_signed(&field, size);
+}
+
+/* The thread that got the signal comes first. */
+static void take_thread(hs_target *target, const hs_cursor *content)
+{
+    const hs_register_order *order = &target->arch->kernel_order;
+    uint64_t words[HS_REGISTER_BLOCK_LIMIT];
+    size_t size = order->word_count * sizeof *words;
+    if (content->size < PRSTATUS_REGISTERS + size + PRSTATUS_TAIL_SIZE)
         return;
-    memcpy(&status, content->data, sizeof status);
-    memcpy(&registers, status.pr_reg, sizeof registers);
-    hs_os_thread thread = {
-        .id = status.pr_pid,
-        .inner_id = status.pr_pid,
-        .has_registers = true,
-        .registers = hs_registers_from_kernel(&registers),
-        .signal = !target->threads.count && dumps_core(status.pr_cursig) ? status.pr_cursig : 0};
+    memcpy(words, content->data + PRSTATUS_REGISTERS, size);
+    pid_t id = (pid_t)signed_at(content, PRSTATUS_THREAD_ID, 4);
+    int signal = (int)signed_at(content, PRSTATUS_SIGNAL, 2);
+    hs_os_thread thread = {.id = id,
+                           .inner_id = id,
+                           .has_registers = true,
+                           .registers = hs_unpack_registers(target->arch, order, words),
+                           .signal = !target->threads.count && dumps_core(signal) ? signal : 0};
     HS_PUSH(&target->arena, target->threads, thread);
 }
 
 static void take_files(hs_target *target, hs_cursor *content, hs_core_layout *layout)
 {
     uint64_t count = hs_cursor_unsigned(content, 8), page_size = hs_cursor_unsigned(content, 8);
-    if (count > content->size / 24)
+    if (count > content->size / FILE_ENTRY_SIZE)
         return;
-    hs_cursor names = hs_cursor_at(content->data, content->size, 16 + 24 * count);
+    hs_cursor names =
+        hs_cursor_at(content->data, content->size, FILES_HEADER_SIZE + FILE_ENTRY_SIZE * count);
     for (const char *previous = ""; count-- > 0;) {
         hs_mapping file = {.start = hs_cursor_unsigned(content, 8), .readable = true};
         file.end = hs_cursor_unsigned(content, 8);
@@ -126,11 +142,9 @@ static void take_note(hs_target *target, hs_elf_note *note, hs_core_layout *layo
         take_thread(target, content);
     } else if (note->type == NT_FILE) {
         take_files(target, content, layout);
-    } else if (note->type == NT_PRPSINFO && content->size >= sizeof(struct elf_prpsinfo)) {
-        struct elf_prpsinfo process;
-        memcpy(&process, content->data, sizeof process);
-        layout->pid = process.pr_pid;
-        memcpy(layout->name, process.pr_fname, sizeof layout->name - 1);
+    } else if (note->type == NT_PRPSINFO && content->size >= PRPSINFO_SIZE) {
+        layout->pid = signed_at(content, PRPSINFO_PID, 4);
+        memcpy(layout->name, content->data + PRPSINFO_NAME, sizeof layout->name - 1);
     } else if (note->type == NT_AUXV) {
         while (!content->failed) {
             uint64_t key = hs_cursor_unsigned(content, 8), value = hs_cursor_unsigned(content, 8);
@@ -194,6 +208,7 @@ hs_error *hs_read_core_layout(int fd, uint64_t size, const char *name, hs_target
     *layout = (hs_core_layout){.pid = -1};
     ssize_t got = pread(fd, &header, sizeof header, 0);
     HS_TRY(hs_check_core_header(name, &header, got < 0 ? 0 : (size_t)got));
+    target->arch = hs_arch_of_elf(&header);
     uint64_t count = count_segments(fd, &header), budget = NOTES_LIMIT;
     if (count > SEGMENT_LIMIT)
         return damaged(name, "it claims more segments than a process can have");

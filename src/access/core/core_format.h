@@ -21,7 +21,7 @@ typedef struct {
 
 /* Looks at the first bytes only. `name` is for messages. */
 hs_error *hs_check_core_header(const char *name, const void *bytes, size_t size);
-/* Reads the layout into the target's arena, and gives the target its threads. */
+/* Reads the layout into the target's arena, and gives the target its processor and threads. */
 hs_error *hs_read_core_layout(int fd, uint64_t size, const char *name, hs_target *target,
                               hs_core_layout *layout);
 const hs_core_segment *hs_core_segment_at(const hs_core_layout *layout, hs_address address);

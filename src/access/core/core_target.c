@@ -141,7 +141,6 @@ hs_error *hs_core_open(const char *path, const hs_core_options *options, hs_targ
     hs_arena *arena = &(*target = &core->base)->arena;
     core->fd = -1;
     core->base.operations = &operations;
-    core->base.arch = &hs_x86_64;
     core->base.description = hs_arena_format(arena, "the process in the core %s", path);
     HS_TRY(hs_core_files_open(options, &core->files));
     struct stat status;

@@ -80,12 +80,13 @@ void hs_remote_read_registers(hs_target *target, hs_address id_address, hs_os_th
     hs_put_big_endian(arguments, 8, id_address);
     hs_rmi_call(&remote->rmi, HS_BY_HASH, HS_GET_REGISTERS, arguments, sizeof arguments);
     const hs_buffer *array = &remote->rmi.reply.array;
-    uint64_t values[HS_DEBUGGER_REGISTER_COUNT];
-    if (!answer(remote, true) || array->length < sizeof values)
+    const hs_register_order *order = &target->arch->debug_server_order;
+    uint64_t words[HS_REGISTER_BLOCK_LIMIT];
+    if (!answer(remote, true) || array->length < order->word_count * sizeof *words)
         return;
-    for (size_t i = 0; i < HS_COUNT(values); i++)
-        values[i] = hs_big_endian(array->data + 8 * i, 8);
-    thread->registers = hs_registers_from_debugger(values);
+    for (size_t i = 0; i < order->word_count; i++)
+        words[i] = hs_big_endian(array->data + 8 * i, 8);
+    thread->registers = hs_unpack_registers(target->arch, order, words);
     thread->has_registers = thread->registers.pc;
 }
 
@@ -128,10 +129,9 @@ hs_error *hs_remote_open(const char *address, int64_t timeout, hs_target **targe
         return hs_out_of_memory();
     *target = &remote->base;
     remote->base.operations = &operations;
-    remote->base.arch = &hs_x86_64;
     remote->base.description =
         hs_arena_format(&remote->base.arena, "the process behind %s", endpoint.text);
     remote->rmi.fd = -1;
     remote->rmi.timeout = timeout;
-    return hs_find_debugger(&remote->rmi, &endpoint);
+    return hs_find_debugger(&remote->rmi, &endpoint, &remote->base.arch);
 }

@@ -1,5 +1,6 @@
 #include "access/debugd/registry.h"
 
+#include "arch/arch_list.h"
 #include "base/cursor.h"
 #include "base/text.h"
 
@@ -67,7 +68,7 @@ static hs_error *look_up(hs_rmi *rmi, const char *name, hs_endpoint *advertised)
     return NULL;
 }
 
-static hs_error *greet_debugger(hs_rmi *rmi)
+static hs_error *greet_debugger(hs_rmi *rmi, const hs_arch **arch)
 {
     hs_rmi_call(rmi, HS_BY_HASH, HS_GET_CPU, NULL, 0);
     HS_TRY(hs_rmi_answer(rmi, true));
@@ -76,38 +77,40 @@ static hs_error *greet_debugger(hs_rmi *rmi)
         return hs_fail(HS_ERROR_PROTOCOL,
                        "Its server may have ended, and left its name in the registry.",
                        "no debugger answers at %s: %s", rmi->endpoint.text, rmi->reply.class_name);
-    if (!hs_equal(answer, "amd64") && !hs_equal(answer, "x86_64"))
-        return hs_fail(HS_ERROR_UNSUPPORTED, "Only x86-64 can be read.",
-                       "the JVM behind %s is of another architecture (%s)", rmi->endpoint.text,
-                       answer);
+    *arch = hs_arch_named(answer);
+    if (!*arch)
+        return hs_advise(hs_fail(HS_ERROR_UNSUPPORTED, NULL,
+                                 "the JVM behind %s is of another architecture (%s)",
+                                 rmi->endpoint.text, answer),
+                         "Only %s can be read.", hs_arch_names);
     return NULL;
 }
 
-static hs_error *try_endpoint(hs_rmi *rmi, const hs_endpoint *endpoint)
+static hs_error *try_endpoint(hs_rmi *rmi, const hs_endpoint *endpoint, const hs_arch **arch)
 {
     HS_TRY(hs_rmi_connect(rmi, endpoint));
-    return greet_debugger(rmi);
+    return greet_debugger(rmi, arch);
 }
 
 /* The stub names the address that the server believes it has. Behind NAT or a tunnel that leads
  * nowhere, so the user's own address is tried first: with its port, then with the stub's. */
-hs_error *hs_find_debugger(hs_rmi *rmi, const hs_endpoint *endpoint)
+hs_error *hs_find_debugger(hs_rmi *rmi, const hs_endpoint *endpoint, const hs_arch **arch)
 {
     char name[sizeof endpoint->name + sizeof endpoint->id + 1];
     hs_endpoint advertised = {0}, beside = *endpoint;
     HS_TRY(hs_rmi_connect(rmi, endpoint));
     HS_TRY(choose_name(rmi, endpoint, name, sizeof name));
     HS_TRY(look_up(rmi, name, &advertised));
-    hs_error *error = greet_debugger(rmi);
+    hs_error *error = greet_debugger(rmi, arch);
     if (!error || !rmi->has_thrown || rmi->failure)
         return error;
     hs_error_free(error);
     hs_set_endpoint(&beside, endpoint->host, advertised.port);
-    error = try_endpoint(rmi, &beside);
+    error = try_endpoint(rmi, &beside, arch);
     if (!error || hs_error_get_code(error) != HS_ERROR_UNREACHABLE)
         return error;
     if (!hs_equal(advertised.host, endpoint->host) &&
-        hs_succeeded(try_endpoint(rmi, &advertised))) {
+        hs_succeeded(try_endpoint(rmi, &advertised, arch))) {
         hs_error_free(error);
         return NULL;
     }

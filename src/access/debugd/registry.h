@@ -3,9 +3,10 @@
 #define HS_ACCESS_DEBUGD_REGISTRY_H
 
 #include "access/debugd/rmi.h"
+#include "arch/arch.h"
 
-/* Leaves `rmi` connected to the debugger of an x86-64 JVM. */
-hs_error *hs_find_debugger(hs_rmi *rmi, const hs_endpoint *endpoint);
+/* Leaves `rmi` connected to the debugger of a JVM whose processor is known. */
+hs_error *hs_find_debugger(hs_rmi *rmi, const hs_endpoint *endpoint, const hs_arch **arch);
 
 /* A method is called by a hash: the first eight bytes, little-endian, of the SHA-1 of its name and
  * descriptor with their length in front. */

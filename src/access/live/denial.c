@@ -79,7 +79,7 @@ hs_error *hs_explain_denial(const hs_process *process, const char *verb, int num
 bool hs_is_ptrace_filtered(void)
 {
     /* We do not trace ourselves, so a call that gets through finds no such process. */
-    return ptrace(PTRACE_GETREGS, getpid(), NULL, NULL) != 0 && errno != ESRCH;
+    return ptrace(PTRACE_GETREGSET, getpid(), NULL, NULL) != 0 && errno != ESRCH;
 }
 
 static hs_status status_of_thread(const hs_process *process, pid_t id)

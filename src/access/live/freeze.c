@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/sort.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
@@ -14,6 +15,7 @@
 #include <sys/ptrace.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -34,7 +36,7 @@ static void *run_job(void *argument)
 {
     const job *given = argument;
     prctl(PR_SET_NAME, HS_TRACER_NAME);
-    prctl(PR_SET_TIMERSLACK, 1); /* a short sleep must not be stretched */
+    prctl(PR_SET_TIMERSLACK, 1); /* a short sleep must stay short */
     return given->work(given->context);
 }
 
@@ -63,7 +65,8 @@ hs_error *hs_run_as_tracer(hs_tracer_work *work, void *context)
 
 static long trace(int request, pid_t id, uintptr_t data)
 {
-    return syscall(SYS_ptrace, request, id, 0, data);
+    uintptr_t register_set = request == PTRACE_GETREGSET ? NT_PRSTATUS : 0;
+    return syscall(SYS_ptrace, request, id, register_set, data);
 }
 
 static hs_os_thread *thread_of(const hs_freeze *freeze, const hs_tracee *tracee)
@@ -128,9 +131,12 @@ static bool has_exited(const hs_tracee *tracee)
 static void poll_stop(hs_freeze *freeze, hs_tracee *tracee)
 {
     siginfo_t event;
-    struct user_regs_struct registers;
+    const hs_arch *arch = freeze->target->arch;
+    uint64_t words[HS_REGISTER_BLOCK_LIMIT];
+    size_t size = arch->kernel_order.word_count * sizeof *words;
+    struct iovec block = {words, size};
     if (!request(freeze, tracee, PTRACE_GETSIGINFO, &event) ||
-        !request(freeze, tracee, PTRACE_GETREGS, &registers)) {
+        !request(freeze, tracee, PTRACE_GETREGSET, &block)) {
         if (has_exited(tracee))
             mark_gone(freeze, tracee);
         return;
@@ -139,8 +145,11 @@ static void poll_stop(hs_freeze *freeze, hs_tracee *tracee)
     tracee->state = HS_TRACE_STOPPED;
     tracee->signal = is_event ? 0 : event.si_signo;
     tracee->was_held = is_event && event.si_signo != SIGTRAP;
-    thread_of(freeze, tracee)->registers = hs_registers_from_kernel(&registers);
-    thread_of(freeze, tracee)->has_registers = true;
+    /* The kernel gives a shorter block for a thread that runs 32-bit code. */
+    hs_os_thread *thread = thread_of(freeze, tracee);
+    thread->has_registers = block.iov_len == size;
+    if (thread->has_registers)
+        thread->registers = hs_unpack_registers(arch, &arch->kernel_order, words);
 }
 
 /* False while it is still worth waiting for. */
@@ -154,7 +163,7 @@ static bool is_settled(hs_freeze *freeze, hs_tracee *tracee, int64_t waited)
     if (state == 'Z')
         mark_gone(freeze, tracee);
     else if (state == 'D')
-        hs_live_peek_registers(freeze->process, thread_of(freeze, tracee));
+        hs_live_peek_registers(freeze->process, freeze->target->arch, thread_of(freeze, tracee));
     if (state != 'Z' && (state == 'D' || waited > LONGEST_STOP_TIME))
         tracee->state = HS_TRACE_STUCK;
     return tracee->state != HS_TRACE_STOPPING;
@@ -190,7 +199,7 @@ static bool may_have_new_threads(const hs_freeze *freeze)
 {
     size_t count = 0;
     HS_EACH (tracee, freeze->tracees)
-        count += tracee->state > HS_TRACE_EXITED;
+        count += tracee->state != HS_TRACE_GONE && tracee->state != HS_TRACE_EXITED;
     struct stat status;
     return fstatat(freeze->process->directory, "task", &status, 0) != 0 ||
            status.st_nlink != count + 2;

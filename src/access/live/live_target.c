@@ -2,6 +2,7 @@
 
 #include "access/elf/library_identity.h"
 #include "access/live/denial.h"
+#include "arch/arch_list.h"
 #include "base/text.h"
 #include "proc/as_user.h"
 #include "proc/inner_ids.h"
@@ -13,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/uio.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #define BATCH_LIMIT 1024 /* the kernel's, for one process_vm_readv */
@@ -86,6 +88,35 @@ static void close_live(hs_target *target)
     free(target);
 }
 
+/* The lowest ELF file in memory is the program or one of its libraries. Its header is read there,
+ * because we may have no right to read the file. */
+static bool read_program_header(hs_target *target, uint8_t header[HS_ELF_MACHINE_END])
+{
+    HS_EACH (mapping, target->mappings)
+        if (*mapping->path == '/' && mapping->file_offset == 0 && mapping->readable &&
+            hs_target_read(target, mapping->start, header, HS_ELF_MACHINE_END) &&
+            memcmp(header, ELFMAG, SELFMAG) == 0)
+            return true;
+    return false;
+}
+
+/* A process that shows no header, as when it is exiting, is taken to be of its kernel's kind. */
+static hs_error *find_arch(hs_target *target)
+{
+    uint8_t header[HS_ELF_MACHINE_END];
+    struct utsname kernel = {0};
+    bool has_header = read_program_header(target, header);
+    if (!has_header)
+        uname(&kernel);
+    target->arch = has_header ? hs_arch_of_elf(header) : hs_arch_named(kernel.machine);
+    if (target->arch)
+        return NULL;
+    return hs_advise(hs_fail(HS_ERROR_UNSUPPORTED, NULL, "%s is of another architecture (%s)",
+                             target->description,
+                             has_header ? hs_foreign_arch_name(header) : kernel.machine),
+                     "Only %s can be read from outside.", hs_arch_names);
+}
+
 hs_error *hs_live_open(const hs_process *process, hs_target **target)
 {
     static const hs_target_operations operations = {
@@ -95,7 +126,6 @@ hs_error *hs_live_open(const hs_process *process, hs_target **target)
         return hs_out_of_memory();
     *target = &live->base;
     live->base.operations = &operations;
-    live->base.arch = &hs_x86_64;
     live->base.description = hs_arena_format(&live->base.arena, "process %d", process->pid);
     live->process = process;
     live->id = process->view_id;
@@ -111,7 +141,10 @@ hs_error *hs_live_open(const hs_process *process, hs_target **target)
     char byte;
     struct iovec local = {&byte, 1}, remote = {NULL, 1};
     live->can_batch = process_vm_readv(live->id, &local, 1, &remote, 1, 0) < 0 && errno == EFAULT;
-    return NULL;
+    hs_error *error = find_arch(*target);
+    if (error)
+        hs_target_close(target);
+    return error;
 }
 
 static bool read_task_file(const hs_process *process, pid_t id, const char *name, char *text,
@@ -133,7 +166,7 @@ char hs_live_thread_state(const hs_process *process, pid_t id)
     return (char)(*state == 'X' ? 'Z' : *state);
 }
 
-void hs_live_peek_registers(const hs_process *process, hs_os_thread *thread)
+void hs_live_peek_registers(const hs_process *process, const hs_arch *arch, hs_os_thread *thread)
 {
     char text[256];
     char *pc = read_task_file(process, thread->id, "syscall", text, sizeof text)
@@ -144,7 +177,7 @@ void hs_live_peek_registers(const hs_process *process, hs_os_thread *thread)
     const char *sp = pc ? strrchr(text, ' ') : NULL;
     if ((thread->has_registers = sp))
         thread->registers =
-            (hs_registers){.pc = strtoull(pc, NULL, 16), .general[HS_RSP] = strtoull(sp, NULL, 16)};
+            hs_frame_registers(arch, strtoull(pc, NULL, 16), strtoull(sp, NULL, 16), 0);
 }
 
 int64_t hs_live_exact_thread_time(const hs_process *process, pid_t id)

@@ -16,7 +16,7 @@ char hs_live_thread_state(const hs_process *process, pid_t id);
 int64_t hs_live_thread_time(const hs_process *process, pid_t id);
 int64_t hs_live_exact_thread_time(const hs_process *process, pid_t id);
 /* Reads the pc and stack pointer of a thread that is in the kernel, without stopping it. */
-void hs_live_peek_registers(const hs_process *process, hs_os_thread *thread);
+void hs_live_peek_registers(const hs_process *process, const hs_arch *arch, hs_os_thread *thread);
 
 /* Nanoseconds for which it was ready to run but had no processor; 0 if the kernel does not say. */
 int64_t hs_live_thread_delay(const hs_process *process, pid_t id);

@@ -1,5 +1,7 @@
 #include "hotspot/stack/java_stack.h"
 
+#include "hotspot/stack/running.h"
+
 #define ENTRY_LIMIT 1000
 #define SEARCH_LIMIT ((uint64_t)1 << 20)
 
@@ -23,16 +25,17 @@ hs_stack_end hs_walk_carrier(hs_walk *walk, const hs_java_thread *thread)
     return hs_walk_from(walk, hs_position_below_entry(walk->reader, thread->virtual_entry));
 }
 
-static bool has_called_java(hs_reader *reader, const hs_java_thread *thread,
-                            const hs_registers *registers)
+/* Whether an entry frame lies above `sp`. */
+static bool has_called_java(const hs_walk *walk, hs_address sp)
 {
-    hs_address sp = registers->general[HS_RSP];
+    hs_reader *reader = walk->reader;
+    const hs_java_thread *thread = walk->thread;
     for (hs_address at = sp; hs_is_on_stack(thread, at) && at - sp < SEARCH_LIMIT; at += 8) {
         if (hs_word(reader->vm, at) != reader->call_stub_return)
             continue;
         /* It could be a leftover, unless the frame there has a call wrapper further up. */
-        hs_address wrapper = hs_word(reader->vm, hs_word(reader->vm, at - 8) +
-                                                     8 * reader->layout->call_wrapper_slot);
+        hs_address fp = hs_word(reader->vm, hs_words_from(at, -walk->cpu->return_address_offset));
+        hs_address wrapper = hs_word(reader->vm, fp + 8 * reader->layout->call_wrapper_slot);
         if (wrapper > at && hs_is_on_stack(thread, wrapper) &&
             hs_word(reader->vm, wrapper) == thread->address)
             return true;
@@ -56,7 +59,7 @@ static hs_stack_end walk_innermost(hs_walk *walk, const hs_java_thread *thread)
     /* The VM is without its anchor for a moment when a call into Java returns. */
     if (thread->state != layout->state_in_java) {
         if (thread->state != layout->state_in_vm || !registers ||
-            !has_called_java(reader, thread, registers))
+            !has_called_java(walk, hs_stack_pointer(walk->cpu->arch, registers)))
             return HS_END_ROOT;
         return hs_walk_running(walk, registers);
     }
@@ -65,7 +68,7 @@ static hs_stack_end walk_innermost(hs_walk *walk, const hs_java_thread *thread)
     if (hs_get(reader->vm, thread->address, layout->thread_deoptimizing))
         return HS_END_DEOPTIMIZING;
     /* An anchor is set a little before the thread leaves Java, and cleared a little after. */
-    if (anchor.sp && registers->general[HS_RSP] < anchor.sp) {
+    if (anchor.sp && hs_stack_pointer(walk->cpu->arch, registers) < anchor.sp) {
         hs_walk before = *walk;
         hs_stack_end end = hs_walk_from(walk, anchor);
         if (!hs_end_is_failure(end))

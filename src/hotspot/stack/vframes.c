@@ -1,11 +1,11 @@
 #include "hotspot/stack/vframes.h"
 
 #include "base/text.h"
-#include "hotspot/code/surroundings.h"
 #include "hotspot/heap/monitors.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/stack/running_frame.h"
 #include "hotspot/stack/slots.h"
+#include "hotspot/stack/surroundings.h"
 
 #define FRAME_LOCK_LIMIT 1024
 #define SHARED_STACK_LIMIT 65536
@@ -56,8 +56,9 @@ static void add_monitor(lock_list *list, hs_address object)
 static void add_interpreted_monitors(lock_list *list)
 {
     hs_vm *vm = list->reader->vm;
-    hs_address fp = list->frame->at.fp, oldest = fp - vm->unlisted.monitors_slot;
-    hs_address entry = hs_frame_pointer_slot(vm, fp, vm->unlisted.monitors_slot);
+    int top_slot = list->walk->interpreter->monitor_block_top;
+    hs_address fp = list->frame->at.fp, oldest = hs_words_from(fp, top_slot);
+    hs_address entry = hs_interpreter_stack_slot(vm, fp, top_slot);
     if (oldest - entry > FRAME_LOCK_LIMIT * vm->layout.basic_object_lock_size) {
         list->reader->unresolved += !list->frame->is_approximate;
         return;
@@ -130,7 +131,8 @@ static void add_object_wait(lock_list *list, const hs_thread *model)
         object = hs_monitor_object(list->reader, list->walk->thread->waiting_monitor);
     } else {
         object = hs_load_frame_slot(
-            list->walk, frame, hs_frame_pointer_slot(vm, frame->at.fp, vm->unlisted.locals_slot));
+            list->walk, frame,
+            hs_interpreter_stack_slot(vm, frame->at.fp, list->walk->interpreter->locals));
         if (vm->unlisted.marks_relock_on_wait && model->state && hs_equal(model->state, "BLOCKED"))
             role = HS_LOCK_RELOCKING;
     }

@@ -4,6 +4,7 @@
 
 #include "hotspot/vm/reader.h"
 
+/* Where a frame is, and where its code stands. */
 typedef struct {
     hs_address pc, sp, fp;
 } hs_position;
@@ -33,9 +34,9 @@ static inline bool hs_is_on_stack(const hs_java_thread *thread, hs_address addre
 static inline const hs_registers *hs_java_registers(const hs_java_thread *thread)
 {
     const hs_os_thread *os = thread->os;
-    return !os || !os->has_registers ? NULL
-           : os->interrupted.pc      ? &os->interrupted
-                                     : &os->registers;
+    if (!os || !os->has_registers)
+        return NULL;
+    return os->interrupted.pc ? &os->interrupted : &os->registers;
 }
 
 #endif

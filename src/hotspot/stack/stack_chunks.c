@@ -1,9 +1,21 @@
-/* The frames that a continuation keeps in the heap, in a chain of stack chunks. */
+/* A StackChunk is a Java object whose fields are followed by a piece of stack
+ * (instanceStackChunkKlass.hpp). Its fields count words from the start of that piece:
+ *
+ *     size      the end
+ *               the stack arguments of the oldest frame
+ *     bottom    older JDKs have the size of those arguments instead
+ *               frames, as they would lie on a stack
+ *     sp        the newest frame; its pc and fp are below it, as if it had made a call
+ *     0
+ *
+ * The collector moves it, so what points into an interpreted frame is relative to that frame. */
+#include "hotspot/stack/stack_chunks.h"
+
 #include "hotspot/heap/objects.h"
-#include "hotspot/stack/walk.h"
 
 #define CHUNK_LIMIT 100000
-#define HAS_BITMAP 16
+/* stackChunkOop.hpp. With the bitmap, the collector also compresses the chunk's oops. */
+#define FLAG_HAS_BITMAP (1 << 4)
 
 #define CHUNK "jdk.internal.vm.StackChunk"
 
@@ -14,42 +26,44 @@ static const hs_java_field tail = HS_FIELD("jdk.internal.vm.Continuation", "tail
                            argument_size = HS_OPTIONAL_FIELD(CHUNK, "argsize"),
                            chunk_flags = HS_FIELD(CHUNK, "flags");
 
-/* Within a chunk, links to interpreted frames are relative. */
-static hs_position position_at(hs_reader *reader, hs_address sp)
+/* The link to an interpreted frame is a count of words from the link itself. */
+static hs_position position_at(const hs_walk *walk, hs_address sp)
 {
-    hs_position at = {hs_word(reader->vm, sp - 8), sp, hs_word(reader->vm, sp - 16)};
-    if (hs_is_in_interpreter(reader, at.pc))
-        at.fp = sp - 16 + 8 * at.fp;
+    hs_address link = hs_link_below(walk->cpu, sp);
+    hs_position at = hs_sender_at(walk->reader->vm, walk->cpu, link);
+    if (hs_is_in_interpreter(walk->reader, at.pc))
+        at.fp = link + 8 * at.fp;
     return at;
 }
 
+/* As StackChunkFrameStream::next. A frame's pc is found from `sp`, and its contents from its
+ * unextended sp; they differ where an interpreted callee has put its locals in between. */
 static hs_stack_end walk_frames(hs_walk *walk, hs_physical_frame frame, hs_address sp,
                                 hs_address end)
 {
-    hs_reader *reader = walk->reader;
-    hs_vm *vm = reader->vm;
-    for (hs_address own_sp = sp; sp < end;) {
-        frame.at = position_at(reader, sp);
-        frame.at.sp = own_sp;
-        bool is_interpreted = hs_is_in_interpreter(reader, frame.at.pc);
+    hs_vm *vm = walk->reader->vm;
+    for (hs_address unextended_sp = sp; sp < end;) {
+        frame.at = position_at(walk, sp);
+        frame.at.sp = unextended_sp;
+        bool is_interpreted = hs_is_in_interpreter(walk->reader, frame.at.pc);
         if (is_interpreted && (frame.at.fp < sp || frame.at.fp >= end))
             return HS_END_BAD_FRAME;
-        frame.site = hs_site_of(reader, frame.at);
-        const hs_blob *blob = frame.site ? frame.site->blob : NULL;
-        if (!frame.site || (blob && (!blob->frame_size || (blob->method && !frame.site->is_exact))))
+        frame.site = hs_site_of(walk, frame.at);
+        if (!frame.site || (frame.site->blob && !hs_has_complete_frame(frame.site)))
             return HS_END_BAD_FRAME;
         if (!hs_add_frame(walk, frame))
             return HS_END_DEPTH_LIMIT;
         hs_address before = sp;
-        if (blob) {
-            own_sp = sp = own_sp + blob->frame_size;
-            if (sp >= end - 16)
+        if (frame.site->blob) {
+            unextended_sp = sp = unextended_sp + frame.site->blob->frame_size;
+            if (sp >= hs_link_below(walk->cpu, end))
                 break;
         } else {
-            if (hs_frame_pointer_slot(vm, frame.at.fp, vm->unlisted.locals_slot) + 8 >= end)
+            if (hs_interpreter_stack_slot(vm, frame.at.fp, walk->interpreter->locals) + 8 >= end)
                 break;
-            sp = frame.at.fp + 16;
-            own_sp = hs_frame_pointer_slot(vm, frame.at.fp, HS_SENDER_SP_SLOT);
+            sp = hs_words_from(frame.at.fp, walk->cpu->sender_sp_offset);
+            unextended_sp =
+                hs_interpreter_stack_slot(vm, frame.at.fp, walk->interpreter->sender_sp);
         }
         if (sp <= before)
             return HS_END_BAD_FRAME;
@@ -71,7 +85,7 @@ static hs_stack_end walk_chunk(hs_walk *walk, hs_address chunk)
     hs_physical_frame frame = {
         .chunk_end = start + 8 * (uint64_t)size,
         .has_narrow_slots = reader->heap.compressed_oops &&
-                            hs_integer_field(reader, chunk, &chunk_flags, 1, 0) & HAS_BITMAP};
+                            hs_integer_field(reader, chunk, &chunk_flags, 1, 0) & FLAG_HAS_BITMAP};
     return sp >= bottom
                ? HS_END_ROOT
                : walk_frames(walk, frame, start + 8 * (uint64_t)sp, start + 8 * (uint64_t)bottom);

@@ -22,15 +22,17 @@ hs_address hs_load_frame_slot(const hs_walk *walk, const hs_physical_frame *fram
     return resolve(walk, frame, hs_word(walk->reader->vm, slot), false);
 }
 
-/* Java code keeps only rbp across a call. A stub that needs more says where it put them. */
+/* Java code keeps only the frame pointer across a call. A stub that needs more says where it put
+ * them. */
 static uint64_t read_register(const hs_walk *walk, const hs_physical_frame *frame,
                               uint64_t vm_register)
 {
-    uint64_t number = vm_register / 2;
-    if (number == HS_RBP)
+    const hs_arch *arch = walk->cpu->arch;
+    uint64_t number = vm_register / walk->cpu->vm_regs_per_register;
+    if (number == (uint64_t)arch->frame_pointer)
         return frame->at.fp;
     if (frame == walk->frames.items)
-        return frame->is_approximate && number < HS_REGISTER_COUNT
+        return frame->is_approximate && number < (uint64_t)arch->register_count
                    ? hs_java_registers(walk->thread)->general[number]
                    : 0;
     const hs_physical_frame *callee = frame - 1;

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "hotspot/threads/platform_threads.h"
 
-#define THREAD_RECORD_SIZE 2304 /* glibc's struct pthread */
+#define PTHREAD_REACH 2304 /* about the size of glibc's struct pthread */
 #define VTABLE_SLOTS 48
 #define NAME_SIZE 96
 
@@ -14,15 +14,16 @@ static bool owns_stack(hs_vm *vm, hs_address thread, hs_address sp)
     return used <= size && size < UINT32_MAX;
 }
 
-/* The VM exports no list of these threads, but the C library keeps each one's start argument. */
+/* The VM exports no list of these threads, but the C library keeps each one's start argument in its
+ * struct pthread, and os_linux.cpp, os::create_thread, passes the Thread for that. */
 static hs_address find_vm_thread(hs_vm *vm, const hs_os_thread *os)
 {
-    hs_address record = os->registers.thread_pointer;
-    for (uint64_t offset = 0; record && offset < THREAD_RECORD_SIZE; offset += 8) {
-        hs_address candidate = hs_word(vm, record + offset);
+    hs_address pthread = os->registers.thread_pointer;
+    for (uint64_t offset = 0; pthread && offset < PTHREAD_REACH; offset += 8) {
+        hs_address candidate = hs_word(vm, pthread + offset);
         if (candidate > HS_PAGE_SIZE && candidate % 8 == 0 &&
-            hs_pthread_of(vm, candidate) == record &&
-            owns_stack(vm, candidate, os->registers.general[HS_RSP]))
+            hs_pthread_of(vm, candidate) == pthread &&
+            owns_stack(vm, candidate, hs_stack_pointer(vm->memory.target->arch, &os->registers)))
             return candidate;
     }
     return 0;
@@ -37,17 +38,15 @@ static bool read_name(hs_vm *vm, hs_address address, char name[NAME_SIZE])
     return strlen(name) > 3;
 }
 
-/* The periodic task thread stores no name. A virtual function returns it: lea rax, [rip+d32] */
+/* nonJavaThread.hpp: the WatcherThread stores no name. Its virtual name() returns a constant. */
 static bool read_constant_name(hs_vm *vm, hs_address thread, char name[NAME_SIZE])
 {
+    hs_address_space memory = hs_memory_address_space(&vm->memory);
     for (uint64_t slot = 0; slot < VTABLE_SLOTS; slot++) {
-        hs_address code = hs_word(vm, hs_word(vm, thread) + 8 * slot);
-        for (hs_address at = code; at <= code + 8; at++)
-            if (hs_vm_read(vm, at, 3) == 0x058d48 &&
-                read_name(vm, at + 7 + (uint64_t)hs_sign_extend(hs_vm_read(vm, at + 3, 4), 4),
-                          name) &&
-                hs_after(name, "VM Periodic"))
-                return true;
+        hs_address function = hs_word(vm, hs_word(vm, thread) + 8 * slot);
+        hs_address text = vm->memory.target->arch->find_constant_result(&memory, function);
+        if (text && read_name(vm, text, name) && hs_after(name, "VM Periodic"))
+            return true;
     }
     return false;
 }
@@ -59,7 +58,7 @@ static const char *vm_name(hs_vm *vm, const hs_os_thread *os, hs_address address
     if (address && (read_name(vm, hs_get(vm, address, vm->layout.thread_name), name) ||
                     read_constant_name(vm, address, name)))
         return name;
-    /* Without a record to go by, the system's name for it has to do. */
+    /* Without its Thread to go by, the system's name for it has to do. */
     static const char *const prefixes[] = {
         "VM ",     "GC Thread", "G1 ", "ParGC ", "CMS ",    "Shenandoah", "ZWorker",
         "ZDriver", "ZDirector", "ZUn", "ZStat",  "XWorker", "XDriver",    "RuntimeWorker"};
@@ -77,9 +76,8 @@ static void add_thread(hs_reader *reader, const hs_os_thread *os, bool wants_all
     hs_thread *model = name || wants_all ? hs_new_thread(reader->results) : NULL;
     if (!model || !HS_PUSH(&reader->scratch, *found, model))
         return;
-    model->name = hs_arena_string(reader->results, name          ? name
-                                                   : os->name[0] ? os->name
-                                                                 : "native thread");
+    const char *os_name = os->name[0] ? os->name : "native thread";
+    model->name = hs_arena_string(reader->results, name ? name : os_name);
     model->end = HS_END_NOT_JAVA;
     hs_describe_os_thread(reader->vm, name ? address : 0, os, model);
 }

@@ -1,5 +1,6 @@
-#include "arch/x86_64/machine_x86_64.h"
-#include "hotspot/code/surroundings.h"
+#include "hotspot/stack/surroundings.h"
+
+#include "hotspot/cpu/cpu_list.h"
 
 /* How far from the address the code is read: loops that are longer have calls in them. */
 #define CODE_REACH 8192
@@ -34,14 +35,12 @@ static bool is_shorter(code_range range, code_range other)
 static void note_branch(control_flow *flow, const hs_instruction *instruction, code_range own,
                         code_range between, hs_address pc)
 {
-    hs_address target = hs_is_direct_jump(instruction) || hs_is_conditional_jump(instruction)
-                            ? own.end + (uint64_t)instruction->immediate
-                            : 0;
+    bool is_jump = instruction->flow == HS_FLOW_JUMP;
+    hs_address target = is_jump || instruction->flow == HS_FLOW_BRANCH ? instruction->target : 0;
     if (target && target <= own.start && flow->loop_count < LOOP_LIMIT)
         flow->loops[flow->loop_count++] = (code_range){target, own.end};
     bool is_skip = target > own.start && target <= between.end;
-    bool leaves =
-        instruction->opcode == HS_OPCODE_RETURN || (hs_is_direct_jump(instruction) && !is_skip);
+    bool leaves = instruction->flow == HS_FLOW_RETURN || (is_jump && !is_skip);
     if (leaves && encloses(between, own.start))
         *(own.start < pc ? &flow->reaches_pc : &flow->reaches_next) = false;
 }
@@ -50,6 +49,8 @@ static void note_branch(control_flow *flow, const hs_instruction *instruction, c
 static void read_control_flow(hs_reader *reader, const hs_blob *blob, hs_address pc,
                               code_range between, control_flow *flow)
 {
+    const hs_hotspot_cpu *cpu = hs_hotspot_cpu_of(reader->vm->memory.target->arch);
+    hs_address_space memory = hs_memory_address_space(&reader->vm->memory);
     hs_address at = hs_recorded_pc(reader, blob, pc - CODE_REACH, 1);
     if (pc - blob->code <= CODE_REACH)
         at = blob->code;
@@ -59,10 +60,10 @@ static void read_control_flow(hs_reader *reader, const hs_blob *blob, hs_address
     flow->reaches_pc = between.start >= at;
     flow->reaches_next = true;
     for (hs_instruction instruction;
-         at < blob->stubs && at < pc + CODE_REACH && hs_decode_at(reader->vm, at, &instruction);
+         at < blob->stubs && at < pc + CODE_REACH && cpu->arch->decode(&memory, at, &instruction);
          at += instruction.length) {
         note_branch(flow, &instruction, (code_range){at, at + instruction.length}, between, pc);
-        if (hs_may_be_poll(&instruction) && flow->poll_count < POLL_LIMIT &&
+        if (cpu->may_be_poll(&instruction) && flow->poll_count < POLL_LIMIT &&
             hs_recorded_pc(reader, blob, at, 1) == at)
             flow->polls[flow->poll_count++] = at;
     }

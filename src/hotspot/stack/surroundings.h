@@ -3,8 +3,8 @@
  * Unless the JVM runs with -XX:+DebugNonSafepoints, there is a record (a PcDesc) only at calls and
  * safepoint polls. The next one by address may belong to any inlined method: the compiler puts rare
  * paths at the end, and often a loop's poll before its body. */
-#ifndef HS_HOTSPOT_CODE_SURROUNDINGS_H
-#define HS_HOTSPOT_CODE_SURROUNDINGS_H
+#ifndef HS_HOTSPOT_STACK_SURROUNDINGS_H
+#define HS_HOTSPOT_STACK_SURROUNDINGS_H
 
 #include "hotspot/code/scopes.h"
 

@@ -1,0 +1,44 @@
+#include "hotspot/stack/physical_frames.h"
+
+/* Stubs do not count towards the depth, so they need a bound of their own. */
+#define FRAME_LIMIT ((size_t)4 << 20)
+
+const hs_site *hs_site_of(const hs_walk *walk, hs_position at)
+{
+    hs_reader *reader = walk->reader;
+    hs_vm *vm = reader->vm;
+    if (hs_is_in_interpreter(reader, at.pc))
+        return hs_interpreted_site(reader,
+                                   hs_interpreter_slot(vm, at.fp, walk->interpreter->method),
+                                   hs_interpreter_slot(vm, at.fp, walk->interpreter->bcp));
+    const hs_site *site = hs_compiled_site(reader, at.pc);
+    if (!site || !hs_is_deopt_handler(site->blob, at.pc))
+        return site;
+    /* The frame awaits deoptimization, and has put its true return address aside. */
+    const hs_site *original =
+        hs_compiled_site(reader, hs_word(vm, at.sp + site->blob->original_pc_offset));
+    return original && original->blob == site->blob ? original : NULL;
+}
+
+void hs_restart_walk(hs_walk *walk, const hs_java_thread *thread, hs_address entry,
+                     hs_address last_entry)
+{
+    bool is_cut = thread->address || walk->reader->vm->unlisted.cuts_unmounted_stacks;
+    walk->cpu = hs_reader_cpu(walk->reader);
+    walk->interpreter = hs_interpreter_of(walk->cpu, walk->reader->vm->release);
+    walk->thread = thread;
+    walk->entry = entry;
+    walk->last_entry = last_entry;
+    walk->frames.count = walk->depth = 0;
+    walk->depth_limit = is_cut ? walk->reader->depth_limit : FRAME_LIMIT;
+}
+
+bool hs_add_frame(hs_walk *walk, hs_physical_frame frame)
+{
+    if (walk->depth >= walk->depth_limit || walk->frames.count == FRAME_LIMIT)
+        return false;
+    walk->depth += !frame.site && walk->depth > 0 && !walk->is_virtual;
+    for (size_t i = 0; frame.site && i < frame.site->scopes.count; i++)
+        walk->depth += !(walk->is_virtual && frame.site->scopes.items[i].method->is_hidden);
+    return HS_PUSH(&walk->reader->scratch, walk->frames, frame);
+}
