@@ -136,8 +136,7 @@ static hs_blob *read_blob(hs_reader *reader, hs_address address)
     hs_memory_string(&vm->memory, hs_get(vm, address, layout->blob_name), blob->name,
                      sizeof blob->name);
     bool is_nmethod = hs_equal(blob->name, "nmethod") || hs_equal(blob->name, "native nmethod") ||
-                      (int64_t)hs_get(vm, address, layout->blob_kind) ==
-                          hs_tables_constant(&vm->tables, "CodeBlobKind::Nmethod", -1);
+                      hs_get(vm, address, layout->blob_kind) == layout->blob_kind_nmethod;
     return !is_nmethod || read_nmethod(reader, blob) ? blob : NULL;
 }
 

@@ -60,7 +60,7 @@ static bool accept_unwinding(hs_walk *walk, const hs_emulator *before, const hs_
     int pc_register = walk->cpu->exception_pc_register;
     hs_address candidates[] = {
         after->registers.general[pc_register],
-        hs_get_named(walk->reader->vm, walk->thread->address, "JavaThread::_exception_pc"),
+        hs_get(walk->reader->vm, walk->thread->address, walk->reader->layout->thread_exception_pc),
         before->registers.general[pc_register]};
     hs_position sender = position_of(after);
     for (size_t i = 0; i < HS_COUNT(candidates); i++) {
