@@ -61,11 +61,11 @@ Elf *hs_open_debug_file(hs_native *native, const hs_library *library)
     const char *link =
         found || !library->elf ? NULL : dwelf_elf_gnu_debuglink(library->elf, &checksum);
     int length = (int)(hs_base_name(library->path) - library->path);
-    static const char *const places[][2] = {{"", ""}, {"", ".debug/"}, {DEBUG_DIRECTORY, ""}};
-    for (size_t i = 0; link && !found && i < HS_COUNT(places); i++)
+    static const char *const affixes[][2] = {{"", ""}, {"", ".debug/"}, {DEBUG_DIRECTORY, ""}};
+    for (size_t i = 0; link && !found && i < HS_COUNT(affixes); i++)
         found = open_if_matching(native, library,
-                                 hs_arena_format(arena, "%s%.*s%s%s", places[i][0], length,
-                                                 library->path, places[i][1], link),
+                                 hs_arena_format(arena, "%s%.*s%s%s", affixes[i][0], length,
+                                                 library->path, affixes[i][1], link),
                                  checksum);
     return found;
 }

@@ -87,39 +87,40 @@ static hs_library *library_at(hs_native *native, hs_address address)
                                 open_library(native, mapping));
 }
 
-hs_place *hs_place_at(hs_native *native, hs_address pc, bool is_return_address)
+hs_native_location *hs_native_location_at(hs_native *native, hs_address pc, bool is_return_address)
 {
     uint64_t key = 2 * pc + is_return_address;
-    hs_place *place = hs_map_get(&native->places, key);
-    if (place)
-        return place;
+    hs_native_location *location = hs_map_get(&native->locations, key);
+    if (location)
+        return location;
     hs_routine *routine = HS_NEW(native->results, hs_routine);
-    if (!routine || !(place = hs_map_put(&native->arena, &native->places, key,
-                                         HS_NEW(&native->arena, hs_place))))
+    if (!routine || !(location = hs_map_put(&native->arena, &native->locations, key,
+                                            HS_NEW(&native->arena, hs_native_location))))
         return NULL;
-    *place = (hs_place){.address = pc - is_return_address, .routine = routine, .line = HS_UNKNOWN};
+    *location = (hs_native_location){
+        .address = pc - is_return_address, .routine = routine, .line = HS_UNKNOWN};
     routine->address = pc;
-    hs_library *library = library_at(native, place->address);
-    if (!library || !HS_PUSH(&native->arena, library->places, place))
-        return place;
+    hs_library *library = library_at(native, location->address);
+    if (!library || !HS_PUSH(&native->arena, library->locations, location))
+        return location;
     routine->library = hs_arena_string(native->results, hs_base_name(library->path));
     routine->offset = pc - library->bias;
-    place->is_program_start =
+    location->is_program_start =
         library->identity.entry && routine->offset - library->identity.entry < START_CODE_SIZE;
     if (library->unwind_table &&
-        dwarf_cfi_addrframe(library->unwind_table, place->address - library->bias, &place->rules) ==
-            0)
-        dwarf_frame_info(place->rules, NULL, NULL, &place->is_signal_return);
+        dwarf_cfi_addrframe(library->unwind_table, location->address - library->bias,
+                            &location->rules) == 0)
+        dwarf_frame_info(location->rules, NULL, NULL, &location->is_signal_return);
     else
-        place->rules = NULL;
-    return place;
+        location->rules = NULL;
+    return location;
 }
 
 void hs_native_free(hs_native *native)
 {
     HS_EACH (library, native->libraries) {
-        HS_EACH (place, (*library)->places)
-            free((*place)->rules);
+        HS_EACH (location, (*library)->locations)
+            free((*location)->rules);
         if ((*library)->unwind_table)
             dwarf_cfi_end((*library)->unwind_table);
     }

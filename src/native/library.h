@@ -16,7 +16,7 @@ typedef struct {
     Dwarf_Frame *rules; /* for finding its caller, or NULL */
     bool is_signal_return, is_program_start;
     int rank; /* of the symbol that has named it so far */
-} hs_place;
+} hs_native_location;
 
 typedef struct {
     const char *path;
@@ -24,7 +24,7 @@ typedef struct {
     hs_library_identity identity;
     Elf *elf;
     Dwarf_CFI *unwind_table;
-    HS_LIST(hs_place *) places;
+    HS_LIST(hs_native_location *) locations;
     size_t named_count;
 } hs_library;
 
@@ -33,13 +33,13 @@ typedef struct {
     hs_memory *memory;
     hs_arena *results; /* the caller's: routines are made there */
     hs_arena arena;
-    hs_map libraries_by_base, places;
+    hs_map libraries_by_base, locations;
     HS_LIST(hs_library *) libraries;
     HS_LIST(Elf *) elves;
 } hs_native;
 
 /* NULL only when memory runs out. Its routine has no name before hs_name_places. */
-hs_place *hs_place_at(hs_native *native, hs_address pc, bool is_return_address);
+hs_native_location *hs_native_location_at(hs_native *native, hs_address pc, bool is_return_address);
 /* These two give an ELF file that lives as long as `native`, or NULL. The first closes `fd`. */
 Elf *hs_open_elf(hs_native *native, int fd);
 Elf *hs_open_elf_image(hs_native *native, void *image, size_t size);

@@ -10,21 +10,22 @@
 #define NAME_LIMIT 1024
 #define EXPORT_LIMIT ((uint64_t)1 << 20)
 
-/* The index of the first place within the symbol, or the count of places. */
-static size_t first_place_in(const hs_library *library, const Elf64_Sym *symbol)
+/* The index of the first location within the symbol, or the count of locations. */
+static size_t first_location_in(const hs_library *library, const Elf64_Sym *symbol)
 {
-    size_t low = 0, count = library->places.count;
+    size_t low = 0, count = library->locations.count;
     if (ELF64_ST_TYPE(symbol->st_info) != STT_FUNC || symbol->st_shndx == SHN_UNDEF)
         return count;
     for (size_t high = count; low < high;) {
         size_t middle = (low + high) / 2;
-        if (library->places.items[middle]->address - library->bias < symbol->st_value)
+        if (library->locations.items[middle]->address - library->bias < symbol->st_value)
             low = middle + 1;
         else
             high = middle;
     }
-    return low < count && library->places.items[low]->address - library->bias - symbol->st_value <
-                              symbol->st_size
+    return low < count &&
+                   library->locations.items[low]->address - library->bias - symbol->st_value <
+                       symbol->st_size
                ? low
                : count;
 }
@@ -37,17 +38,17 @@ static void offer(hs_native *native, const hs_library *library, size_t index,
     int binding = ELF64_ST_BIND(symbol->st_info);
     int rank = 4 * NAME_LIMIT * (1 + (binding != STB_LOCAL)) -
                2 * (int)(strspn(name, "_") % NAME_LIMIT) + (binding == STB_GLOBAL);
-    for (; *name && index < library->places.count; index++) {
-        hs_place *place = library->places.items[index];
-        if (place->address - library->bias - symbol->st_value >= symbol->st_size)
+    for (; *name && index < library->locations.count; index++) {
+        hs_native_location *location = library->locations.items[index];
+        if (location->address - library->bias - symbol->st_value >= symbol->st_size)
             break;
-        if (rank <= place->rank)
+        if (rank <= location->rank)
             continue;
         size_t length = strcspn(name, "@");
-        place->rank = rank;
-        place->routine->name =
+        location->rank = rank;
+        location->routine->name =
             hs_arena_text(native->results, name, length < NAME_LIMIT ? length : NAME_LIMIT);
-        place->routine->offset = place->routine->address - library->bias - symbol->st_value;
+        location->routine->offset = location->routine->address - library->bias - symbol->st_value;
     }
 }
 
@@ -59,9 +60,9 @@ static bool read_table(hs_native *native, const hs_library *library, Elf *elf, c
         return false;
     const Elf64_Sym *symbols = data->d_buf;
     for (size_t i = 0; i < data->d_size / sizeof *symbols; i++) {
-        size_t index = first_place_in(library, &symbols[i]);
+        size_t index = first_location_in(library, &symbols[i]);
         const char *name =
-            index < library->places.count
+            index < library->locations.count
                 ? elf_strptr(elf, elf64_getshdr(section)->sh_link, symbols[i].st_name)
                 : NULL;
         if (name)
@@ -82,8 +83,8 @@ static void read_loaded_exports(hs_native *native, const hs_library *library)
                          hs_memory_read(native->memory, exports.symbols + i * sizeof symbol,
                                         &symbol, sizeof symbol);
          i++) {
-        size_t index = first_place_in(library, &symbol);
-        if (index == library->places.count)
+        size_t index = first_location_in(library, &symbol);
+        if (index == library->locations.count)
             continue;
         char name[NAME_LIMIT];
         hs_memory_string(native->memory, exports.strings + symbol.st_name, name, sizeof name);
@@ -111,15 +112,15 @@ static void read_lines(hs_native *native, const hs_library *library, Elf *elf)
     /* libdw would open a shared file of strings by whatever path the library names. Lines need
      * only a directory from it, which is not shown. */
     dwarf_setalt(dwarf, dwarf);
-    HS_EACH (item, library->places) {
-        hs_place *place = *item;
+    HS_EACH (item, library->locations) {
+        hs_native_location *location = *item;
         Dwarf_Die unit;
-        Dwarf_Addr address = place->address - library->bias;
+        Dwarf_Addr address = location->address - library->bias;
         Dwarf_Line *line =
             find_unit(dwarf, address, &unit) ? dwarf_getsrc_die(&unit, address) : NULL;
         const char *file = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
-        if (file && dwarf_lineno(line, &place->line) == 0)
-            place->routine->file = hs_arena_string(native->results, hs_base_name(file));
+        if (file && dwarf_lineno(line, &location->line) == 0)
+            location->routine->file = hs_arena_string(native->results, hs_base_name(file));
     }
     dwarf_end(dwarf);
 }
@@ -130,11 +131,11 @@ static void add_piece(const char *piece, size_t length, void *text)
         hs_buffer_add(text, piece, length);
 }
 
-static void finish_name(hs_native *native, const hs_place *place)
+static void finish_name(hs_native *native, const hs_native_location *location)
 {
-    hs_routine *routine = place->routine;
+    hs_routine *routine = location->routine;
     HS_AUTO_BUFFER hs_buffer text = {0};
-    if (place->is_signal_return) {
+    if (location->is_signal_return) {
         routine->name = "<signal handler called>";
         routine->offset = 0;
     } else if (routine->name && cplus_demangle_v3_callback(routine->name, DMGL_PARAMS | DMGL_ANSI,
@@ -151,8 +152,8 @@ static bool is_compressed(Elf *debug)
 
 static void name_library(hs_native *native, hs_library *library, hs_line_effort effort)
 {
-    library->named_count = library->places.count;
-    HS_SORT_POINTERS(library->places, address);
+    library->named_count = library->locations.count;
+    HS_SORT_POINTERS(library->locations, address);
     Elf *debug = hs_find_section(library->elf, ".debug_line") ? library->elf
                                                               : hs_open_debug_file(native, library);
     if (!read_table(native, library, library->elf, ".symtab") &&
@@ -163,13 +164,13 @@ static void name_library(hs_native *native, hs_library *library, hs_line_effort 
     }
     if (effort == HS_ALL_LINES || !is_compressed(debug))
         read_lines(native, library, debug);
-    HS_EACH (place, library->places)
-        finish_name(native, *place);
+    HS_EACH (location, library->locations)
+        finish_name(native, *location);
 }
 
 void hs_name_places(hs_native *native, hs_line_effort effort)
 {
     HS_EACH (library, native->libraries)
-        if ((*library)->places.count > (*library)->named_count)
+        if ((*library)->locations.count > (*library)->named_count)
             name_library(native, *library, effort);
 }

@@ -7,7 +7,7 @@
 /* Compressed debug data is unpacked whole, which can cost more than all the rest of a dump. */
 typedef enum { HS_CHEAP_LINES, HS_ALL_LINES } hs_line_effort;
 
-/* Names all places at once: one pass over each symbol table is cheaper than an index of it. */
+/* Names all locations at once: one pass over each symbol table is cheaper than an index of it. */
 void hs_name_places(hs_native *native, hs_line_effort effort);
 
 #endif

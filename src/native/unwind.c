@@ -23,7 +23,7 @@ static restoration restore(const hs_dwarf_frame *frame, Dwarf_Frame *rules, int 
     return NOT_KNOWN;
 }
 
-static hs_native_step step_by_rules(hs_native *native, const hs_place *place,
+static hs_native_step step_by_rules(hs_native *native, const hs_native_location *location,
                                     hs_native_position *position)
 {
     const hs_arch *arch = native->memory->target->arch;
@@ -31,29 +31,29 @@ static hs_native_step step_by_rules(hs_native *native, const hs_place *place,
     hs_registers caller = position->registers;
     Dwarf_Op *steps;
     size_t count;
-    if (dwarf_frame_cfa(place->rules, &steps, &count) != 0)
+    if (dwarf_frame_cfa(location->rules, &steps, &count) != 0)
         return HS_STEP_FAILED;
     bool has_frame_address = hs_evaluate_dwarf(&frame, steps, count, &frame.frame_address);
-    restoration pc = restore(&frame, place->rules, arch->dwarf.return_address, &caller.pc);
+    restoration pc = restore(&frame, location->rules, arch->dwarf.return_address, &caller.pc);
     if (pc == NO_RULE)
         return HS_STEP_ROOT;
     if (!has_frame_address || pc == NOT_KNOWN)
         return HS_STEP_FAILED;
-    if (!caller.pc && !place->is_signal_return)
+    if (!caller.pc && !location->is_signal_return)
         return HS_STEP_ROOT;
     for (int number = 0; number < arch->register_count; number++) {
         int ours = arch->dwarf.general[number];
-        if (place->is_signal_return || hs_is_callee_saved(arch, ours))
-            restore(&frame, place->rules, number, &caller.general[ours]);
+        if (location->is_signal_return || hs_is_callee_saved(arch, ours))
+            restore(&frame, location->rules, number, &caller.general[ours]);
         else
             caller.general[ours] = 0;
     }
     caller.general[arch->stack_pointer] = frame.frame_address;
     /* Only a signal handler can have a stack of its own, and only a leaf can have no frame. */
-    if (!place->is_signal_return &&
+    if (!location->is_signal_return &&
         frame.frame_address < hs_stack_pointer(arch, &position->registers) + position->is_at_call)
         return HS_STEP_FAILED;
-    *position = (hs_native_position){caller, !place->is_signal_return};
+    *position = (hs_native_position){caller, !location->is_signal_return};
     return HS_STEP_TAKEN;
 }
 
@@ -103,12 +103,12 @@ static hs_native_step step_by_frame_pointer(hs_native *native, hs_native_positio
     return accept_caller(target, &caller, position) ? HS_STEP_SKIPPED : HS_STEP_FAILED;
 }
 
-hs_native_step hs_step_native(hs_native *native, const hs_place *place,
+hs_native_step hs_step_native(hs_native *native, const hs_native_location *location,
                               hs_native_position *position)
 {
-    if (place->rules)
-        return step_by_rules(native, place, position);
-    if (place->is_program_start)
+    if (location->rules)
+        return step_by_rules(native, location, position);
+    if (location->is_program_start)
         return HS_STEP_ROOT;
     if (has_called_bad_address(native->memory->target, position))
         return step_out_of_bad_call(native, position);

@@ -16,8 +16,8 @@ typedef enum {
     HS_STEP_FAILED,
 } hs_native_step;
 
-/* `place` is that of the position's pc. */
-hs_native_step hs_step_native(hs_native *native, const hs_place *place,
+/* `location` is that of the position's pc. */
+hs_native_step hs_step_native(hs_native *native, const hs_native_location *location,
                               hs_native_position *position);
 /* The signal whose handler returns to the frame at `position`, or 0. */
 int hs_signal_of_frame(hs_native *native, const hs_native_position *position);

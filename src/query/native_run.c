@@ -22,16 +22,16 @@ static hs_native_step step_by_code(hs_reader *reader, hs_native_position *positi
     return HS_STEP_TAKEN;
 }
 
-static hs_native_step take_step(hs_native *native, hs_reader *reader, const hs_place *place,
-                                hs_native_position *position)
+static hs_native_step take_step(hs_native *native, hs_reader *reader,
+                                const hs_native_location *location, hs_native_position *position)
 {
     hs_native_step step = HS_STEP_FAILED;
     bool was_sealed = native->memory->is_sealed;
     native->memory->is_sealed = false; /* code does not change, and the top of the stack is there */
-    if (!place->rules && !position->is_at_call)
+    if (!location->rules && !position->is_at_call)
         step = step_by_code(reader, position);
     native->memory->is_sealed = was_sealed;
-    return step == HS_STEP_FAILED ? hs_step_native(native, place, position) : step;
+    return step == HS_STEP_FAILED ? hs_step_native(native, location, position) : step;
 }
 
 bool hs_unwind_native_run(hs_native *native, hs_reader *reader, hs_native_position *position,
@@ -42,7 +42,7 @@ bool hs_unwind_native_run(hs_native *native, hs_reader *reader, hs_native_positi
         if (hs_is_in_code_cache(reader, position->registers.pc))
             return true;
         hs_native_frame frame = {
-            .place = hs_place_at(native, position->registers.pc, position->is_at_call),
+            .place = hs_native_location_at(native, position->registers.pc, position->is_at_call),
             .position = *position,
             .sp = hs_stack_pointer(native->memory->target->arch, &position->registers)};
         if (!frame.place || !HS_PUSH(&reader->scratch, *frames, frame))

@@ -6,7 +6,7 @@
 #include "native/unwind.h"
 
 typedef struct {
-    const hs_place *place; /* NULL where frames are missing */
+    const hs_native_location *place; /* NULL where frames are missing */
     hs_native_position position;
     hs_address sp;
 } hs_native_frame;

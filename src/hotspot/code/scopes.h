@@ -1,45 +1,48 @@
-/* What a code address means in Java: methods, lines and locks. */
+/* What a code address means in Java: methods, lines and locks.
+ *
+ * An nmethod has a sorted array of PcDescs, one for each address that the compiler described. Each
+ * leads into the scopes data, to a chain of ScopeDescs with one for each method that is inlined
+ * there:
+ *
+ *     PcDesc                 ScopeDesc, innermost       ScopeDesc, outermost
+ *       pc offset         .->  sender ---------------->   sender: 0
+ *       scope offset ----'     method, bci                the nmethod's own method, bci
+ *       objects offset         locals, expressions        ...
+ *                              monitors --> a count, and that many MonitorValues
+ *
+ * All of it is compressed numbers, and an offset of 0 means none. Methods and constant objects are
+ * indexes, from 1, into the nmethod's metadata and oops. The objects are the scalar replaced ones.
+ */
 #ifndef HS_HOTSPOT_CODE_SCOPES_H
 #define HS_HOTSPOT_CODE_SCOPES_H
 
-#include "hotspot/code/code_cache.h"
+#include "hotspot/code/scope_values.h"
 
-/* Where compiled code keeps a reference. */
+/* A MonitorValue: the object, and the BasicLock in the frame. */
 typedef struct {
-    enum {
-        HS_VALUE_OTHER,
-        HS_VALUE_IN_FRAME,        /* `at` bytes above sp */
-        HS_VALUE_IN_REGISTER,     /* `at` is the VM's number for it */
-        HS_VALUE_CONSTANT,        /* in the slot at `at` */
-        HS_VALUE_SCALAR_REPLACED, /* never allocated; the slot at `at` holds the mirror of its class
-                                   */
-    } kind;
-    bool is_narrow;
-    uint64_t at;
-} hs_value;
+    hs_scope_value owner, basic_lock;
+    bool is_eliminated; /* the compiler has left the locking out */
+} hs_monitor_value;
 
-typedef struct {
-    hs_value owner, basic_lock;
-    bool is_eliminated;
-} hs_compiled_lock;
-
+/* A ScopeDesc; or the one method of an interpreted frame. */
 typedef struct {
     const hs_method *method;
     int32_t bci, line;
-    HS_LIST(hs_compiled_lock) locks; /* outermost first */
-} hs_scope;
+    HS_LIST(hs_monitor_value) monitors; /* outermost first */
+} hs_scope_desc;
 
+/* One address in Java code, which all frames that stand there share. */
 typedef struct {
-    const hs_blob *blob;      /* NULL in the interpreter */
-    HS_LIST(hs_scope) scopes; /* innermost first; none in a stub */
-    bool is_exact;            /* the compiler described this very address */
+    const hs_code_blob *blob;      /* NULL in the interpreter */
+    HS_LIST(hs_scope_desc) scopes; /* innermost first; none in a stub */
+    bool is_exact;                 /* a PcDesc is at this very address, or none is needed */
 } hs_site;
 
-/* NULL outside the code cache. Between described addresses, the next one stands in. */
+/* NULL outside the code cache. Between PcDescs, the next one stands in. */
 const hs_site *hs_compiled_site(hs_reader *reader, hs_address pc);
-/* The first address at or after `pc` that the compiler described; or with a `direction` of -1, the
- * last one before it. 0 if there is none. */
-hs_address hs_recorded_pc(hs_reader *reader, const hs_blob *blob, hs_address pc, int direction);
+/* The pc of the first PcDesc at or after `pc`, or of the last one before it; or 0. */
+hs_address hs_next_pc_desc(hs_reader *reader, const hs_code_blob *blob, hs_address pc);
+hs_address hs_previous_pc_desc(hs_reader *reader, const hs_code_blob *blob, hs_address pc);
 /* NULL unless `bcp` points into the method. */
 const hs_site *hs_interpreted_site(hs_reader *reader, hs_address method, hs_address bcp);
 

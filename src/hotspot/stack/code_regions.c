@@ -1,16 +1,17 @@
 #include "hotspot/stack/code_regions.h"
 
+#include "hotspot/code/oop_maps.h"
 #include "hotspot/cpu/cpu_list.h"
 
 typedef struct {
     hs_reader *reader;
     const hs_hotspot_cpu *cpu;
-    const hs_blob *blob;
+    const hs_code_blob *blob;
 } blob_region;
 
 static bool is_in_blob(void *context, hs_address pc)
 {
-    const hs_blob *blob = ((const blob_region *)context)->blob;
+    const hs_code_blob *blob = ((const blob_region *)context)->blob;
     return pc >= blob->code && pc < blob->end;
 }
 
@@ -24,7 +25,8 @@ static bool is_at_oop_map(void *context, hs_address pc, const hs_instruction *in
            hs_has_oop_map(region->reader, region->blob, pc);
 }
 
-hs_landmark hs_look_ahead_in_blob(hs_reader *reader, const hs_blob *blob, hs_emulator *emulator)
+hs_landmark hs_look_ahead_in_blob(hs_reader *reader, const hs_code_blob *blob,
+                                  hs_emulator *emulator)
 {
     blob_region context = {reader, hs_hotspot_cpu_of(emulator->arch), blob};
     hs_code_region region = {.kind = HS_REGION_GENERATED,

@@ -6,7 +6,8 @@
 #include "hotspot/code/code_cache.h"
 
 /* Each moves the emulator on, as hs_look_ahead does. */
-hs_landmark hs_look_ahead_in_blob(hs_reader *reader, const hs_blob *blob, hs_emulator *emulator);
+hs_landmark hs_look_ahead_in_blob(hs_reader *reader, const hs_code_blob *blob,
+                                  hs_emulator *emulator);
 hs_landmark hs_look_ahead_in_interpreter(hs_reader *reader, hs_emulator *emulator);
 hs_landmark hs_look_ahead_in_native_code(hs_reader *reader, hs_emulator *emulator);
 

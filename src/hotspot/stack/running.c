@@ -4,6 +4,7 @@
 #include "hotspot/stack/running.h"
 
 #include "base/text.h"
+#include "hotspot/code/oop_maps.h"
 #include "hotspot/stack/code_regions.h"
 #include "hotspot/stack/walk.h"
 
@@ -120,7 +121,7 @@ static bool from_interpreter(hs_walk *walk, const hs_emulator *emulator, hs_stac
     }
 }
 
-static bool from_compiled(hs_walk *walk, const hs_blob *blob, const hs_emulator *emulator,
+static bool from_compiled(hs_walk *walk, const hs_code_blob *blob, const hs_emulator *emulator,
                           hs_stack_end *end)
 {
     hs_physical_frame top = {.at = position_of(emulator), .is_approximate = true};
@@ -145,7 +146,7 @@ static bool from_compiled(hs_walk *walk, const hs_blob *blob, const hs_emulator 
 /* The stubs that are known to jump on with the return address where the call left it: I2C/C2I and
  * method-handle adapters, vtable stubs, inline caches, and the stubs that resolve a call. An
  * nmethod gets here only as a method-handle intrinsic, or with the stubs at its end. */
-static bool passes_call_on(const hs_blob *blob)
+static bool passes_call_on(const hs_code_blob *blob)
 {
     static const char *const names[] = {"adapters", "vtable chunks", "InlineCacheBuffer",
                                         "resolve_", "wrong_method",  "ic_miss"};
@@ -156,13 +157,13 @@ static bool passes_call_on(const hs_blob *blob)
 }
 
 /* A method's body, as against a method-handle intrinsic or the stubs after a method. */
-static bool has_own_frame(const hs_blob *blob, hs_address pc)
+static bool has_own_frame(const hs_code_blob *blob, hs_address pc)
 {
     return blob->method && blob->frame_size > 0 &&
            (pc < blob->stubs || blob->method->routine->is_native_method);
 }
 
-static bool is_in_exception_handler(const hs_blob *blob, hs_address pc)
+static bool is_in_exception_handler(const hs_code_blob *blob, hs_address pc)
 {
     return blob->method && blob->frame_size > 0 && blob->exception_handler &&
            pc >= blob->exception_handler;
@@ -196,7 +197,7 @@ static outcome leave_native_code(hs_reader *reader, hs_emulator *emulator)
     return reached == HS_REACHED_RETURN ? check_return(reader, emulator) : FAILED;
 }
 
-static outcome leave_stub(hs_walk *walk, const hs_blob *blob, hs_emulator *emulator,
+static outcome leave_stub(hs_walk *walk, const hs_code_blob *blob, hs_emulator *emulator,
                           hs_stack_end *end)
 {
     hs_emulator before = *emulator;
@@ -225,7 +226,7 @@ static outcome walk_or_leave(hs_walk *walk, hs_emulator *emulator, bool has_retu
         return WALKED;
     if (!hs_is_in_code_cache(reader, at.pc))
         return leave_native_code(reader, emulator);
-    const hs_blob *blob = hs_blob_at(reader, at.pc);
+    const hs_code_blob *blob = hs_code_blob_at(reader, at.pc);
     if (!blob) /* passing over code that cannot be told could drop a Java frame unnoticed */
         return FAILED;
     if (hs_is_deopt_handler(blob, at.pc) ||

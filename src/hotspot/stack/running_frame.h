@@ -1,4 +1,4 @@
-/* A compiled frame that is running is described by a record that it has not reached. */
+/* A compiled frame that is running is described by a PcDesc that it has not reached. */
 #ifndef HS_HOTSPOT_STACK_RUNNING_FRAME_H
 #define HS_HOTSPOT_STACK_RUNNING_FRAME_H
 

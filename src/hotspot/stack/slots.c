@@ -1,5 +1,6 @@
 #include "hotspot/stack/slots.h"
 
+#include "hotspot/code/oop_maps.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/heap/zgc.h"
 
@@ -43,7 +44,8 @@ static uint64_t read_register(const hs_walk *walk, const hs_physical_frame *fram
     return offset < 0 ? 0 : hs_word(walk->reader->vm, callee->at.sp + (uint64_t)offset);
 }
 
-hs_address hs_load_frame_value(const hs_walk *walk, const hs_physical_frame *frame, hs_value value)
+hs_address hs_load_frame_value(const hs_walk *walk, const hs_physical_frame *frame,
+                               hs_scope_value value)
 {
     hs_reader *reader = walk->reader;
     switch (value.kind) {

@@ -6,6 +6,7 @@
 
 /* `frame` is one of the walk's. */
 hs_address hs_load_frame_slot(const hs_walk *walk, const hs_physical_frame *frame, hs_address slot);
-hs_address hs_load_frame_value(const hs_walk *walk, const hs_physical_frame *frame, hs_value value);
+hs_address hs_load_frame_value(const hs_walk *walk, const hs_physical_frame *frame,
+                               hs_scope_value value);
 
 #endif

@@ -1,5 +1,6 @@
 #include "hotspot/stack/surroundings.h"
 
+#include "hotspot/code/oop_maps.h"
 #include "hotspot/cpu/cpu_list.h"
 
 /* How far from the address the code is read: loops that are longer have calls in them. */
@@ -19,7 +20,7 @@ typedef struct {
     code_range loops[LOOP_LIMIT]; /* from the target of a backward branch to that branch */
     hs_address polls[POLL_LIMIT];
     size_t loop_count, poll_count;
-    bool reaches_pc, reaches_next; /* from the record before, and from the address */
+    bool reaches_pc, reaches_next; /* from the PcDesc before, and from the address */
 } control_flow;
 
 static bool encloses(code_range range, hs_address address)
@@ -45,13 +46,13 @@ static void note_branch(control_flow *flow, const hs_instruction *instruction, c
         *(own.start < pc ? &flow->reaches_pc : &flow->reaches_next) = false;
 }
 
-/* A record is at the start of an instruction, which makes it a place to start decoding from. */
-static void read_control_flow(hs_reader *reader, const hs_blob *blob, hs_address pc,
+/* A PcDesc is at the start of an instruction, which makes it a place to start decoding from. */
+static void read_control_flow(hs_reader *reader, const hs_code_blob *blob, hs_address pc,
                               code_range between, control_flow *flow)
 {
     const hs_hotspot_cpu *cpu = hs_hotspot_cpu_of(reader->vm->memory.target->arch);
     hs_address_space memory = hs_memory_address_space(&reader->vm->memory);
-    hs_address at = hs_recorded_pc(reader, blob, pc - CODE_REACH, 1);
+    hs_address at = hs_next_pc_desc(reader, blob, pc - CODE_REACH);
     if (pc - blob->code <= CODE_REACH)
         at = blob->code;
     else if (!at || at > pc)
@@ -64,7 +65,7 @@ static void read_control_flow(hs_reader *reader, const hs_blob *blob, hs_address
          at += instruction.length) {
         note_branch(flow, &instruction, (code_range){at, at + instruction.length}, between, pc);
         if (cpu->may_be_poll(&instruction) && flow->poll_count < POLL_LIMIT &&
-            hs_recorded_pc(reader, blob, at, 1) == at)
+            hs_next_pc_desc(reader, blob, at) == at)
             flow->polls[flow->poll_count++] = at;
     }
     flow->reaches_pc &= at >= pc;
@@ -107,11 +108,10 @@ static const hs_site *site_at(hs_reader *reader, hs_address pc)
     return pc ? hs_compiled_site(reader, pc) : NULL;
 }
 
-hs_surroundings hs_find_surroundings(hs_reader *reader, const hs_blob *blob, hs_address pc)
+hs_surroundings hs_find_surroundings(hs_reader *reader, const hs_code_blob *blob, hs_address pc)
 {
-    code_range between = {hs_recorded_pc(reader, blob, pc, -1),
-                          hs_recorded_pc(reader, blob, pc, 1)};
-    /* A record without an oop map is no safepoint. It describes the code that leads up to it. */
+    code_range between = {hs_previous_pc_desc(reader, blob, pc), hs_next_pc_desc(reader, blob, pc)};
+    /* A PcDesc without an oop map is no safepoint. It describes the code that leads up to it. */
     bool is_dense =
         between.end && (!hs_has_oop_map(reader, blob, between.end) ||
                         (between.start && !hs_has_oop_map(reader, blob, between.start)));
@@ -134,8 +134,8 @@ size_t hs_count_shared_scopes(const hs_surroundings *around)
     const hs_site *left = around->before, *right = around->after;
     size_t shared = 1;
     for (; left && right && shared < left->scopes.count && shared < right->scopes.count; shared++) {
-        const hs_scope *ours = &left->scopes.items[left->scopes.count - 1 - shared],
-                       *theirs = &right->scopes.items[right->scopes.count - 1 - shared];
+        const hs_scope_desc *ours = &left->scopes.items[left->scopes.count - 1 - shared],
+                            *theirs = &right->scopes.items[right->scopes.count - 1 - shared];
         /* Two calls of one method are two scopes. */
         if (ours->method != theirs->method || ours[1].bci != theirs[1].bci)
             break;
@@ -143,17 +143,17 @@ size_t hs_count_shared_scopes(const hs_surroundings *around)
     return shared;
 }
 
-static bool has_lock(const hs_site *site, const hs_compiled_lock *wanted)
+static bool has_lock(const hs_site *site, const hs_monitor_value *wanted)
 {
     for (size_t i = 0; site && i < site->scopes.count; i++)
-        HS_EACH (lock, site->scopes.items[i].locks)
+        HS_EACH (lock, site->scopes.items[i].monitors)
             if (lock->basic_lock.at == wanted->basic_lock.at &&
                 lock->owner.kind == wanted->owner.kind && lock->owner.at == wanted->owner.at)
                 return true;
     return false;
 }
 
-bool hs_is_locked_throughout(const hs_surroundings *around, const hs_compiled_lock *lock)
+bool hs_is_locked_throughout(const hs_surroundings *around, const hs_monitor_value *lock)
 {
     return has_lock(around->before, lock) && has_lock(around->after, lock);
 }

@@ -1,6 +1,7 @@
 #include "hotspot/stack/vframes.h"
 
 #include "base/text.h"
+#include "hotspot/code/oop_maps.h"
 #include "hotspot/heap/monitors.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/stack/running_frame.h"
@@ -28,9 +29,9 @@ static void add_lock(lock_list *list, hs_lock_role role, hs_object object)
         list->reader->unresolved++;
 }
 
-/* A running frame has not reached the record that lists the lock, so its slot may hold anything. */
+/* A running frame has not reached the PcDesc that lists the lock, so its slot may hold anything. */
 static bool is_surely_held(lock_list *list, hs_address object, hs_address basic_lock,
-                           const hs_compiled_lock *lock)
+                           const hs_monitor_value *lock)
 {
     hs_hold hold = hs_find_hold(list->reader, list->walk->thread, object, basic_lock);
     return hold == HS_HELD ||
@@ -71,7 +72,7 @@ static void add_interpreted_monitors(lock_list *list)
     }
 }
 
-static void add_eliminated(lock_list *list, hs_value owner, hs_address object)
+static void add_eliminated(lock_list *list, hs_scope_value owner, hs_address object)
 {
     if (!object || list->frame->is_approximate)
         return;
@@ -83,12 +84,12 @@ static void add_eliminated(lock_list *list, hs_value owner, hs_address object)
     add_lock(list, HS_LOCK_ELIMINATED, (hs_object){.class_name = class ? class->name : NULL});
 }
 
-/* The wrapper of a synchronized native method has no records. */
+/* The wrapper of a synchronized native method has no PcDescs. */
 static void add_native_monitor(lock_list *list)
 {
     hs_reader *reader = list->reader;
     const hs_physical_frame *frame = list->frame;
-    const hs_blob *blob = frame->site->blob;
+    const hs_code_blob *blob = frame->site->blob;
     int64_t offset = blob->method->is_static ? -1 : hs_native_receiver_offset(reader, blob);
     hs_address object = blob->method->is_static ? hs_mirror_of(reader, blob->method->holder) : 0;
     if (offset >= 0)
@@ -103,13 +104,13 @@ static void add_native_monitor(lock_list *list)
     }
 }
 
-static void add_compiled_monitors(lock_list *list, const hs_scope *scope)
+static void add_compiled_monitors(lock_list *list, const hs_scope_desc *scope)
 {
     const hs_physical_frame *frame = list->frame;
     if (scope->method->routine->is_native_method && scope->method->is_synchronized)
         add_native_monitor(list);
-    for (size_t i = scope->locks.count; i-- > 0;) {
-        const hs_compiled_lock *lock = &scope->locks.items[i];
+    for (size_t i = scope->monitors.count; i-- > 0;) {
+        const hs_monitor_value *lock = &scope->monitors.items[i];
         hs_address object = hs_load_frame_value(list->walk, frame, lock->owner);
         if (lock->is_eliminated)
             add_eliminated(list, lock->owner, object);
@@ -139,7 +140,7 @@ static void add_object_wait(lock_list *list, const hs_thread *model)
     add_lock(list, role, object ? hs_describe_object(list->reader, object) : (hs_object){0});
 }
 
-static hs_frame describe(lock_list *list, const hs_scope *scope, const hs_thread *model)
+static hs_frame describe(lock_list *list, const hs_scope_desc *scope, const hs_thread *model)
 {
     const hs_physical_frame *physical = list->frame;
     const hs_site *site = physical->site;
@@ -193,12 +194,12 @@ static void hand_over(hs_walk *walk, hs_thread *model)
         hs_map_put(&walk->reader->scratch, &walk->stacks, key, model);
 }
 
-/* Of the methods that are inlined at a running frame's record, those that the thread may not be in.
- * Moves the frame to the record that fits best. */
+/* Of the methods that are inlined at a running frame's PcDesc, those that the thread may not be in.
+ * Moves the frame to the PcDesc that fits best. */
 static size_t count_unsure_scopes(lock_list *list, hs_physical_frame *frame)
 {
     hs_reader *reader = list->reader;
-    const hs_blob *blob = frame->site->blob;
+    const hs_code_blob *blob = frame->site->blob;
     if (!frame->is_approximate || !blob || !blob->method || blob->method->routine->is_native_method)
         return 0;
     hs_surroundings *around = &list->around;

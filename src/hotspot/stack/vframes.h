@@ -1,4 +1,4 @@
-/* From physical frames to the frames and locks that jstack prints. */
+/* From physical frames to vframes: the frames and locks that jstack prints, one for each method. */
 #ifndef HS_HOTSPOT_STACK_VFRAMES_H
 #define HS_HOTSPOT_STACK_VFRAMES_H
 

@@ -112,7 +112,7 @@ static step take_step(hs_walk *walk, hs_position at)
     const hs_site *site = hs_site_of(walk, at);
     if (!site)
         return (step){.end = HS_END_BAD_FRAME};
-    const hs_blob *blob = site->blob;
+    const hs_code_blob *blob = site->blob;
     if (is_return_barrier(walk, site, at.pc) ||
         (blob && blob->method && blob->method->is_continuation_entry))
         return leave_continuation(walk, at, !blob->method);
