@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/uio.h>
@@ -88,24 +89,28 @@ static void close_live(hs_target *target)
     free(target);
 }
 
-/* The lowest ELF file in memory is the program or one of its libraries. Its header is read there,
- * because we may have no right to read the file. */
-static bool read_program_header(hs_target *target, uint8_t header[HS_ELF_MACHINE_END])
+/* It is read from memory, because we may have no right to read the program's file. */
+static bool read_program_header(live_target *live, uint8_t header[HS_ELF_MACHINE_END])
 {
-    HS_EACH (mapping, target->mappings)
-        if (*mapping->path == '/' && mapping->file_offset == 0 && mapping->readable &&
-            hs_target_read(target, mapping->start, header, HS_ELF_MACHINE_END) &&
-            memcmp(header, ELFMAG, SELFMAG) == 0)
-            return true;
+    char path[PATH_MAX] = "";
+    if (readlinkat(live->process->view, "exe", path, sizeof path - 1) <= 0)
+        return false;
+    if (hs_ends_with(path, HS_DELETED_MARK))
+        path[strlen(path) - strlen(HS_DELETED_MARK)] = '\0';
+    HS_EACH (mapping, live->base.mappings)
+        if (mapping->file_offset == 0 && hs_equal(mapping->path, path))
+            return hs_target_read(&live->base, mapping->start, header, HS_ELF_MACHINE_END) &&
+                   memcmp(header, ELFMAG, SELFMAG) == 0;
     return false;
 }
 
 /* A process that shows no header, as when it is exiting, is taken to be of its kernel's kind. */
-static hs_error *find_arch(hs_target *target)
+static hs_error *find_arch(live_target *live)
 {
+    hs_target *target = &live->base;
     uint8_t header[HS_ELF_MACHINE_END];
     struct utsname kernel = {0};
-    bool has_header = read_program_header(target, header);
+    bool has_header = read_program_header(live, header);
     if (!has_header)
         uname(&kernel);
     target->arch = has_header ? hs_arch_of_elf(header) : hs_arch_named(kernel.machine);
@@ -141,7 +146,7 @@ hs_error *hs_live_open(const hs_process *process, hs_target **target)
     char byte;
     struct iovec local = {&byte, 1}, remote = {NULL, 1};
     live->can_batch = process_vm_readv(live->id, &local, 1, &remote, 1, 0) < 0 && errno == EFAULT;
-    hs_error *error = find_arch(*target);
+    hs_error *error = find_arch(live);
     if (error)
         hs_target_close(target);
     return error;
