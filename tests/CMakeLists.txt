@@ -14,8 +14,9 @@ endforeach()
 add_executable(impostor native/impostor.c)
 target_link_libraries(impostor PRIVATE dl pthread)
 add_executable(without-call native/without_call.c)
+add_library(decoy MODULE native/decoy.c)
 
-add_custom_target(quick-test-programs DEPENDS unit-tests repeat lengths impostor without-call)
+add_custom_target(quick-test-programs DEPENDS unit-tests repeat lengths impostor without-call decoy)
 add_custom_target(test-programs)
 add_dependencies(test-programs quick-test-programs)
 
