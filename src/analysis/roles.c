@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #define ADDRESS_OF(name) &(name),
 static const hs_rules *const libraries[] = {HS_LIBRARIES(ADDRESS_OF)};
@@ -16,7 +17,18 @@ typedef struct {
 /* The rules of all libraries, by role: each frame of a dump is matched several times. */
 static pattern patterns[HS_COUNT(libraries) * HS_RULE_LIMIT];
 static size_t first_of_role[HS_ROLE_COUNT + 1];
-static pthread_once_t indexing = PTHREAD_ONCE_INIT;
+/* By the first byte of a method's name: a bit for each role that such a method may have. */
+static uint64_t roles_by_initial[UINT8_MAX + 1];
+_Static_assert(HS_ROLE_COUNT <= 64, "each role needs a bit");
+static atomic_bool is_indexed;
+
+static void note_initials(const hs_rule *rule)
+{
+    uint64_t bit = UINT64_C(1) << rule->role;
+    roles_by_initial[(uint8_t)*rule->method] |= bit;
+    for (size_t initial = 0; !*rule->method && initial <= UINT8_MAX; initial++)
+        roles_by_initial[initial] |= bit;
+}
 
 static pattern pattern_of(const hs_rule *rule)
 {
@@ -30,10 +42,20 @@ static void index_rules(void)
     for (hs_role role = 0; role < HS_ROLE_COUNT; role++) {
         for (size_t i = 0; i < HS_COUNT(libraries); i++)
             HS_EACH (rule, *libraries[i])
-                if (rule->role == role)
+                if (rule->role == role) {
                     patterns[count++] = pattern_of(rule);
+                    note_initials(rule);
+                }
         first_of_role[role + 1] = count;
     }
+    is_indexed = true;
+}
+
+static void ensure_index(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!is_indexed) /* saves a call for each frame */
+        pthread_once(&once, index_rules);
 }
 
 static inline bool matches(const pattern *wanted, const hs_routine *routine)
@@ -46,9 +68,9 @@ static inline bool matches(const pattern *wanted, const hs_routine *routine)
     return hs_after(routine->name, wanted->method) && hs_ends_with(name, wanted->class_name);
 }
 
-static bool has_role(const hs_routine *routine, hs_role role)
+static inline bool has_role(const hs_routine *routine, hs_role role)
 {
-    if (!routine->class_name)
+    if (!routine->class_name || !(roles_by_initial[(uint8_t)*routine->name] >> role & 1))
         return false;
     for (size_t i = first_of_role[role]; i < first_of_role[role + 1]; i++)
         if (matches(&patterns[i], routine))
@@ -58,13 +80,13 @@ static bool has_role(const hs_routine *routine, hs_role role)
 
 bool hs_frame_has_role(const hs_frame *frame, hs_role role)
 {
-    pthread_once(&indexing, index_rules);
+    ensure_index();
     return has_role(frame->routine, role);
 }
 
 bool hs_stack_has_role(const hs_thread *thread, hs_role role)
 {
-    pthread_once(&indexing, index_rules);
+    ensure_index();
     HS_EACH (frame, thread->frames)
         if (has_role(frame->routine, role))
             return true;
