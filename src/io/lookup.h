@@ -2,7 +2,7 @@
 #ifndef HS_IO_LOOKUP_H
 #define HS_IO_LOOKUP_H
 
-#include "io/socket.h"
+#include "io/endpoint.h"
 
 #include <netdb.h>
 
