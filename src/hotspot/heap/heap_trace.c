@@ -4,6 +4,7 @@
 #include "hotspot/heap/heap_search.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/heap/zgc.h"
+#include "hotspot/meta/fields.h"
 #include "hotspot/stack/java_stack.h"
 
 #define GRANULE_SIZE ((uint64_t)1 << 20)

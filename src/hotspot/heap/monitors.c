@@ -1,27 +1,17 @@
 #include "hotspot/heap/monitors.h"
 
-#include "hotspot/heap/objects.h"
+#include "hotspot/heap/oops.h"
 #include "hotspot/heap/zgc.h"
+#include "hotspot/vm/mark_word.h"
 
 #define LOCK_STACK_LIMIT 64
-#define ANONYMOUS_OWNER 1
-#define BIAS_FLAG_BITS UINT64_C(0x3ff)
-
-enum { MARK_LOCKED, MARK_UNLOCKED, MARK_MONITOR, MARK_BIASED = 5 };
+#define ANONYMOUS_OWNER 1 /* objectMonitor.hpp */
 
 static hs_address monitor_in_mark(const hs_reader *reader, uint64_t mark)
 {
-    return (mark & 3) == MARK_MONITOR && !reader->has_monitor_table ? mark - MARK_MONITOR : 0;
-}
-
-uint64_t hs_identity_hash(hs_reader *reader, hs_address object)
-{
-    uint64_t mark = hs_word(reader->vm, object);
-    if (monitor_in_mark(reader, mark))
-        mark = hs_get(reader->vm, monitor_in_mark(reader, mark), reader->layout->monitor_header);
-    else if ((mark & 3) == MARK_LOCKED)
-        mark = hs_word(reader->vm, mark); /* displaced into the owner's stack */
-    return (mark & 7) == MARK_UNLOCKED ? mark >> reader->heap.hash_shift & INT32_MAX : 0;
+    return hs_state_of_mark(mark) == HS_MARK_MONITOR && !reader->has_monitor_table
+               ? hs_pointer_in_mark(mark)
+               : 0;
 }
 
 hs_address hs_monitor_object(hs_reader *reader, hs_address monitor)
@@ -31,6 +21,8 @@ hs_address hs_monitor_object(hs_reader *reader, hs_address monitor)
     return monitor ? hs_load_root(reader, monitor, object) : 0;
 }
 
+/* lockStack.hpp: an array within the JavaThread, of the objects that it holds by lightweight
+ * locking. Its top is an offset from the start of the thread. */
 static bool is_on_lock_stack(hs_reader *reader, const hs_java_thread *thread, hs_address object)
 {
     hs_vm *vm = reader->vm;
@@ -48,6 +40,8 @@ static bool is_on_lock_stack(hs_reader *reader, const hs_java_thread *thread, hs
     return false;
 }
 
+/* From JDK 24 on, the owner is the id of a thread. Before, it is the JavaThread, or the BasicLock
+ * that the thread held when the lock was inflated. */
 bool hs_owns_monitor(hs_reader *reader, const hs_java_thread *thread, hs_address monitor)
 {
     hs_vm *vm = reader->vm;
@@ -63,7 +57,7 @@ bool hs_owns_monitor(hs_reader *reader, const hs_java_thread *thread, hs_address
 }
 
 /* The table that leads from an object to its monitor is not listed, but whoever locks a monitor
- * leaves its address in the BasicLock. */
+ * leaves its address in the BasicLock (basicLock.hpp, object_monitor_cache). */
 static hs_address monitor_in_basic_lock(hs_reader *reader, hs_address object, hs_address basic_lock)
 {
     hs_address monitor = hs_word(reader->vm, basic_lock);
@@ -74,13 +68,14 @@ hs_hold hs_find_hold(hs_reader *reader, const hs_java_thread *thread, hs_address
                      hs_address basic_lock)
 {
     uint64_t mark = hs_word(reader->vm, object);
-    if ((mark & 7) == MARK_BIASED)
-        return (mark & ~BIAS_FLAG_BITS) == thread->address ? HS_BIASED : HS_NOT_HELD;
-    hs_address monitor = (mark & 3) == MARK_MONITOR && reader->has_monitor_table
+    if (hs_mark_is_biased(mark))
+        return (mark & ~HS_MARK_BELOW_BIASED_THREAD) == thread->address ? HS_BIASED : HS_NOT_HELD;
+    hs_mark_state state = hs_state_of_mark(mark);
+    hs_address monitor = state == HS_MARK_MONITOR && reader->has_monitor_table
                              ? monitor_in_basic_lock(reader, object, basic_lock)
                              : monitor_in_mark(reader, mark);
     bool is_held = monitor ? hs_owns_monitor(reader, thread, monitor)
-                           : ((mark & 3) == MARK_LOCKED && hs_is_on_stack(thread, mark)) ||
+                           : (state == HS_MARK_LOCKED && hs_is_on_stack(thread, mark)) ||
                                  is_on_lock_stack(reader, thread, object);
     return is_held ? HS_HELD : HS_NOT_HELD;
 }

@@ -4,8 +4,6 @@
 
 #include "hotspot/vm/java_thread.h"
 
-/* 0 if the object has none yet. */
-uint64_t hs_identity_hash(hs_reader *reader, hs_address object);
 hs_address hs_monitor_object(hs_reader *reader, hs_address monitor);
 bool hs_owns_monitor(hs_reader *reader, const hs_java_thread *thread, hs_address monitor);
 typedef enum {

@@ -1,77 +1,11 @@
 #include "hotspot/heap/objects.h"
 
 #include "base/text.h"
-#include "hotspot/heap/zgc.h"
-#include "hotspot/vm/thread_list.h"
+#include "hotspot/meta/fields.h"
+#include "hotspot/vm/mark_word.h"
 
 /* Longer names are cut short. */
 #define STRING_LIMIT ((uint64_t)1 << 16)
-#define MARK_FORWARDED 3
-
-void hs_read_heap_format(hs_reader *reader)
-{
-    hs_vm *vm = reader->vm;
-    const hs_layout *layout = reader->layout;
-    hs_heap_format *heap = &reader->heap;
-    heap->compressed_oops = hs_vm_flag(vm, "UseCompressedOops", 1, false);
-    heap->compressed_classes = hs_vm_flag(vm, "UseCompressedClassPointers", 1, true);
-    heap->compact_headers = hs_vm_flag(vm, "UseCompactObjectHeaders", 1, false);
-    heap->is_shenandoah = hs_vm_flag(vm, "UseShenandoahGC", 1, false);
-    heap->has_brooks_pointer = heap->is_shenandoah && vm->release == 12;
-    heap->oop_base = hs_static(vm, layout->oop_base);
-    heap->oop_shift = hs_static(vm, layout->oop_shift) & 31;
-    heap->klass_base = hs_static(vm, layout->klass_base);
-    heap->klass_shift = hs_static(vm, layout->klass_shift) & 31;
-    heap->header_klass_shift = layout->compact_headers.klass_shift & 63;
-    if (heap->compact_headers)
-        hs_require(reader, layout->compact_headers.missing, "no object can be read");
-    heap->hash_shift = layout->mark_hash_shift & 63;
-    heap->length_offset = heap->compact_headers ? 8 : heap->compressed_classes ? 12 : 16;
-    heap->mirror_klass_offset = hs_static(vm, layout->mirror_klass_offset);
-    if (hs_vm_flag(vm, "UseZGC", 1, false))
-        hs_read_z_state(reader);
-}
-
-uint64_t hs_heap_epoch(hs_reader *reader)
-{
-    uint64_t state[] = {hs_collection_count(reader->vm), hs_is_collecting(reader->vm),
-                        reader->heap.z.good_mask};
-    return hs_hash(HS_HASH_START, state, sizeof state);
-}
-
-hs_address hs_resolve(hs_reader *reader, uint64_t pointer)
-{
-    if (reader->heap.z.kind != HS_Z_NONE)
-        return hs_z_resolve(reader, pointer);
-    if (pointer && reader->heap.has_brooks_pointer)
-        return hs_word(reader->vm, pointer - 8);
-    uint64_t mark = pointer && reader->heap.is_shenandoah ? hs_word(reader->vm, pointer) : 0;
-    return (mark & 3) == MARK_FORWARDED && mark > 7 ? mark & ~UINT64_C(7) : pointer;
-}
-
-bool hs_is_old_copy(hs_reader *reader, hs_address object)
-{
-    return reader->heap.has_brooks_pointer ? hs_resolve(reader, object) != object
-                                           : (hs_word(reader->vm, object) & 3) == MARK_FORWARDED;
-}
-
-hs_address hs_resolve_narrow(hs_reader *reader, uint32_t narrow)
-{
-    return hs_resolve(reader, hs_widen(&reader->heap, narrow));
-}
-
-hs_address hs_load_reference(hs_reader *reader, hs_address slot)
-{
-    return reader->heap.compressed_oops
-               ? hs_resolve_narrow(reader, (uint32_t)hs_vm_read(reader->vm, slot, 4))
-               : hs_resolve(reader, hs_word(reader->vm, slot));
-}
-
-hs_address hs_load_root(hs_reader *reader, hs_address base, hs_field field)
-{
-    uint64_t value = hs_get(reader->vm, base, field);
-    return hs_resolve(reader, value && field.is_handle ? hs_word(reader->vm, value) : value);
-}
 
 const hs_class *hs_class_of(hs_reader *reader, hs_address object)
 {
@@ -79,7 +13,7 @@ const hs_class *hs_class_of(hs_reader *reader, hs_address object)
         return NULL;
     const hs_heap_format *heap = &reader->heap;
     uint64_t mark = heap->compact_headers ? hs_word(reader->vm, object) : 0;
-    uint64_t next = heap->compact_headers ? 0 : hs_word(reader->vm, object + 8);
+    uint64_t next = heap->compact_headers ? 0 : hs_word(reader->vm, object + HS_MARK_SIZE);
     return hs_class_at(reader, hs_klass_from_header(heap, mark, next));
 }
 

@@ -3,14 +3,14 @@
  * that has a bit of the bad mask may be out of date, and is looked up in a forwarding table.
  *
  * Without generations, the colour lies above the offset, and the heap is mapped once for each
- * colour: a coloured pointer is an address. With them, it lies below (zgc_x86_64.h); the address is
- * the offset with the next higher bit set (zAddress.cpp). Stacks, nmethods and new stack chunks
+ * colour: a coloured pointer is an address. With them, it lies below (zgc_colours.h); the address
+ * is the offset with the next higher bit set (zAddress.cpp). Stacks, nmethods and new stack chunks
  * then hold plain addresses, and keep one colour for all of them elsewhere. */
 #include "hotspot/heap/zgc.h"
 
+#include "hotspot/heap/zgc_colours.h"
 #include "hotspot/heap/zgc_pages.h"
 #include "hotspot/heap/zgc_watermark.h"
-#include "hotspot/heap/zgc_x86_64.h"
 
 /* zAddress.hpp, with generations. */
 #define REMEMBERED_BITS UINT64_C(0x30)

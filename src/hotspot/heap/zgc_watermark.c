@@ -3,7 +3,7 @@
  * that reached them, and the thread's ZStackWatermark records how far each of those got. */
 #include "hotspot/heap/zgc_watermark.h"
 
-#include "hotspot/heap/zgc_x86_64.h"
+#include "hotspot/heap/zgc_colours.h"
 
 #define THREAD_SIZE_LIMIT 8192
 

@@ -1,87 +1,61 @@
 #include "hotspot/meta/classes.h"
 
 #include "base/text.h"
-#include "hotspot/heap/monitors.h"
-#include "hotspot/heap/objects.h"
-#include "hotspot/vm/compressed_stream.h"
+#include "hotspot/meta/symbols.h"
+#include "hotspot/vm/mark_word.h"
 
 #include <inttypes.h>
 
 #define ANCESTOR_LIMIT 1000
 #define CLASS_LIMIT ((size_t)4 << 20)
 #define SIBLING_LIMIT 65536
-#define FIELD_LIMIT 65535
-#define ACCESS_STATIC 8
-#define SURROGATE_START 0xed
+#define PRIMARY_SUPERS_REACH 256 /* Klass::_primary_supers ends within this many bytes */
+#define FIRST_RELEASE_WITH_HIDDEN_CLASSES 15
+#define LAST_RELEASE_WITH_HASH_SUFFIX 10
 
-hs_address hs_pool_symbol(hs_reader *reader, hs_address pool, uint64_t index)
-{
-    if (index == 0 || index >= hs_get(reader->vm, pool, reader->layout->constant_pool_length))
-        return 0;
-    return hs_word(reader->vm, pool + reader->layout->constant_pool_size + 8 * index) &
-           ~UINT64_C(1);
-}
-
-/* The JVM writes each half of a pair on its own, which is not UTF-8. */
-static void join_surrogates(char *text, size_t length)
-{
-    HS_AUTO_BUFFER hs_buffer joined = {0};
-    for (const char *rest = text; rest < text + length;)
-        hs_add_character(&joined, hs_decode_character(&rest, text + length));
-    if (!joined.failed && joined.length < length)
-        memcpy(text, hs_buffer_text(&joined), joined.length + 1);
-}
-
-char *hs_symbol_text(hs_reader *reader, hs_address symbol)
-{
-    size_t length =
-        symbol ? (uint16_t)hs_get(reader->vm, symbol, reader->layout->symbol_length) : 0;
-    char *text = length ? hs_arena_array(reader->results, length + 1, 1) : NULL;
-    if (!text ||
-        !hs_memory_read(&reader->vm->memory, symbol + reader->layout->symbol_body.at, text, length))
-        return NULL;
-    if (strlen(text) != length) /* the JVM's UTF-8 has no NUL byte */
-        return NULL;
-    if (memchr(text, SURROGATE_START, length))
-        join_surrogates(text, length);
-    return text;
-}
-
-static bool symbol_equals(hs_reader *reader, hs_address symbol, const char *text)
-{
-    char copy[128];
-    size_t length = strlen(text);
-    return symbol && length <= sizeof copy &&
-           hs_get(reader->vm, symbol, reader->layout->symbol_length) == length &&
-           hs_memory_read(&reader->vm->memory, symbol + reader->layout->symbol_body.at, copy,
-                          length) &&
-           memcmp(copy, text, length) == 0;
-}
-
-/* A class finds itself among its primary supertypes, or else uses its cache of secondary ones. */
+/* klass.hpp: _super_check_offset is the place in a Klass where a subtype check looks for it. That
+ * is either its own slot among its primary supertypes, or the cache of secondary ones. */
 static bool looks_like_klass(hs_reader *reader, hs_address address)
 {
     uint64_t check = hs_get(reader->vm, address, reader->layout->klass_super_check_offset);
-    return address % 8 == 0 &&
-           (check == reader->layout->klass_secondary_super_cache.at ||
-            (check > 0 && check < 256 && hs_word(reader->vm, address + check) == address));
+    return address % 8 == 0 && (check == reader->layout->klass_secondary_super_cache.at ||
+                                (check > 0 && check < PRIMARY_SUPERS_REACH &&
+                                 hs_word(reader->vm, address + check) == address));
 }
 
-/* Lambdas and their like have a suffix that makes their name unique. */
+/* The identity hash of the class's mirror, or 0 if it has none yet. Up to JDK 10 that takes nothing
+ * of the heap's format: the VM's own pointer to the mirror is a plain and current address. */
+static uint64_t hash_of_mirror(hs_vm *vm, hs_address klass)
+{
+    hs_address mirror = hs_get(vm, klass, vm->layout.klass_java_mirror);
+    if (mirror && vm->layout.klass_java_mirror.is_handle)
+        mirror = hs_word(vm, mirror);
+    uint64_t mark = hs_word(vm, mirror);
+    if (hs_state_of_mark(mark) == HS_MARK_MONITOR)
+        mark = hs_get(vm, hs_pointer_in_mark(mark), vm->layout.monitor_header);
+    else if (hs_state_of_mark(mark) == HS_MARK_LOCKED)
+        mark = hs_word(vm, hs_pointer_in_mark(mark));
+    return hs_mark_is_neutral(mark) ? mark >> (vm->layout.mark_hash_shift & 63) & HS_MARK_HASH_MASK
+                                    : 0;
+}
+
+/* klass.cpp, external_name: lambdas and their like have a suffix that makes their name unique. A
+ * hidden class has it in its Symbol, after a plus sign. An anonymous one gets it when printed. */
 static const char *add_suffix(hs_reader *reader, const hs_class *class, char *name)
 {
     hs_vm *vm = reader->vm;
     char *plus = strrchr(name, '+');
-    const char *digits = plus && vm->release >= 15 ? hs_after(plus, "+0x") : NULL;
+    const char *digits =
+        plus && vm->release >= FIRST_RELEASE_WITH_HIDDEN_CLASSES ? hs_after(plus, "+0x") : NULL;
     if (digits && !digits[strspn(digits, "0123456789abcdef;")])
         *plus = '/';
     if (class->layout <= 0 || !(hs_get(vm, class->address, reader->layout->klass_misc_flags) &
                                 reader->layout->klass_misc_is_anonymous))
         return name;
-    if (vm->release > 10)
+    if (vm->release > LAST_RELEASE_WITH_HASH_SUFFIX)
         return hs_arena_format(reader->results, "%s/0x%016" PRIx64, name, class->address);
-    /* Older VMs make up the number when they first print the name. Until then there is none. */
-    uint64_t hash = hs_identity_hash(reader, hs_mirror_of(reader, class));
+    /* The VM makes up the hash when it first prints the name. Until then there is none. */
+    uint64_t hash = hash_of_mirror(vm, class->address);
     return hash ? hs_arena_format(reader->results, "%s/%" PRIu64, name, hash) : name;
 }
 
@@ -149,93 +123,4 @@ void hs_visit_classes(hs_reader *reader, hs_class_visitor *visit, void *context)
         }
         class = waiting.count ? waiting.items[--waiting.count] : NULL;
     }
-}
-
-/* Up to JDK 20: access, name, signature, initial value, and the offset in two halves. */
-static void read_field_array(hs_reader *reader, const hs_class *class, hs_address pool,
-                             hs_address data, hs_declared_fields *fields)
-{
-    unsigned tag_bits = reader->layout->field_array.tag_size & 15;
-    uint64_t count =
-        hs_get(reader->vm, class->address, reader->layout->field_array.java_fields_count);
-    for (uint64_t i = 0; i < count && i < FIELD_LIMIT; i++) {
-        uint16_t slots[6];
-        if (!hs_memory_read(&reader->vm->memory, data + i * sizeof slots, slots, sizeof slots))
-            return;
-        HS_PUSH(&reader->scratch, *fields,
-                (hs_declared_field){
-                    hs_pool_symbol(reader, pool, slots[1]), hs_pool_symbol(reader, pool, slots[2]),
-                    slots[0] & ACCESS_STATIC, ((uint32_t)slots[5] << 16 | slots[4]) >> tag_bits});
-    }
-}
-
-static uint32_t field_flags_with_number(const hs_layout *layout)
-{
-    uint64_t bits[] = {layout->field_stream.initialized, layout->field_stream.generic,
-                       layout->field_stream.contended, layout->field_stream.flat,
-                       layout->field_stream.null_marker};
-    uint32_t mask = 0;
-    for (size_t i = 0; i < HS_COUNT(bits); i++)
-        mask |= bits[i] < 32 ? UINT32_C(1) << bits[i] : 0;
-    return mask;
-}
-
-static void read_field_stream(hs_reader *reader, hs_address pool, hs_address data,
-                              hs_declared_fields *fields)
-{
-    hs_vm *vm = reader->vm;
-    uint32_t flags_with_number = field_flags_with_number(reader->layout);
-    hs_address vm_symbols = reader->layout->injected_fields.vm_symbols.at;
-    hs_stream stream = {vm, data};
-    uint64_t declared = hs_stream_number(&stream), count = declared + hs_stream_number(&stream);
-    if (count > declared && !hs_require(reader, reader->layout->injected_fields.missing,
-                                        "the fields that the VM adds to classes cannot be read"))
-        count = declared;
-    for (uint64_t i = 0; i < count && count <= FIELD_LIMIT; i++) {
-        hs_address symbols[2];
-        for (size_t j = 0; j < HS_COUNT(symbols); j++) {
-            uint64_t index = hs_stream_number(&stream);
-            symbols[j] = i < declared ? hs_pool_symbol(reader, pool, index)
-                                      : hs_word(vm, vm_symbols + 8 * index);
-        }
-        hs_declared_field field = {
-            .name = symbols[0], .signature = symbols[1], .offset = hs_stream_number(&stream)};
-        field.is_static = hs_stream_number(&stream) & ACCESS_STATIC;
-        uint32_t extras = hs_stream_number(&stream) & flags_with_number;
-        for (; extras; extras &= extras - 1)
-            hs_stream_number(&stream);
-        HS_PUSH(&reader->scratch, *fields, field);
-    }
-}
-
-hs_declared_fields hs_fields_of(hs_reader *reader, const hs_class *class)
-{
-    const hs_layout *layout = reader->layout;
-    hs_declared_fields *fields = hs_map_get(&reader->declared_fields, class->address);
-    if (fields)
-        return *fields;
-    fields = hs_map_put(&reader->scratch, &reader->declared_fields, class->address,
-                        HS_NEW(&reader->scratch, hs_declared_fields));
-    bool is_stream = layout->klass_fieldinfo_stream.exists;
-    if (!fields || class->layout <= 0 ||
-        !hs_require(reader, is_stream ? layout->field_stream.missing : layout->field_array.missing,
-                    "the fields of objects cannot be read"))
-        return (hs_declared_fields){0};
-    hs_address pool = hs_get(reader->vm, class->address, layout->klass_constants);
-    hs_address data =
-        hs_get(reader->vm, class->address, layout->klass_fields) + layout->array_bytes.at;
-    if (is_stream)
-        read_field_stream(reader, pool, data, fields);
-    else
-        read_field_array(reader, class, pool, data, fields);
-    return *fields;
-}
-
-uint32_t hs_field_offset(hs_reader *reader, const hs_class *class, const char *name)
-{
-    hs_declared_fields fields = hs_fields_of(reader, class);
-    HS_EACH (field, fields)
-        if (symbol_equals(reader, field->name, name))
-            return field->offset;
-    return 0;
 }

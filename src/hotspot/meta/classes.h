@@ -1,4 +1,4 @@
-/* Classes: their names, and where their fields lie. */
+/* Classes: their names, their hierarchy, and the sizes of their objects. */
 #ifndef HS_HOTSPOT_META_CLASSES_H
 #define HS_HOTSPOT_META_CLASSES_H
 
@@ -10,13 +10,8 @@ typedef struct {
     int32_t layout;   /* an instance's size if positive; an array's shape if negative */
 } hs_class;
 
-typedef struct {
-    hs_address name, signature; /* Symbols */
-    bool is_static;
-    uint32_t offset;
-} hs_declared_field;
-
-typedef HS_LIST(hs_declared_field) hs_declared_fields;
+/* Access flags of fields and methods, as in a class file. */
+enum { HS_ACC_STATIC = 0x8, HS_ACC_SYNCHRONIZED = 0x20, HS_ACC_NATIVE = 0x100 };
 
 /* NULL unless `address` is that of a Klass. */
 const hs_class *hs_class_at(hs_reader *reader, hs_address address);
@@ -25,19 +20,43 @@ const hs_class *hs_superclass(hs_reader *reader, const hs_class *class);
 const hs_class *hs_ancestor_named(hs_reader *reader, const hs_class *class, const char *name);
 /* Its direct subclass of that name, or NULL. `class` may be NULL. */
 const hs_class *hs_subclass_named(hs_reader *reader, const hs_class *class, const char *name);
-/* Those that the class itself declares; from JDK 21 on, also those that the VM injects. */
-hs_declared_fields hs_fields_of(hs_reader *reader, const hs_class *class);
-/* The offset of a field that `class` itself declares, or 0. */
-uint32_t hs_field_offset(hs_reader *reader, const hs_class *class, const char *name);
 
 /* Returns false to stop. */
 typedef bool hs_class_visitor(void *context, const hs_class *class);
 /* Visits every loaded class, once some class has been read. */
 void hs_visit_classes(hs_reader *reader, hs_class_visitor *visit, void *context);
 
-/* The Symbol at `index` of a constant pool, or 0. */
-hs_address hs_pool_symbol(hs_reader *reader, hs_address pool, uint64_t index);
-/* Its text, in the arena for results, or NULL. */
-char *hs_symbol_text(hs_reader *reader, hs_address symbol);
+/* klass.hpp: the layout helper of an instance is its size in bytes, with flags in the lowest bits.
+ * That of an array is negative, and has four bytes. From the highest down: a tag for what it holds,
+ * the size of its header, the type of its elements, and the logarithm of their size. */
+enum {
+    HS_LAYOUT_HELPER_FLAGS = 7,
+    HS_LAYOUT_HELPER_HEADER_SHIFT = 16,
+    HS_LAYOUT_HELPER_HEADER_MASK = 0xff,
+    HS_LAYOUT_HELPER_LOG2_MASK = 15,
+    /* The tag has two bits, or from JDK 28 on four. For oops they are 1000 either way. */
+    HS_LAYOUT_HELPER_TAG_SHIFT = 28,
+    HS_LAYOUT_HELPER_OOP_TAG = 8,
+};
+
+static inline uint64_t hs_instance_size(int32_t layout_helper)
+{
+    return (uint32_t)layout_helper & ~(uint32_t)HS_LAYOUT_HELPER_FLAGS;
+}
+
+static inline uint64_t hs_array_header_size(int32_t layout_helper)
+{
+    return (uint32_t)layout_helper >> HS_LAYOUT_HELPER_HEADER_SHIFT & HS_LAYOUT_HELPER_HEADER_MASK;
+}
+
+static inline unsigned hs_array_element_shift(int32_t layout_helper)
+{
+    return (uint32_t)layout_helper & HS_LAYOUT_HELPER_LOG2_MASK;
+}
+
+static inline bool hs_is_reference_array(int32_t layout_helper)
+{
+    return (uint32_t)layout_helper >> HS_LAYOUT_HELPER_TAG_SHIFT == HS_LAYOUT_HELPER_OOP_TAG;
+}
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef HS_HOTSPOT_THREADS_LOCK_TRACE_H
 #define HS_HOTSPOT_THREADS_LOCK_TRACE_H
 
-#include "hotspot/threads/synchronizers.h"
+#include "hotspot/threads/lock_search.h"
 
 /* While the JVM runs. False if it did not get to its end. */
 bool hs_trace_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs_lock_search *locks);

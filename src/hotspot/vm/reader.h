@@ -39,7 +39,7 @@ typedef struct {
     bool compressed_oops, compressed_classes, compact_headers, is_shenandoah;
     bool has_brooks_pointer; /* Shenandoah of JDK 12: the word before an object leads to its copy */
     hs_address oop_base, klass_base;
-    unsigned oop_shift, klass_shift, header_klass_shift, hash_shift;
+    unsigned oop_shift, klass_shift, header_klass_shift;
     uint64_t length_offset; /* of an array */
     uint64_t mirror_klass_offset;
     hs_z_state z;
@@ -68,8 +68,6 @@ typedef struct {
         interpreted_sites;
 } hs_reader;
 
-/* Starts a reading whose results go to that arena. `reader` is zero, or that of an earlier reading.
- */
 void hs_reader_begin(hs_reader *reader, hs_vm *vm, hs_arena *results);
 /* Notes, once, what is lost because the VM is not as expected. `sentence` lasts for the reading. */
 void hs_lose(hs_reader *reader, const char *sentence);

@@ -1,11 +1,11 @@
-/* What generational ZGC does in its own way on x86-64. The rest of it is alike on all processors.
+/* The parts of generational ZGC that depend on the processor, as they are on x86-64.
  *
  * zAddress.hpp: the low 16 bits of a pointer in the heap are its colour, RRRRMMmmFFrr0000: four
  * remapped bits, marks, two remembered bits, and zeros. Of the remapped bits exactly one is set,
  * and the address starts right above it. AArch64 has those four bits inverted, and no such overlap.
  */
-#ifndef HS_HOTSPOT_HEAP_ZGC_X86_64_H
-#define HS_HOTSPOT_HEAP_ZGC_X86_64_H
+#ifndef HS_HOTSPOT_HEAP_ZGC_COLOURS_H
+#define HS_HOTSPOT_HEAP_ZGC_COLOURS_H
 
 #include <stdbool.h>
 #include <stdint.h>

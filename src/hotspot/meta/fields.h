@@ -1,0 +1,20 @@
+/* The fields that a class declares, and where they lie. */
+#ifndef HS_HOTSPOT_META_FIELDS_H
+#define HS_HOTSPOT_META_FIELDS_H
+
+#include "hotspot/meta/classes.h"
+
+typedef struct {
+    hs_address name, signature; /* Symbols */
+    bool is_static;
+    uint32_t offset;
+} hs_declared_field;
+
+typedef HS_LIST(hs_declared_field) hs_declared_fields;
+
+/* Those that the class itself declares; from JDK 21 on, also those that the VM injects. */
+hs_declared_fields hs_fields_of(hs_reader *reader, const hs_class *class);
+/* The offset of a field that `class` itself declares, or 0. */
+uint32_t hs_field_offset(hs_reader *reader, const hs_class *class, const char *name);
+
+#endif

@@ -1,0 +1,14 @@
+/* Symbols: the VM's strings, which hold names and signatures. */
+#ifndef HS_HOTSPOT_META_SYMBOLS_H
+#define HS_HOTSPOT_META_SYMBOLS_H
+
+#include "hotspot/vm/reader.h"
+
+/* The Symbol at `index` of a constant pool, or 0. */
+hs_address hs_pool_symbol(hs_reader *reader, hs_address pool, uint64_t index);
+/* Its text, in the arena for results, or NULL. */
+char *hs_symbol_text(hs_reader *reader, hs_address symbol);
+/* `text` has at most 128 bytes. */
+bool hs_symbol_equals(hs_reader *reader, hs_address symbol, const char *text);
+
+#endif
