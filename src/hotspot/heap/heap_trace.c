@@ -1,29 +1,37 @@
-/* Walking the heap along references, for collectors that leave it unparsable. */
+/* The search goes breadth first, and marks what it has reached in a bitmap of its own. The threads
+ * and the classes' mirrors are sure roots. The words of stacks are taken as roots too, without
+ * their oop maps, so what only they lead to is doubtful: it may be dead, or no object at all. */
+#include "hotspot/heap/heap_trace.h"
+
 #include "base/clock.h"
 #include "base/text.h"
-#include "hotspot/heap/heap_search.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/heap/zgc.h"
 #include "hotspot/meta/fields.h"
 #include "hotspot/stack/java_stack.h"
 
-#define GRANULE_SIZE ((uint64_t)1 << 20)
+/* The marks have a bit for each word of the heap, and are allocated a block at a time. */
+#define MARKED_BLOCK_SIZE ((uint64_t)1 << 20)
+#define BYTES_PER_MARK 8
+#define STEPS_PER_CLOCK_CHECK 256
+/* stackChunkFrameStream_x86.inline.hpp: the top frame's return address and its saved frame pointer
+ * lie below a chunk's sp. Compiled code uses the frame pointer like any other register. */
+#define SAVED_BELOW_CHUNK_SP 16
 #define CACHE_PAGES 32768
 #define READ_AHEAD ((size_t)16 << 10)
-#define STACK_CHUNK "jdk.internal.vm.StackChunk"
 #define ANCESTOR_LIMIT 1000
 
+/* Where the objects of a class hold references, and where its mirror does. */
 typedef struct {
-    const hs_class *class;
     bool is_wanted, is_mirror, is_chunk;
     HS_LIST(uint32_t) references, static_references;
-} shape;
+} oop_fields;
 
 typedef struct {
     hs_reader *reader;
     hs_heap_search *search;
     hs_arena arena;
-    hs_map shapes;
+    hs_map by_class;
     hs_addresses next;   /* the objects one step further out */
     hs_addresses chunks; /* of virtual threads, whose frames have yet to be looked through */
     bool is_doubting;    /* what is reached now may be dead */
@@ -31,16 +39,15 @@ typedef struct {
     bool is_late;
 } tracer;
 
-static const shape *shape_of(tracer *state, const hs_class *class)
+static const oop_fields *oop_fields_of(tracer *state, const hs_class *class)
 {
     hs_reader *reader = state->reader;
-    shape *found = hs_map_get(&state->shapes, class->address);
-    if (found || !(found = hs_map_put(&state->arena, &state->shapes, class->address,
-                                      HS_NEW(&state->arena, shape))))
+    oop_fields *found = hs_map_get(&state->by_class, class->address);
+    if (found || !(found = hs_map_put(&state->arena, &state->by_class, class->address,
+                                      HS_NEW(&state->arena, oop_fields))))
         return found;
-    found->class = class;
     found->is_mirror = hs_equal(class->name, "java.lang.Class");
-    found->is_chunk = hs_equal(class->name, STACK_CHUNK);
+    found->is_chunk = hs_equal(class->name, HS_STACK_CHUNK_CLASS);
     found->is_wanted = hs_ancestor_named(reader, class, state->search->class_name);
     for (int i = 0; class && i < ANCESTOR_LIMIT; i++, class = hs_superclass(reader, class)) {
         hs_declared_fields fields = hs_fields_of(reader, class);
@@ -59,11 +66,14 @@ static const shape *shape_of(tracer *state, const hs_class *class)
 static bool mark(tracer *state, hs_address object)
 {
     hs_heap_search *search = state->search;
-    uint8_t *bits = hs_map_get(&search->marks, object / GRANULE_SIZE);
-    if (!bits && !(bits = hs_map_put(&search->arena, &search->marks, object / GRANULE_SIZE,
-                                     hs_arena_array(&search->arena, GRANULE_SIZE / 64, 1))))
+    uint64_t block = object / MARKED_BLOCK_SIZE,
+             index = object % MARKED_BLOCK_SIZE / BYTES_PER_MARK;
+    uint8_t *bits = hs_map_get(&search->marks, block);
+    if (!bits && !(bits = hs_map_put(
+                       &search->arena, &search->marks, block,
+                       hs_arena_array(&search->arena, MARKED_BLOCK_SIZE / BYTES_PER_MARK / 8, 1))))
         return false;
-    uint8_t *byte = &bits[object % GRANULE_SIZE / 64], bit = (uint8_t)(1 << object / 8 % 8);
+    uint8_t *byte = &bits[index / 8], bit = (uint8_t)(1 << index % 8);
     bool is_new = !(*byte & bit);
     *byte |= bit;
     return is_new;
@@ -71,7 +81,7 @@ static bool mark(tracer *state, hs_address object)
 
 static bool is_in_time(tracer *state)
 {
-    if (++state->steps % 256 == 0)
+    if (++state->steps % STEPS_PER_CLOCK_CHECK == 0)
         state->is_late = hs_now() > state->search->deadline || state->arena.failed;
     return !state->is_late;
 }
@@ -85,13 +95,13 @@ static bool reach(tracer *state, hs_address object)
     const hs_class *class = hs_class_of(state->reader, object);
     if (!class || (class->layout < 0 && !hs_is_reference_array(class->layout)))
         return class;
-    const shape *kind = shape_of(state, class);
-    if (!kind || (class->layout > 0 && !kind->references.count) || !mark(state, object))
+    const oop_fields *fields = oop_fields_of(state, class);
+    if (!fields || (class->layout > 0 && !fields->references.count) || !mark(state, object))
         return true;
     HS_PUSH(&state->arena, state->next, object);
-    if (kind->is_wanted)
+    if (fields->is_wanted)
         HS_PUSH(&search->arena, *(state->is_doubting ? &search->doubtful : &search->found), object);
-    if (kind->is_chunk)
+    if (fields->is_chunk)
         HS_PUSH(&state->arena, state->chunks, object);
     return true;
 }
@@ -122,14 +132,14 @@ static void follow(tracer *state, hs_address object)
     const hs_class *class = hs_class_of(reader, object);
     if (class && hs_is_reference_array(class->layout))
         follow_elements(state, object, class->layout);
-    const shape *kind = class && class->layout > 0 ? shape_of(state, class) : NULL;
-    if (!kind)
+    const oop_fields *fields = class && class->layout > 0 ? oop_fields_of(state, class) : NULL;
+    if (!fields)
         return;
-    HS_EACH (offset, kind->references)
+    HS_EACH (offset, fields->references)
         reach_through(state, object + *offset);
-    const hs_class *mirrored = kind->is_mirror ? hs_mirrored_class(reader, object) : NULL;
-    if (mirrored && (kind = shape_of(state, mirrored)))
-        HS_EACH (offset, kind->static_references)
+    const hs_class *mirrored = fields->is_mirror ? hs_mirrored_class(reader, object) : NULL;
+    if (mirrored && (fields = oop_fields_of(state, mirrored)))
+        HS_EACH (offset, fields->static_references)
             reach_through(state, object + *offset);
 }
 
@@ -184,17 +194,16 @@ static void reach_from_stack(tracer *state, const hs_java_thread *thread)
 
 static void reach_from_chunk(tracer *state, hs_address chunk)
 {
-    static const hs_java_field size = HS_FIELD(STACK_CHUNK, "size"),
-                               sp = HS_FIELD(STACK_CHUNK, "sp");
+    static const hs_java_field size = HS_FIELD(HS_STACK_CHUNK_CLASS, "size"),
+                               sp = HS_FIELD(HS_STACK_CHUNK_CLASS, "sp");
     hs_reader *reader = state->reader;
     const hs_class *class = hs_class_of(reader, chunk);
     if (!class)
         return;
     hs_address start = chunk + hs_instance_size(class->layout);
     hs_address end = start + 8 * (uint64_t)(uint32_t)hs_integer_field(reader, chunk, &size, 4, 0);
-    /* Below sp lies the top frame's rbp, which compiled code uses like any other register. */
-    hs_address top =
-        start + 8 * (uint64_t)(uint32_t)hs_integer_field(reader, chunk, &sp, 4, 0) - 16;
+    hs_address top = start + 8 * (uint64_t)(uint32_t)hs_integer_field(reader, chunk, &sp, 4, 0) -
+                     SAVED_BELOW_CHUNK_SP;
     for (hs_address at = top; at < end && hs_is_allocated(reader, at) && is_in_time(state); at += 8)
         reach_from_word(state, hs_z_colour_chunk_pointer(reader, end, hs_word(reader->vm, at)));
 }

@@ -5,6 +5,8 @@
 #include "hotspot/heap/oops.h"
 #include "hotspot/meta/classes.h"
 
+#define HS_STACK_CHUNK_CLASS "jdk.internal.vm.StackChunk"
+
 /* A field by its declaring class. Define these statically: their address is the cache's key. */
 typedef struct {
     const char *class_name, *name;

@@ -1,6 +1,8 @@
 #include "hotspot/threads/lock_trace.h"
 
 #include "base/clock.h"
+#include "hotspot/heap/heap_scan.h"
+#include "hotspot/heap/heap_trace.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/heap/zgc_pages.h"
 #include "hotspot/threads/thread_object.h"

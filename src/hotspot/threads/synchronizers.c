@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/sort.h"
+#include "hotspot/heap/heap_scan.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/threads/lock_trace.h"
 #include "hotspot/threads/platform_threads.h"

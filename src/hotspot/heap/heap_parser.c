@@ -1,0 +1,217 @@
+/* An object's header leads to its Klass, whose layout helper gives its size, and so the place of
+ * the next object. The heap is far larger than the page cache, so it is read directly, a window at
+ * a time. This loop runs for every object: what it needs of a class is kept in a small cache. */
+#include "hotspot/heap/heap_parser.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "hotspot/heap/objects.h"
+#include "hotspot/vm/mark_word.h"
+
+#define WINDOW_SIZE ((size_t)128 << 10) /* it stays in the processor's cache */
+#define HEADER_SIZE 24                  /* the most that a header takes, with an array's length */
+#define CACHE_SLOTS 4096
+#define SMALL_OBJECT_LIMIT 4096
+
+/* freeChunk.hpp and markOop.hpp, up to JDK 13. A free chunk of CMS starts with its size in words,
+ * and two links. With compressed oops, that first word is made to look like a neutral mark with a
+ * bit for "free". Without, the lowest bit of the first link says so. */
+enum {
+    CMS_MARK_IS_FREE = 1 << 7,
+    CMS_MARK_SIZE_SHIFT = 8,
+    CMS_LINK_IS_FREE = 1,
+    CMS_MIN_CHUNK_SIZE = 24, /* compactibleFreeListSpace.cpp: no object takes less */
+};
+
+typedef enum { NO_CLASS, INSTANCE, ARRAY, MIRROR, STACK_CHUNK } object_kind;
+
+typedef struct {
+    hs_address klass;
+    const hs_class *class;
+    int32_t layout_helper;
+    uint8_t kind; /* an object_kind */
+    bool is_wanted;
+} cached_class;
+
+struct hs_heap_parser {
+    hs_reader *reader;
+    hs_object_visitor visitor;
+    bool is_still;
+    int64_t deadline;
+    uint64_t alignment;
+    cached_class cache[CACHE_SLOTS];
+    uint8_t window[WINDOW_SIZE + HEADER_SIZE];
+};
+
+hs_heap_parser *hs_new_heap_parser(hs_reader *reader, hs_arena *arena, hs_object_visitor visitor,
+                                   bool is_still, int64_t deadline)
+{
+    hs_heap_parser *parser = HS_NEW(arena, hs_heap_parser);
+    if (!parser)
+        return NULL;
+    parser->reader = reader;
+    parser->visitor = visitor;
+    parser->is_still = is_still;
+    parser->deadline = deadline;
+    parser->alignment = hs_object_alignment(reader->vm);
+    return parser;
+}
+
+static object_kind kind_of(const hs_class *class)
+{
+    if (class->layout < 0)
+        return ARRAY;
+    if (hs_equal(class->name, "java.lang.Class"))
+        return MIRROR;
+    return hs_equal(class->name, HS_STACK_CHUNK_CLASS) ? STACK_CHUNK : INSTANCE;
+}
+
+static cached_class read_class(hs_heap_parser *parser, hs_address klass)
+{
+    const hs_class *class = hs_class_at(parser->reader, klass);
+    if (!class || !class->layout)
+        return (cached_class){.klass = klass, .kind = NO_CLASS};
+    return (cached_class){.klass = klass,
+                          .class = class,
+                          .layout_helper = class->layout,
+                          .kind = (uint8_t)kind_of(class),
+                          .is_wanted = parser->visitor.wants(parser->visitor.context, class)};
+}
+
+static inline const cached_class *look_up_class(hs_heap_parser *parser, hs_address klass)
+{
+    cached_class *slot = &parser->cache[(klass >> 3 ^ klass >> 12) % CACHE_SLOTS];
+    if (slot->klass != klass)
+        *slot = read_class(parser, klass);
+    return slot;
+}
+
+/* A field that counts words. */
+static uint64_t read_word_count(hs_reader *reader, hs_address slot)
+{
+    uint32_t words = 0;
+    hs_target_read(reader->vm->memory.target, slot, &words, sizeof words);
+    return words;
+}
+
+/* A mirror holds its class's static fields, so it records its own size. */
+static uint64_t mirror_size(hs_reader *reader, hs_address mirror)
+{
+    uint64_t offset = hs_static(reader->vm, reader->layout->mirror_oop_size_offset);
+    return 8 * read_word_count(reader, mirror + offset);
+}
+
+/* instanceStackChunkKlass.inline.hpp: its fields, its stack, and whole words of a bitmap that has a
+ * bit for each place in the stack where an oop could lie. */
+static uint64_t stack_chunk_size(hs_reader *reader, hs_address chunk, int32_t layout_helper)
+{
+    static const hs_java_field size = HS_FIELD(HS_STACK_CHUNK_CLASS, "size");
+    uint64_t words = read_word_count(reader, hs_field_slot(reader, chunk, &size));
+    uint64_t bits = reader->heap.compressed_oops ? 2 * words : words;
+    return hs_instance_size(layout_helper) + 8 * words + 8 * ((bits + 63) / 64);
+}
+
+/* Without its padding; 0 if it has no class. */
+static inline uint64_t object_size(hs_heap_parser *parser, const hs_heap_format *heap,
+                                   const cached_class *class, hs_address object,
+                                   const uint8_t *header)
+{
+    if (class->kind == INSTANCE)
+        return hs_instance_size(class->layout_helper);
+    if (class->kind == ARRAY) {
+        uint32_t length;
+        memcpy(&length, header + heap->length_offset, sizeof length);
+        return hs_array_header_size(class->layout_helper) +
+               ((uint64_t)length << hs_array_element_shift(class->layout_helper));
+    }
+    if (class->kind == MIRROR)
+        return mirror_size(parser->reader, object);
+    return class->kind == STACK_CHUNK
+               ? stack_chunk_size(parser->reader, object, class->layout_helper)
+               : 0;
+}
+
+/* 0 unless it is a free chunk. */
+static uint64_t free_chunk_size(const hs_heap_format *heap, uint64_t first, uint64_t second)
+{
+    if (!heap->compressed_oops)
+        return second & CMS_LINK_IS_FREE ? 8 * first : 0;
+    return hs_mark_is_neutral(first) && first & CMS_MARK_IS_FREE
+               ? 8 * (first >> CMS_MARK_SIZE_SHIFT)
+               : 0;
+}
+
+/* What lies at an address. Its size is 0 if it is neither an object nor a free chunk. */
+typedef struct {
+    uint64_t size;
+    const hs_class *wanted_class; /* NULL unless it is to be visited */
+} block;
+
+static inline block read_block(hs_heap_parser *parser, const hs_heap_format *heap,
+                               hs_address address, const uint8_t *header, bool has_free_chunks)
+{
+    uint64_t words[2], size;
+    memcpy(words, header, sizeof words);
+    if (has_free_chunks && (size = free_chunk_size(heap, words[0], words[1])))
+        return (block){size, NULL};
+    const cached_class *class =
+        look_up_class(parser, hs_klass_from_header(heap, words[0], words[1]));
+    size = object_size(parser, heap, class, address, header);
+    if (has_free_chunks && size && size < CMS_MIN_CHUNK_SIZE)
+        size = CMS_MIN_CHUNK_SIZE;
+    return (block){(size + parser->alignment - 1) & ~(parser->alignment - 1),
+                   class->is_wanted ? class->class : NULL};
+}
+
+/* Reads from `start` to `end`, and as much beyond as a header that starts there can take. */
+static bool read_window(hs_heap_parser *parser, hs_address start, hs_address end, hs_address limit)
+{
+    size_t size = (limit - end < HEADER_SIZE ? limit : end + HEADER_SIZE) - start;
+    if (hs_now() > parser->deadline ||
+        !hs_target_read(parser->reader->vm->memory.target, start, parser->window, size))
+        return false;
+    if (parser->visitor.begin_window)
+        parser->visitor.begin_window(parser->visitor.context, start, parser->window);
+    return true;
+}
+
+hs_address hs_visit_objects(hs_heap_parser *parser, hs_range range, hs_address limit)
+{
+    const hs_heap_format heap = parser->reader->heap;
+    hs_address at = range.start, previous = 0, retraced = 0;
+    bool is_lost = false;
+    while (at < range.end) {
+        hs_address start = at,
+                   end = range.end - start < WINDOW_SIZE ? range.end : start + WINDOW_SIZE;
+        if (!read_window(parser, start, end, limit))
+            return 0;
+        while (at >= start && at < end) {
+            const uint8_t *header = parser->window + (at - start);
+            /* Once lost, trust only the header of a small object that says "unlocked". */
+            block next = is_lost && hs_state_of_mark(*header) != HS_MARK_UNLOCKED
+                             ? (block){0}
+                             : read_block(parser, &heap, at, header, range.has_free_chunks);
+            is_lost = next.size == 0 || next.size > limit - at ||
+                      (is_lost && next.size > SMALL_OBJECT_LIMIT);
+            if (!is_lost) {
+                if (next.wanted_class)
+                    parser->visitor.visit(parser->visitor.context, at, next.wanted_class,
+                                          next.size);
+                previous = at;
+                at += next.size;
+                continue;
+            }
+            if (!parser->is_still)
+                return 0;
+            /* A thread that was stopped while it allocated leaves stale bytes. What passed for the
+             * last object may have been those, and lie across real ones. */
+            if (previous && previous >= retraced) {
+                retraced = at;
+                at = previous;
+            }
+            previous = 0;
+            at += parser->alignment;
+        }
+    }
+    return at;
+}
