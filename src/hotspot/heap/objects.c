@@ -6,6 +6,8 @@
 
 /* Longer names are cut short. */
 #define STRING_LIMIT ((uint64_t)1 << 16)
+/* Spreads the addresses of fields, so that adding that of a class gives a key of its own. */
+#define KEY_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
 
 const hs_class *hs_class_of(hs_reader *reader, hs_address object)
 {
@@ -37,7 +39,12 @@ static const char *primitive_name(hs_reader *reader, hs_address mirror)
                     "primitive types cannot be named"))
         return NULL;
     uint64_t offset = hs_static(reader->vm, reader->layout->primitive_mirror.array_klass_offset);
-    const hs_class *array = hs_class_at(reader, hs_word(reader->vm, mirror + offset));
+    hs_address array_klass;
+    if (!hs_try_read(reader->vm, mirror + offset, sizeof array_klass, &array_klass)) {
+        reader->unresolved++;
+        return NULL;
+    }
+    const hs_class *array = hs_class_at(reader, array_klass);
     for (size_t i = 0; array && i < HS_COUNT(names); i += 2)
         if (hs_equal(array->name, names[i]))
             return names[i + 1];
@@ -63,7 +70,7 @@ hs_address hs_field_slot(hs_reader *reader, hs_address object, const hs_java_fie
     reader->unresolved += object && !class;
     if (!class)
         return 0;
-    uint64_t key = class->address + (uintptr_t)field * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t key = class->address + (uintptr_t)field * KEY_MULTIPLIER;
     uint32_t *offset = hs_map_get(&reader->fields, key);
     if (!offset) {
         const hs_class *declaring = hs_ancestor_named(reader, class, field->class_name);
@@ -90,7 +97,11 @@ int64_t hs_integer_field(hs_reader *reader, hs_address object, const hs_java_fie
                          size_t size, int64_t otherwise)
 {
     hs_address slot = hs_field_slot(reader, object, field);
-    return slot ? hs_sign_extend(hs_vm_read(reader->vm, slot, size), size) : otherwise;
+    uint64_t value;
+    if (slot && hs_try_read(reader->vm, slot, size, &value))
+        return hs_sign_extend(value, size);
+    reader->unresolved += slot != 0;
+    return otherwise;
 }
 
 hs_address hs_static_slot(hs_reader *reader, hs_address klass, const char *name)
@@ -118,12 +129,13 @@ const char *hs_java_string(hs_reader *reader, hs_address string)
     if (!class ||
         !(hs_equal(class->name, "[C") || (array != string && hs_equal(class->name, "[B"))))
         return NULL;
+    /* A coder of 0 means Latin-1. Any other string is in UTF-16. */
     size_t width = hs_integer_field(reader, string, &coder, 1, 1) ? 2 : 1;
+    uint64_t faults = reader->vm->memory.faults;
     uint64_t length = hs_vm_read(reader->vm, array + reader->heap.length_offset, 4);
     uint64_t count = (length << hs_array_element_shift(class->layout)) / width;
     count = count < STRING_LIMIT ? count : STRING_LIMIT;
 
-    uint64_t faults = reader->vm->memory.faults;
     uint16_t *units = hs_arena_array(&reader->scratch, count, sizeof *units);
     for (uint64_t i = 0; units && i < count; i++)
         units[i] = (uint16_t)hs_vm_read(

@@ -32,6 +32,8 @@ hs_object hs_describe_object(hs_reader *reader, hs_address object);
 /* Where the field lies, or 0 if the object has none such. Counts an unresolved object too. */
 hs_address hs_field_slot(hs_reader *reader, hs_address object, const hs_java_field *field);
 hs_address hs_reference_field(hs_reader *reader, hs_address object, const hs_java_field *field);
+/* `otherwise` if the object has no such field; also if it cannot be read, which counts as an
+ * unresolved object. */
 int64_t hs_integer_field(hs_reader *reader, hs_address object, const hs_java_field *field,
                          size_t size, int64_t otherwise);
 /* Where a static field of the Klass lies, or 0. */

@@ -122,16 +122,17 @@ int32_t hs_line_at(hs_reader *reader, const hs_method *method, int64_t bci)
      */
     hs_stream table = {reader->vm, method->code + method->code_size};
     int64_t at = 0, line = 0, best_at = 0, best_line = HS_UNKNOWN;
+    uint64_t faults = reader->vm->memory.faults;
     uint8_t step;
     for (int i = 0; i < LINE_ENTRY_LIMIT && (step = hs_stream_byte(&table)); i++) {
         at += step == LINE_ESCAPE ? hs_stream_signed(&table) : step >> LINE_BCI_SHIFT;
         line += step == LINE_ESCAPE ? hs_stream_signed(&table) : step & LINE_STEP_MASK;
-        if (at == bci)
-            return (int32_t)line;
-        if (at < bci && at >= best_at) {
+        if (at <= bci && at >= best_at) {
             best_at = at;
             best_line = line;
         }
+        if (at == bci)
+            break;
     }
-    return (int32_t)best_line;
+    return reader->vm->memory.faults == faults ? (int32_t)best_line : HS_UNKNOWN;
 }

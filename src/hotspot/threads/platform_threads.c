@@ -72,6 +72,7 @@ bool hs_read_thread_list(hs_reader *reader, hs_java_threads *threads)
 
 void hs_describe_os_thread(hs_vm *vm, hs_address address, const hs_os_thread *os, hs_thread *model)
 {
+    /* osThread.hpp, or osThreadBase.hpp: in the order of the enum ThreadState. */
     static const char *const statuses[] = {"allocated",
                                            "initialized",
                                            "runnable",
@@ -82,12 +83,13 @@ void hs_describe_os_thread(hs_vm *vm, hs_address address, const hs_os_thread *os
                                            "sleeping",
                                            "zombie"};
     pid_t id = address ? thread_id(vm, address) : os->inner_id;
-    uint64_t status = address && id ? hs_get(vm, hs_get(vm, address, vm->layout.thread_os),
-                                             vm->layout.os_thread_state)
-                                    : UINT64_MAX;
+    uint64_t status;
+    bool has_status = address && id &&
+                      hs_try_get(vm, hs_get(vm, address, vm->layout.thread_os),
+                                 vm->layout.os_thread_state, &status);
     model->tid = address;
     model->nid = id > 0 ? id : HS_UNKNOWN;
-    model->status = status < HS_COUNT(statuses) ? statuses[status] : NULL;
+    model->status = has_status && status < HS_COUNT(statuses) ? statuses[status] : NULL;
     if (!os)
         return;
     model->host_nid = os->id;
@@ -106,12 +108,18 @@ static const char *describe_compile_task(hs_reader *reader, hs_address thread)
     __auto_type rows = &reader->layout->compile_task;
     if (!hs_require(reader, rows->missing, "the tasks of the compiler threads are missing"))
         return NULL;
-    hs_address env = hs_get(vm, thread, rows->thread_env);
-    hs_address task = env ? hs_get(vm, env, rows->env_task) : 0;
+    hs_address env, task = 0;
+    if (!hs_try_get(vm, thread, rows->thread_env, &env) ||
+        (env && !hs_try_get(vm, env, rows->env_task, &task)))
+        return NULL;
+    /* A task that is being set up or taken down has no method. */
     const hs_method *method = task ? hs_method_at(reader, hs_get(vm, task, rows->method)) : NULL;
     if (!method)
         return "";
-    uint64_t id = hs_get(vm, task, rows->compile_id), level = hs_get(vm, task, rows->comp_level);
+    uint64_t id, level;
+    if (!hs_try_get(vm, task, rows->compile_id, &id) ||
+        !hs_try_get(vm, task, rows->comp_level, &level))
+        return NULL;
     return hs_arena_format(
         reader->results, "%4" PRIu64 "       %" PRIu64 "       %s::%s (%" PRIu64 " bytes)", id,
         level, method->routine->class_name, method->routine->name, method->code_size);
@@ -126,13 +134,14 @@ static int64_t count_allocated(hs_reader *reader, hs_address thread)
                     "the bytes that threads have allocated are missing"))
         return HS_UNKNOWN;
     hs_address tlab = thread + layout->tlab.in_thread.at;
-    hs_address start = hs_get(vm, tlab, layout->tlab.start),
-               top = hs_get(vm, tlab, layout->tlab.top);
-    uint64_t bytes = hs_get(vm, thread, layout->thread_allocated_bytes);
+    uint64_t bytes, start, top;
+    if (!hs_try_get(vm, thread, layout->thread_allocated_bytes, &bytes) ||
+        !hs_try_get(vm, tlab, layout->tlab.start, &start) ||
+        !hs_try_get(vm, tlab, layout->tlab.top, &top))
+        return HS_UNKNOWN;
     if (hs_vm_flag(vm, "UseTLAB", 1, true) && start && top > start)
         bytes += top - start;
-    return layout->thread_allocated_bytes.exists && bytes <= INT64_MAX ? (int64_t)bytes
-                                                                       : HS_UNKNOWN;
+    return bytes <= INT64_MAX ? (int64_t)bytes : HS_UNKNOWN;
 }
 
 static void read_header(hs_reader *reader, const hs_java_thread *thread)

@@ -55,8 +55,9 @@ static void learn_states(census *state, hs_address klass)
                                              {"TIMED_WAIT", HS_STATUS_WAITING_TIMED, false}};
     for (size_t i = 0; i < HS_COUNT(meanings); i++) {
         hs_address slot = hs_static_slot(state->reader, klass, meanings[i].name);
-        uint64_t number = slot ? hs_vm_read(state->reader->vm, slot, 4) : STATE_LIMIT;
-        if (number < STATE_LIMIT && !state->states[number])
+        uint64_t number;
+        if (slot && hs_try_read(state->reader->vm, slot, sizeof(int32_t), &number) &&
+            number < STATE_LIMIT && !state->states[number])
             state->states[number] = &meanings[i];
     }
 }

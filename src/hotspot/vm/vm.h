@@ -58,6 +58,27 @@ static inline uint64_t hs_static(hs_vm *vm, hs_field field)
     return hs_get(vm, 0, field);
 }
 
+/* The reads above give 0 for what is absent or unreadable, which suits a run of them with one check
+ * of the fault count. These two are for a value that is shown: they return false instead, and leave
+ * `value` as it was. */
+static inline bool hs_try_read(hs_vm *vm, hs_address address, size_t size, uint64_t *value)
+{
+    uint64_t faults = vm->memory.faults, found = hs_vm_read(vm, address, size);
+    if (vm->memory.faults != faults)
+        return false;
+    *value = found;
+    return true;
+}
+
+static inline bool hs_try_get(hs_vm *vm, hs_address base, hs_field field, uint64_t *value)
+{
+    if (!field.exists || !hs_try_read(vm, base + field.at, field.size, value))
+        return false;
+    if (field.is_signed)
+        *value = (uint64_t)hs_sign_extend(*value, field.size);
+    return true;
+}
+
 /* For fields that are read too seldom to have a place in the layout. */
 static inline uint64_t hs_get_named(hs_vm *vm, hs_address base, const char *names)
 {
