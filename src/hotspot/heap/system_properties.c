@@ -21,6 +21,7 @@ const char *hs_system_property(hs_reader *reader, const char *key)
                                table = HS_FIELD(MAP, "table"), name = HS_FIELD(MAP "$Node", "key"),
                                value = HS_FIELD(MAP "$Node", "val"),
                                next = HS_FIELD(MAP "$Node", "next");
+    /* A key in a TreeBin, or in a bin that a resize has moved, is not found. */
     hs_address slot =
         hs_static_slot(reader, hs_static(reader->vm, reader->layout->system_klass), "props");
     hs_address properties = slot ? hs_load_reference(reader, slot) : 0;

@@ -10,6 +10,7 @@
 #define SCOPE_LIMIT 100000
 #define RESIZE_LIMIT 32
 #define BATCH_SIZE 1024
+#define NODE_SIZE 32 /* how much of each is fetched ahead */
 #define MAP "java.util.concurrent.ConcurrentHashMap"
 
 static const hs_java_field set_map = HS_FIELD(MAP "$CollectionView", "map"),
@@ -88,7 +89,10 @@ static bool add_bins(hs_reader *reader, hs_address table, hs_addresses *nodes)
     return true;
 }
 
-/* Level by level, each in order of address, so that no page is read twice for one level. */
+/* The set is the key set of a ConcurrentHashMap. A bin is a chain of Nodes; or a TreeBin, which has
+ * no key and leads to such a chain; or, during a resize, a ForwardingNode to the larger table.
+ *
+ * It is read level by level, each in order of address, so that no page is read twice for one. */
 static bool add_members(hs_reader *reader, hs_address set, hs_addresses *members)
 {
     hs_address table =
@@ -104,7 +108,7 @@ static bool add_members(hs_reader *reader, hs_address set, hs_addresses *members
                 return false;
             if ((i - start) % BATCH_SIZE == 0)
                 hs_fetch_objects(reader, nodes.items + i,
-                                 end - i < BATCH_SIZE ? end - i : BATCH_SIZE, 32);
+                                 end - i < BATCH_SIZE ? end - i : BATCH_SIZE, NODE_SIZE);
             hs_address node = nodes.items[i], key = hs_reference_field(reader, node, &node_key);
             hs_address next = key ? hs_reference_field(reader, node, &node_next)
                                   : hs_reference_field(reader, node, &tree_first);

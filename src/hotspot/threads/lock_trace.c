@@ -16,15 +16,15 @@
 
 typedef struct {
     uint64_t retired_bytes;
-    hs_address start, top; /* of its allocation buffer */
+    hs_address start, top; /* of its TLAB */
 } allocation;
 
 static allocation allocation_of(hs_vm *vm, hs_address thread)
 {
-    hs_address buffer = thread + vm->layout.tlab.in_thread.at;
+    hs_address tlab = thread + vm->layout.tlab.in_thread.at;
     return (allocation){hs_get(vm, thread, vm->layout.thread_allocated_bytes),
-                        hs_get(vm, buffer, vm->layout.tlab.start),
-                        hs_get(vm, buffer, vm->layout.tlab.top)};
+                        hs_get(vm, tlab, vm->layout.tlab.start),
+                        hs_get(vm, tlab, vm->layout.tlab.top)};
 }
 
 bool hs_trace_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs_lock_search *locks)
@@ -38,7 +38,7 @@ bool hs_trace_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs_
     return hs_trace_heap(reader, threads, true, &locks->search);
 }
 
-/* What was made since the first trace began can be parsed, as long as it all lies in the buffers
+/* What was made since the first trace began can be parsed, as long as it all lies in the TLABs
  * that the threads had then. False otherwise. */
 static bool scan_new_objects(hs_reader *reader, const hs_java_threads *threads,
                              hs_lock_search *locks)

@@ -9,8 +9,9 @@
 #include "hotspot/threads/thread_object.h"
 
 #define BATCH_SIZE ((size_t)1024)
+#define SYNCHRONIZER_SIZE 64 /* enough to have its owner */
 #define ALLOCATION_WAIT (50 * HS_MILLISECOND)
-#define HAND_OUT_TIME HS_SECOND
+#define ASSIGNMENT_TIME HS_SECOND
 #define SEARCH_AHEAD_TIME (60 * HS_SECOND)
 
 /* If what lies there cannot be that count, every collection counts as a full one. */
@@ -20,7 +21,7 @@ static uint64_t count_full_collections(hs_vm *vm)
     return full <= hs_collection_count(vm) ? full : hs_collection_count(vm);
 }
 
-/* A thread takes a new buffer from the heap some time before it records it, and is in the VM for
+/* A thread takes a new TLAB from the heap some time before it records it, and is in the VM for
  * all of that time. False if one stays there. */
 static bool await_allocations(hs_reader *reader, const hs_java_threads *threads)
 {
@@ -47,24 +48,24 @@ static void keep_old_ranges(hs_ranges *ranges)
     ranges->count = kept;
 }
 
-static void list_threads_afresh(hs_reader *reader, hs_java_threads *threads)
+static void reread_threads(hs_reader *reader, hs_java_threads *threads)
 {
     hs_memory_renew(&reader->vm->memory);
     hs_read_thread_list(reader, threads);
 }
 
-/* The buffers are read after the ranges, so that any within them is either listed or retired. */
+/* The TLABs are read after the ranges, so that any within them is either listed or retired. */
 static bool scan_ahead(hs_reader *reader, hs_ranges *ranges, hs_lock_search *locks)
 {
-    hs_ranges buffers = {0};
+    hs_ranges tlabs = {0};
     hs_java_threads threads;
-    list_threads_afresh(reader, &threads);
+    reread_threads(reader, &threads);
     if (!await_allocations(reader, &threads))
         keep_old_ranges(ranges);
-    list_threads_afresh(reader, &threads);
-    hs_list_tlabs(reader, &threads, true, &buffers);
+    reread_threads(reader, &threads);
+    hs_list_tlabs(reader, &threads, true, &tlabs);
     return locks->epoch == hs_heap_epoch(reader) &&
-           hs_scan_heap(reader, ranges, &buffers, false, &locks->search);
+           hs_scan_heap(reader, ranges, &tlabs, false, &locks->search);
 }
 
 void hs_search_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs_lock_search *locks)
@@ -84,7 +85,7 @@ void hs_search_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs
     locks->time_ahead = hs_now() - start;
 }
 
-static void enrol(hs_reader *reader, hs_map *owners, hs_thread *thread)
+static void add_owner(hs_reader *reader, hs_map *owners, hs_thread *thread)
 {
     thread->has_synchronizers = true;
     if (thread->object)
@@ -92,8 +93,8 @@ static void enrol(hs_reader *reader, hs_map *owners, hs_thread *thread)
 }
 
 /* The VM lists them as it finds them, from the young generation's start on: that is `origin`. */
-static bool hand_out(hs_reader *reader, const hs_map *owners, hs_addresses *found,
-                     hs_address origin)
+static bool assign_to_owners(hs_reader *reader, const hs_map *owners, hs_addresses *found,
+                             hs_address origin)
 {
     hs_memory *memory = &reader->vm->memory;
     HS_LIST(struct {
@@ -103,11 +104,11 @@ static bool hand_out(hs_reader *reader, const hs_map *owners, hs_addresses *foun
     held = {0};
     size_t done = 0;
     memory->page_limit = memory->pages.count + 4 * BATCH_SIZE;
-    for (; done < found->count && hs_now() - HAND_OUT_TIME < reader->deadline; done++) {
+    for (; done < found->count && hs_now() - ASSIGNMENT_TIME < reader->deadline; done++) {
         if (done % BATCH_SIZE == 0)
             hs_fetch_objects(reader, found->items + done,
                              found->count - done < BATCH_SIZE ? found->count - done : BATCH_SIZE,
-                             64);
+                             SYNCHRONIZER_SIZE);
         hs_address lock = found->items[done];
         hs_thread *owner = hs_class_of(reader, lock)
                                ? hs_map_get(owners, hs_synchronizer_owner(reader, lock))
@@ -175,10 +176,10 @@ bool hs_read_synchronizers(hs_reader *reader, const hs_java_threads *threads,
                                 : hs_trace_locks_again(reader, threads, has_collected, locks);
     hs_map owners = {0};
     HS_EACH (thread, *threads)
-        enrol(reader, &owners, thread->model);
+        add_owner(reader, &owners, thread->model);
     HS_EACH (thread, *virtual_threads)
-        enrol(reader, &owners, *thread);
-    return hand_out(reader, &owners, &search->found, origin) && is_whole;
+        add_owner(reader, &owners, *thread);
+    return assign_to_owners(reader, &owners, &search->found, origin) && is_whole;
 }
 
 void hs_lock_search_free(hs_lock_search *locks)

@@ -3,7 +3,6 @@
 #include "hotspot/heap/objects.h"
 
 #define THREAD "java.lang.Thread"
-#define VIRTUAL_TERMINATED 99
 #define HOLDER "java.lang.Thread$FieldHolder"
 
 void hs_set_thread_status(hs_thread *model, int64_t status)
@@ -42,33 +41,34 @@ void hs_describe_thread_object(hs_reader *reader, hs_address object, hs_thread *
     /* JDK 19 moved these into an object that virtual threads do without. */
     static const struct {
         hs_java_field priority, daemon, status;
-    } homes[] = {{HS_OPTIONAL_FIELD(THREAD, "priority"), HS_OPTIONAL_FIELD(THREAD, "daemon"),
-                  HS_OPTIONAL_FIELD(THREAD, "threadStatus")},
-                 {HS_OPTIONAL_FIELD(HOLDER, "priority"), HS_OPTIONAL_FIELD(HOLDER, "daemon"),
-                  HS_OPTIONAL_FIELD(HOLDER, "threadStatus")}};
+    } fields[] = {{HS_OPTIONAL_FIELD(THREAD, "priority"), HS_OPTIONAL_FIELD(THREAD, "daemon"),
+                   HS_OPTIONAL_FIELD(THREAD, "threadStatus")},
+                  {HS_OPTIONAL_FIELD(HOLDER, "priority"), HS_OPTIONAL_FIELD(HOLDER, "daemon"),
+                   HS_OPTIONAL_FIELD(HOLDER, "threadStatus")}};
     hs_address text = hs_reference_field(reader, object, &name);
     model->name = hs_java_string(reader, text);
     reader->unresolved += text && !model->name;
     model->object = object;
     model->number = hs_thread_number(reader, object);
     bool has_holder = hs_field_slot(reader, object, &holder);
-    hs_address home = has_holder ? hs_reference_field(reader, object, &holder) : object;
+    hs_address owner = has_holder ? hs_reference_field(reader, object, &holder) : object;
     model->priority =
-        (int)hs_integer_field(reader, home, &homes[has_holder].priority, 4, HS_UNKNOWN);
-    model->is_daemon = hs_integer_field(reader, home, &homes[has_holder].daemon, 1, false);
-    int64_t status = hs_integer_field(reader, home, &homes[has_holder].status, 4, HS_UNKNOWN);
+        (int)hs_integer_field(reader, owner, &fields[has_holder].priority, 4, HS_UNKNOWN);
+    model->is_daemon = hs_integer_field(reader, owner, &fields[has_holder].daemon, 1, false);
+    int64_t status = hs_integer_field(reader, owner, &fields[has_holder].status, 4, HS_UNKNOWN);
     hs_set_thread_status(model, status);
-    if (!model->state && hs_class_of(reader, home))
+    if (!model->state && hs_class_of(reader, owner))
         hs_lose(reader, "the state of some threads is not understood");
 }
 
 const char *hs_name_if_ended(hs_reader *reader, hs_address object)
 {
-    static const hs_java_field native = HS_FIELD(THREAD, "eetop"), name = HS_FIELD(THREAD, "name"),
+    static const hs_java_field eetop = HS_FIELD(THREAD, "eetop"), name = HS_FIELD(THREAD, "name"),
                                state = HS_FIELD("java.lang.VirtualThread", "state");
+    /* eetop is the JavaThread, which is cleared when the thread exits. */
     int64_t virtual_state = hs_integer_field(reader, object, &state, 4, HS_UNKNOWN);
-    bool has_ended = virtual_state >= 0 ? virtual_state == VIRTUAL_TERMINATED
-                                        : hs_integer_field(reader, object, &native, 8, 1) == 0;
+    bool has_ended = virtual_state >= 0 ? virtual_state == HS_VIRTUAL_TERMINATED
+                                        : hs_integer_field(reader, object, &eetop, 8, 1) == 0;
     return has_ended ? hs_java_string(reader, hs_reference_field(reader, object, &name)) : NULL;
 }
 

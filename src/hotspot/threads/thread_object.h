@@ -4,7 +4,7 @@
 
 #include "hotspot/vm/reader.h"
 
-/* JVMTI's thread state bits. */
+/* javaThreadStatus.hpp: the values of threadStatus, which are made of JVMTI's state bits. */
 enum {
     HS_STATUS_NEW = 0,
     HS_STATUS_TERMINATED = 0x2,
@@ -16,6 +16,9 @@ enum {
     HS_STATUS_PARKED_TIMED = 0x2a1,
     HS_STATUS_BLOCKED = 0x401
 };
+
+/* VirtualThread.java: the number of its last state. */
+enum { HS_VIRTUAL_TERMINATED = 99 };
 
 /* Fills in the name, number, priority, daemon flag and state. */
 void hs_describe_thread_object(hs_reader *reader, hs_address object, hs_thread *model);

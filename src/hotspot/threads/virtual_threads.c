@@ -1,3 +1,6 @@
+/* A virtual thread is only a Java object, which the JDK's thread containers lead to. While it is
+ * mounted, its frames are on its carrier's stack. Otherwise they are in the stack chunks of its
+ * Continuation, in the heap. */
 #include "hotspot/threads/virtual_threads.h"
 
 #include "base/clock.h"
@@ -12,9 +15,13 @@
 
 #define BATCH_SIZE 512
 #define CACHE_PAGES 6144
+/* How much of each object is fetched ahead. What lies beyond is read when it is needed. */
 #define THREAD_SIZE 192
+#define CONTINUATION_SIZE 64
 #define USUAL_CHUNK_SIZE 1024
-#define STATE_LIMIT 100
+/* VirtualThread.java: the states go up to TERMINATED, and SUSPENDED is a bit above the lowest byte.
+ */
+#define STATE_LIMIT (HS_VIRTUAL_TERMINATED + 1)
 #define STATE_BITS 0xff
 #define VIRTUAL "java.lang.VirtualThread"
 
@@ -38,10 +45,10 @@ typedef struct {
     hs_map seen;
     hs_addresses objects;
     bool is_whole;
-} census;
+} virtual_reader;
 
 /* The numbers change between updates, so they are read from the class. Any other is runnable. */
-static void learn_states(census *state, hs_address klass)
+static void learn_states(virtual_reader *state, hs_address klass)
 {
     static const state_meaning meanings[] = {{"NEW", 0, false},
                                              {"TERMINATED", 0, false},
@@ -71,33 +78,41 @@ static bool has_monitor(const hs_frame *frame)
     return false;
 }
 
-/* A thread cannot leave its carrier from under native code; nor, up to JDK 23, a monitor. */
+/* `native_sp` is that of the innermost call from native code, or 0. */
+static hs_pin_reason pin_of_frame(const hs_frame *frame, bool holds_monitor, hs_address native_sp)
+{
+    if (hs_equal(frame->routine->name, "<clinit>"))
+        return HS_PIN_INITIALIZER;
+    if (holds_monitor)
+        return HS_PIN_MONITOR;
+    return native_sp && frame->sp > native_sp ? HS_PIN_NATIVE : HS_PIN_NONE;
+}
+
+/* A thread cannot leave its carrier from under native code; nor, up to JDK 23 or with stack
+ * locking, while it has a monitor. */
 static void find_pin(const hs_walk *walk, bool is_parked_in_place, hs_thread *model)
 {
     hs_vm *vm = walk->reader->vm;
     hs_address native_sp = 0;
     HS_EACH (frame, walk->frames)
         native_sp = !native_sp && !frame->site ? frame->at.sp : native_sp;
-    bool monitors_pin =
-        !vm->layout.thread_owner_id.exists || hs_vm_flag(vm, "LockingMode", 4, 2) == 1;
+    bool monitors_pin = !vm->layout.thread_owner_id.exists ||
+                        hs_vm_flag(vm, "LockingMode", 4, UINT64_MAX) == vm->layout.lm_legacy;
     model->pin.reason = is_parked_in_place ? HS_PIN_CRITICAL_SECTION : HS_PIN_NONE;
     HS_EACH (frame, model->frames) {
-        bool is_initializer = hs_equal(frame->routine->name, "<clinit>"),
-             holds = monitors_pin && has_monitor(frame);
-        if (is_initializer || holds || (native_sp && frame->sp > native_sp)) {
-            model->pin.reason = is_initializer ? HS_PIN_INITIALIZER
-                                : holds        ? HS_PIN_MONITOR
-                                               : HS_PIN_NATIVE;
-            model->pin.frame = (size_t)(frame - model->frames.items);
-            if (!holds ||
-                !frame->routine->is_native_method) /* Object.wait says less than its caller */
-                return;
-        }
+        bool holds = monitors_pin && has_monitor(frame);
+        hs_pin_reason reason = pin_of_frame(frame, holds, native_sp);
+        if (reason == HS_PIN_NONE)
+            continue;
+        model->pin.reason = reason;
+        model->pin.frame = (size_t)(frame - model->frames.items);
+        if (!holds || !frame->routine->is_native_method) /* Object.wait says less than its caller */
+            return;
     }
 }
 
-static void read_mounted(census *state, const hs_java_thread *carrier, const state_meaning *meaning,
-                         hs_thread *model)
+static void read_mounted(virtual_reader *state, const hs_java_thread *carrier,
+                         const state_meaning *meaning, hs_thread *model)
 {
     hs_thread *platform = carrier->model;
     model->carrier = platform;
@@ -114,7 +129,7 @@ static void read_mounted(census *state, const hs_java_thread *carrier, const sta
     }
 }
 
-static void read_unmounted(census *state, hs_address object, hs_thread *model)
+static void read_unmounted(virtual_reader *state, hs_address object, hs_thread *model)
 {
     hs_reader *reader = state->reader;
     hs_java_thread thread = {.object = object};
@@ -133,7 +148,7 @@ static void read_unmounted(census *state, hs_address object, hs_thread *model)
     state->walk.thread = NULL;
 }
 
-static void read_thread(census *state, hs_address object)
+static void read_thread(virtual_reader *state, hs_address object)
 {
     hs_reader *reader = state->reader;
     int64_t number = hs_integer_field(reader, object, &state_field, 4, -1);
@@ -167,7 +182,7 @@ static void prefetch(hs_reader *reader, const hs_address *objects, size_t count)
     hs_fetch_objects(reader, objects, count, THREAD_SIZE);
     for (size_t i = 0; i < count; i++)
         next[i] = hs_reference_field(reader, objects[i], &continuation_field);
-    hs_fetch_objects(reader, next, count, 64);
+    hs_fetch_objects(reader, next, count, CONTINUATION_SIZE);
     for (size_t i = 0; i < count; i++)
         next[i] = hs_reference_field(reader, next[i], &tail_field);
     hs_fetch_objects(reader, next, count, USUAL_CHUNK_SIZE);
@@ -188,7 +203,7 @@ static bool is_among(const hs_address *sorted, size_t count, hs_address object)
 
 /* Reading a thread may add more, from its scopes. The first round has nearly all. Returns
  * how many were left unread. */
-static size_t read_all(census *state)
+static size_t read_all(virtual_reader *state)
 {
     hs_reader *reader = state->reader;
     size_t first_count = state->objects.count;
@@ -217,7 +232,7 @@ hs_virtual_threads hs_read_virtual_threads(hs_reader *reader, const hs_virtual_c
 {
     hs_memory *memory = &reader->vm->memory;
     hs_virtual_threads result = {0};
-    census state = {
+    virtual_reader state = {
         .reader = reader, .walk = {.reader = reader, .is_virtual = true}, .found = &result.threads};
     learn_states(&state, classes->virtual_thread);
     memory->page_limit = memory->pages.count + CACHE_PAGES;

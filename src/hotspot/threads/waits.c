@@ -5,7 +5,9 @@
 #include "hotspot/threads/thread_object.h"
 #include "model/owners.h"
 
-#define FIRST_OWNER_ID 3 /* lower ones mean none, anonymous and deflating */
+/* objectMonitor.hpp: lower ones are NO_OWNER, ANONYMOUS_OWNER and DEFLATER_MARKER. */
+#define FIRST_OWNER_ID 3
+#define LOWEST_ADDRESS 4096
 
 typedef struct {
     hs_reader *reader;
@@ -13,31 +15,31 @@ typedef struct {
     hs_map by_number;
     hs_map searched; /* the monitors that none of the threads owns */
     hs_map holders;  /* by locked object, as their frames say: a first guess, to spare a search */
-} directory;
+} owner_index;
 
-static void note_held_locks(directory *known, hs_java_thread *thread)
+static void note_held_locks(owner_index *index, hs_java_thread *thread)
 {
-    hs_address released = hs_monitor_object(known->reader, thread->waiting_monitor);
+    hs_address released = hs_monitor_object(index->reader, thread->waiting_monitor);
     HS_EACH (frame, thread->model->frames)
         for (size_t i = 0; i < frame->lock_count; i++)
             if (frame->locks[i].role == HS_LOCK_HELD && frame->locks[i].object.address != released)
-                hs_map_put(&known->reader->scratch, &known->holders, frame->locks[i].object.address,
+                hs_map_put(&index->reader->scratch, &index->holders, frame->locks[i].object.address,
                            thread);
 }
 
-static const hs_java_thread *find_owner(directory *known, hs_address monitor, hs_address object)
+static const hs_java_thread *find_owner(owner_index *index, hs_address monitor, hs_address object)
 {
-    hs_reader *reader = known->reader;
-    const hs_java_thread *guess = hs_map_get(&known->holders, object);
+    hs_reader *reader = index->reader;
+    const hs_java_thread *guess = hs_map_get(&index->holders, object);
     if (guess && hs_owns_monitor(reader, guess, monitor))
         return guess;
     if (!hs_get(reader->vm, monitor, reader->layout->monitor_owner) ||
-        hs_map_get(&known->searched, monitor))
+        hs_map_get(&index->searched, monitor))
         return NULL;
-    HS_EACH (thread, *known->threads)
+    HS_EACH (thread, *index->threads)
         if (hs_owns_monitor(reader, thread, monitor))
-            return hs_map_put(&reader->scratch, &known->holders, object, thread);
-    hs_map_put(&reader->scratch, &known->searched, monitor, known);
+            return hs_map_put(&reader->scratch, &index->holders, object, thread);
+    hs_map_put(&reader->scratch, &index->searched, monitor, index);
     return NULL;
 }
 
@@ -67,17 +69,18 @@ hs_wait hs_synchronizer_wait(hs_reader *reader, hs_address blocker)
     return wait;
 }
 
-static hs_wait wait_for_monitor(directory *known, const hs_java_thread *thread, hs_address monitor)
+static hs_wait wait_for_monitor(owner_index *index, const hs_java_thread *thread,
+                                hs_address monitor)
 {
-    hs_reader *reader = known->reader;
+    hs_reader *reader = index->reader;
     hs_wait wait = hs_monitor_wait(reader, monitor);
     if (wait.kind == HS_WAIT_NONE)
         return wait;
-    const hs_java_thread *owner = find_owner(known, wait.monitor, wait.object.address);
+    const hs_java_thread *owner = find_owner(index, wait.monitor, wait.object.address);
     uint64_t recorded = hs_get(reader->vm, wait.monitor, reader->layout->monitor_owner);
     /* Small numbers and -1 are the marks of a monitor that is changing hands. */
     if (!owner && thread->pending_monitor && reader->vm->unlisted.reports_unknown_owner &&
-        (int64_t)recorded > (int64_t)HS_PAGE_SIZE)
+        (int64_t)recorded > LOWEST_ADDRESS)
         wait.unknown_owner = recorded;
     wait.in_jni = thread->pending_monitor &&
                   !hs_get(reader->vm, thread->address, reader->layout->thread_pending_from_java);
@@ -85,28 +88,28 @@ static hs_wait wait_for_monitor(directory *known, const hs_java_thread *thread, 
     return wait;
 }
 
-static hs_wait wait_for_synchronizer(directory *known, const hs_java_thread *thread)
+static hs_wait wait_for_synchronizer(owner_index *index, const hs_java_thread *thread)
 {
     hs_wait wait =
-        hs_synchronizer_wait(known->reader, hs_park_blocker(known->reader, thread->object));
+        hs_synchronizer_wait(index->reader, hs_park_blocker(index->reader, thread->object));
     wait.owner =
-        wait.owner_number > 0 ? hs_map_get(&known->by_number, (uint64_t)wait.owner_number) : NULL;
+        wait.owner_number > 0 ? hs_map_get(&index->by_number, (uint64_t)wait.owner_number) : NULL;
     return wait;
 }
 
 void hs_find_waits(hs_reader *reader, const hs_java_threads *threads)
 {
-    directory known = {.reader = reader, .threads = threads};
+    owner_index index = {.reader = reader, .threads = threads};
     HS_EACH (thread, *threads) {
-        hs_map_put(&reader->scratch, &known.by_number, (uint64_t)thread->model->number,
+        hs_map_put(&reader->scratch, &index.by_number, (uint64_t)thread->model->number,
                    thread->model);
-        note_held_locks(&known, thread);
+        note_held_locks(&index, thread);
     }
     HS_EACH (thread, *threads) {
         /* One that was notified must get its monitor back. The JVM's own search overlooks that. */
         bool is_notified = !thread->pending_monitor && hs_is_in_state(thread->model, "BLOCKED");
         hs_address monitor = is_notified ? thread->waiting_monitor : thread->pending_monitor;
-        thread->model->wait = monitor ? wait_for_monitor(&known, thread, monitor)
-                                      : wait_for_synchronizer(&known, thread);
+        thread->model->wait = monitor ? wait_for_monitor(&index, thread, monitor)
+                                      : wait_for_synchronizer(&index, thread);
     }
 }

@@ -60,6 +60,7 @@
     ROW(FIELD, monitor_object, "ObjectMonitor::_object")                                           \
     ROW(FIELD, monitor_owner, "ObjectMonitor::_owner")                                             \
     ROW(OPTIONAL_FIELD, monitor_stack_locker, "ObjectMonitor::_stack_locker")                      \
+    ROW(OPTIONAL_CONSTANT, lm_legacy, "LM_LEGACY", 1)                                              \
     ROW(FIELD, basic_object_lock_object, "BasicObjectLock::_obj")                                  \
     ROW(SIZE, basic_object_lock_size, "BasicObjectLock")
 

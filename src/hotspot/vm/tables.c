@@ -1,3 +1,6 @@
+/* vmStructs.cpp: libjvm exports four arrays, of fields, types, and constants of two sizes. Each
+ * ends with a row that has no name. Further variables give the size of a row and the offset of each
+ * column, so nothing of their form has to be assumed. */
 #include "hotspot/vm/tables.h"
 
 #include "access/elf/exports.h"
@@ -16,7 +19,7 @@ typedef struct {
     hs_exports exports;
     hs_tables *tables;
     char missing[NAME_SIZE];
-} reader;
+} table_reader;
 
 /* The key is a 64-bit hash: a collision among two thousand names is not a practical concern. */
 static uint64_t key_of(entry_kind kind, const char *name, size_t length)
@@ -24,7 +27,7 @@ static uint64_t key_of(entry_kind kind, const char *name, size_t length)
     return hs_hash(hs_mix(HS_HASH_START, kind), name, length);
 }
 
-static void add(reader *state, entry_kind kind, const char *name, hs_field value)
+static void add(table_reader *state, entry_kind kind, const char *name, hs_field value)
 {
     hs_field *entry = HS_NEW(&state->tables->arena, hs_field);
     if (!entry)
@@ -48,7 +51,7 @@ static hs_field find(const hs_tables *tables, entry_kind kind, const char *names
 }
 
 /* The value of the exported variable gHotSpotVM<table><suffix>. */
-static uint64_t exported(reader *state, const char *table, const char *suffix)
+static uint64_t exported(table_reader *state, const char *table, const char *suffix)
 {
     char name[NAME_SIZE];
     snprintf(name, sizeof name, "gHotSpotVM%s%s", table, suffix);
@@ -61,7 +64,7 @@ static uint64_t exported(reader *state, const char *table, const char *suffix)
     return address ? hs_memory_unsigned(state->memory, address, 8) : 0;
 }
 
-static bool read_name(reader *state, hs_address slot, char name[NAME_SIZE])
+static bool read_name(table_reader *state, hs_address slot, char name[NAME_SIZE])
 {
     hs_address text = hs_memory_unsigned(state->memory, slot, 8);
     name[0] = '\0';
@@ -70,7 +73,7 @@ static bool read_name(reader *state, hs_address slot, char name[NAME_SIZE])
     return name[0];
 }
 
-static void read_types(reader *state)
+static void read_types(table_reader *state)
 {
     hs_address row = exported(state, "Types", "");
     uint64_t stride = exported(state, "TypeEntry", "ArrayStride");
@@ -101,7 +104,7 @@ static hs_field describe_type(const hs_tables *tables, const char *type_name)
                       .is_handle = hs_equal(type_name, "OopHandle")};
 }
 
-static void read_fields(reader *state)
+static void read_fields(table_reader *state)
 {
     hs_address row = exported(state, "Structs", "");
     uint64_t stride = exported(state, "StructEntry", "ArrayStride");
@@ -125,7 +128,7 @@ static void read_fields(reader *state)
     }
 }
 
-static void read_constants(reader *state, const char *table, size_t size)
+static void read_constants(table_reader *state, const char *table, size_t size)
 {
     hs_address row = exported(state, table, "s");
     uint64_t stride = exported(state, table, "EntryArrayStride");
@@ -139,7 +142,7 @@ static void read_constants(reader *state, const char *table, size_t size)
 }
 
 /* A launcher may map a second library of that name, such as a forwarding stub. */
-static hs_error *find_libjvm(reader *state)
+static hs_error *find_libjvm(table_reader *state)
 {
     const char *description = state->memory->target->description;
     bool is_mapped = false, has_exports = false;
@@ -164,7 +167,7 @@ static hs_error *find_libjvm(reader *state)
 hs_error *hs_tables_read(hs_memory *memory, hs_tables *tables)
 {
     const char *description = memory->target->description;
-    reader state = {.memory = memory, .tables = tables};
+    table_reader state = {.memory = memory, .tables = tables};
     *tables = (hs_tables){0};
     if (!memory->target->operations->find_symbol)
         HS_TRY(find_libjvm(&state));
