@@ -8,6 +8,7 @@
  * then hold plain addresses, and keep one colour for all of them elsewhere. */
 #include "hotspot/heap/zgc.h"
 
+#include "hotspot/cpu/cpu_list.h"
 #include "hotspot/heap/zgc_colours.h"
 #include "hotspot/heap/zgc_pages.h"
 #include "hotspot/heap/zgc_watermark.h"
@@ -152,20 +153,14 @@ uint64_t hs_z_colour_stack_pointer(hs_reader *reader, hs_address thread, hs_addr
                : pointer;
 }
 
-/* 0 if the barrier is not found. */
-static uint64_t nmethod_colour(hs_vm *vm, hs_address frame_complete)
-{
-    for (hs_address at = frame_complete - HS_Z_ENTRY_BARRIER_REACH; at < frame_complete; at++)
-        if (hs_vm_read(vm, at, HS_Z_ENTRY_BARRIER_OPCODE_SIZE) == HS_Z_ENTRY_BARRIER_OPCODE)
-            return hs_vm_read(vm, at + HS_Z_ENTRY_BARRIER_COLOUR, 4);
-    return 0;
-}
-
+/* An nmethod's colour is the value that its entry barrier compares with. */
 uint64_t hs_z_colour_code_pointer(hs_reader *reader, hs_address frame_complete, uint64_t pointer)
 {
-    return lacks_colour(reader, pointer)
-               ? add_colour(reader, pointer, nmethod_colour(reader->vm, frame_complete))
-               : pointer;
+    if (!lacks_colour(reader, pointer))
+        return pointer;
+    const hs_hotspot_cpu *cpu = hs_hotspot_cpu_of(reader->vm->memory.target->arch);
+    hs_address_space memory = hs_memory_address_space(&reader->vm->memory);
+    return add_colour(reader, pointer, cpu->find_entry_guard(&memory, frame_complete));
 }
 
 /* zStackChunkGCData.hpp: a chunk's colour is the first word after its stack. */

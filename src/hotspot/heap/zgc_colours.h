@@ -39,15 +39,4 @@ static inline uint64_t hs_z_remapped_young_mask(uint64_t good_mask)
  * library, whose size depends on the processor. */
 enum { HS_Z_OLD_WATERMARKS = 176, HS_Z_OLD_WATERMARKS_NEWEST = 224 };
 
-/* barrierSetNMethod_x86.cpp: the entry barrier, which ends an nmethod's prologue, compares a field
- * of the thread with the nmethod's colour.
- *
- *   41 81 7f dd cc cc cc cc    cmp dword [r15+dd], cccccccc */
-enum {
-    HS_Z_ENTRY_BARRIER_OPCODE = 0x7f8141,
-    HS_Z_ENTRY_BARRIER_OPCODE_SIZE = 3,
-    HS_Z_ENTRY_BARRIER_COLOUR = 4,
-    HS_Z_ENTRY_BARRIER_REACH = 32, /* how far before the prologue's end it is looked for */
-};
-
 #endif

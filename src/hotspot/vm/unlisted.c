@@ -88,8 +88,6 @@ static hs_continuation_entry find_continuation_entry(int release, const hs_layou
 
 void hs_unlisted_fill(int release, hs_layout *layout, hs_unlisted *unlisted)
 {
-    /* JDK 9 put the class mirror into interpreter frames. */
-    uint64_t mirror = release >= 9 ? 8 : 0;
     *unlisted = (hs_unlisted){
         /* unsigned5.hpp. The format of a stream is code, not layout, so only the release tells. */
         .unsigned5_excluded = release >= 20,
@@ -98,9 +96,6 @@ void hs_unlisted_fill(int release, hs_layout *layout, hs_unlisted *unlisted)
         .entry = find_continuation_entry(release, layout),
         /* g1CollectedHeap.hpp */
         .region_manager_is_pointer = release >= 12 && release <= 15,
-        .locals_slot = 48 + mirror,
-        .bcp_slot = 56 + mirror,
-        .monitors_slot = 64 + mirror,
         /* threadLocalAllocBuffer.hpp: from 11 on, heap sampling lowers _end; the true end follows.
          */
         .tlab_allocation_end = beside(layout->tlab.end, release >= 11 ? 8 : 0, 8),

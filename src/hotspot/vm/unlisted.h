@@ -20,8 +20,6 @@ typedef struct {
     bool monitors_have_handle;      /* ObjectMonitor::_object points to a slot, not to the object */
     bool region_manager_is_pointer; /* G1CollectedHeap::_hrm */
     hs_continuation_entry entry;
-    /* An interpreter frame, in bytes below its frame pointer. */
-    uint64_t locals_slot, bcp_slot, monitors_slot;
     /* Fields. */
     hs_field tlab_allocation_end;
     hs_field full_collections; /* of the heap */
