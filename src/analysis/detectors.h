@@ -8,13 +8,13 @@
  * threads that an earlier finding accounts for; so a cause goes above its symptoms. */
 // clang-format off
 #define HS_DETECTORS(ROW) \
-    ROW(hs_detect_crash,                "crash",                 10, HS_GRAVE) \
-    ROW(hs_detect_safepoint,            "safepoint",             50, HS_GRAVE) \
-    ROW(hs_detect_deadlock,             "deadlock",              20, HS_GRAVE | HS_ALWAYS_LISTED) \
-    ROW(hs_detect_orphaned_lock,        "orphaned_lock",         40, HS_GRAVE) \
+    ROW(hs_detect_crash,                "crash",                 10, 0) \
+    ROW(hs_detect_safepoint,            "safepoint",             50, 0) \
+    ROW(hs_detect_deadlock,             "deadlock",              20, HS_ALWAYS_LISTED) \
+    ROW(hs_detect_orphaned_lock,        "orphaned_lock",         40, 0) \
     ROW(hs_detect_read_write_lock,      "read_write_lock",       70, 0) \
     ROW(hs_detect_contention,           "contention",            60, 0) \
-    ROW(hs_detect_class_initialization, "class_initialization",  30, HS_GRAVE) \
+    ROW(hs_detect_class_initialization, "class_initialization",  30, 0) \
     ROW(hs_detect_stalled_pool,         "stalled_pool",          80, 0) \
     ROW(hs_detect_pinned,               "pinned",                90, 0) \
     ROW(hs_detect_cpu,                  "cpu",                  100, 0) \

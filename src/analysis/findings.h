@@ -10,8 +10,7 @@ typedef struct hs_jvm_analysis hs_jvm_analysis;
 
 /* The flags of a detector. */
 enum {
-    HS_GRAVE = 1,         /* the page marks findings of this kind */
-    HS_ALWAYS_LISTED = 2, /* the text does not stop at a few findings of this kind */
+    HS_ALWAYS_LISTED = 1, /* the text does not stop at a few findings of this kind */
 };
 
 /* A kind of finding, and how to look for it. analysis/detectors.h lists them. */

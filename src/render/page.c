@@ -112,8 +112,6 @@ static void add_finding(html_page *page, const hs_finding *finding, const hs_map
     hs_json *json = &page->json;
     hs_json_open(json, NULL, '{');
     hs_json_string(json, "kind", hs_finding_kind(finding));
-    if (finding->detector->flags & HS_GRAVE)
-        hs_json_bool(json, "grave", true);
     hs_json_string(json, "summary", finding->summary);
     if (finding->frame)
         hs_add_frame_line(finding->frame, "at ", &page->scratch);

@@ -1,9 +1,9 @@
 const PAGE_SIZE = 200;
+const GRAVE_KINDS = [ "crash", "deadlock", "class_initialization", "orphaned_lock", "safepoint" ];
 
 /**
  * A recording has neither findings nor threads.
- * @typedef {{kind: string, grave?: true, summary: string, frame: number,
- * threads: number[]}} Finding
+ * @typedef {{kind: string, summary: string, frame: number, threads: number[]}} Finding
  * @typedef {{title: number, notes: string[], flame: number[], findings?: Finding[], verdict?:
  * number, unseen?: string[], threads?: Thread[]}} Jvm
  */
@@ -77,7 +77,7 @@ function showFindings({findings = [], verdict = 0, unseen = []}) {
   for (const finding of findings.slice(0, PAGE_SIZE)) {
     const item = add(byId("findings"), "li");
     const count = finding.threads.length;
-    item.className = finding.grave ? "grave" : "";
+    item.className = GRAVE_KINDS.includes(finding.kind) ? "grave" : "";
     add(item, "button", `${count} thread${count === 1 ? "" : "s"}`).onclick = () =>
         narrow(finding.threads);
     add(item, "b", finding.kind.replaceAll("_", " "));
