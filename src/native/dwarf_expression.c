@@ -36,11 +36,17 @@ static void push_register(evaluation *state, uint64_t number, uint64_t offset)
     push(state, value + offset);
 }
 
+static bool read_word(hs_memory *memory, hs_address address, uint64_t *value)
+{
+    uint64_t faults = memory->faults;
+    *value = hs_memory_unsigned(memory, address, sizeof *value);
+    return memory->faults == faults;
+}
+
 static uint64_t load(evaluation *state, hs_address address)
 {
     uint64_t value = 0;
-    state->failed =
-        state->failed || !hs_memory_read(state->frame->memory, address, &value, sizeof value);
+    state->failed = state->failed || !read_word(state->frame->memory, address, &value);
     return value;
 }
 
@@ -110,5 +116,5 @@ bool hs_evaluate_dwarf_location(const hs_dwarf_frame *frame, const Dwarf_Op *ste
         return false;
     uint8_t last = steps[count - 1].atom;
     return last == DW_OP_stack_value || last == DW_OP_regx ||
-           hs_memory_read(frame->memory, *value, value, sizeof *value);
+           read_word(frame->memory, *value, value);
 }

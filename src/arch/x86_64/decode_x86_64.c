@@ -208,8 +208,9 @@ bool hs_x86_decode(const uint8_t *bytes, size_t size, hs_x86_instruction *instru
     };
     if (has_modrm(&state, op))
         read_operands(&state, instruction);
-    instruction->immediate =
-        hs_cursor_signed(&state.bytes, immediate_size(&state, op, instruction->reg));
+    size_t immediate = immediate_size(&state, op, instruction->reg);
+    if (immediate) /* most have none, and a copy of a varying size is slow */
+        instruction->immediate = hs_cursor_signed(&state.bytes, immediate);
     instruction->length = state.bytes.position;
     return !state.bytes.failed && instruction->opcode != REX2; /* APX has registers that we lack */
 }

@@ -16,7 +16,7 @@ static bool is_in_group_5(const hs_x86_instruction *x86, int operation)
     return x86->opcode == HS_X86_GROUP_5 && (x86->reg & 7) == operation;
 }
 
-static hs_flow flow_of(const hs_x86_instruction *x86)
+static inline hs_flow flow_of(const hs_x86_instruction *x86)
 {
     unsigned op = x86->opcode, without_condition = op & ~15U;
     if (without_condition == HS_X86_JCC_SHORT || without_condition == HS_X86_JCC)

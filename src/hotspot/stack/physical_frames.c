@@ -1,8 +1,5 @@
 #include "hotspot/stack/physical_frames.h"
 
-/* Stubs do not count towards the depth, so they need a bound of their own. */
-#define FRAME_LIMIT ((size_t)4 << 20)
-
 const hs_site *hs_site_of(const hs_walk *walk, hs_position at)
 {
     hs_reader *reader = walk->reader;
@@ -30,15 +27,5 @@ void hs_restart_walk(hs_walk *walk, const hs_java_thread *thread, hs_address ent
     walk->entry = entry;
     walk->last_entry = last_entry;
     walk->frames.count = walk->depth = 0;
-    walk->depth_limit = is_cut ? walk->reader->depth_limit : FRAME_LIMIT;
-}
-
-bool hs_add_frame(hs_walk *walk, hs_physical_frame frame)
-{
-    if (walk->depth >= walk->depth_limit || walk->frames.count == FRAME_LIMIT)
-        return false;
-    walk->depth += !frame.site && walk->depth > 0 && !walk->is_virtual;
-    for (size_t i = 0; frame.site && i < frame.site->scopes.count; i++)
-        walk->depth += !(walk->is_virtual && frame.site->scopes.items[i].method->is_hidden);
-    return HS_PUSH(&walk->reader->scratch, walk->frames, frame);
+    walk->depth_limit = is_cut ? walk->reader->depth_limit : HS_PHYSICAL_FRAME_LIMIT;
 }

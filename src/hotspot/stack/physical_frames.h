@@ -7,6 +7,9 @@
 #include "hotspot/cpu/cpu_list.h"
 #include "hotspot/vm/java_thread.h"
 
+/* Stubs do not count towards the depth, so they need a bound of their own. */
+#define HS_PHYSICAL_FRAME_LIMIT ((size_t)4 << 20)
+
 typedef struct {
     const hs_site *site; /* NULL where native code calls Java */
     hs_position at;
@@ -34,10 +37,19 @@ typedef struct {
 /* Empties the walk, but keeps its room. */
 void hs_restart_walk(hs_walk *walk, const hs_java_thread *thread, hs_address entry,
                      hs_address last_entry);
-/* False once the stack is as deep as jstack prints it. */
-bool hs_add_frame(hs_walk *walk, hs_physical_frame frame);
 /* Finds the site of an interpreted or compiled frame, or of a stub. NULL if it is not valid. */
 const hs_site *hs_site_of(const hs_walk *walk, hs_position position);
+
+/* False once the stack is as deep as jstack prints it. */
+static inline bool hs_add_frame(hs_walk *walk, hs_physical_frame frame)
+{
+    if (walk->depth >= walk->depth_limit || walk->frames.count == HS_PHYSICAL_FRAME_LIMIT)
+        return false;
+    walk->depth += !frame.site && walk->depth > 0 && !walk->is_virtual;
+    for (size_t i = 0; frame.site && i < frame.site->scopes.count; i++)
+        walk->depth += !(walk->is_virtual && frame.site->scopes.items[i].method->is_hidden);
+    return HS_PUSH(&walk->reader->scratch, walk->frames, frame);
+}
 
 static inline const hs_hotspot_cpu *hs_reader_cpu(const hs_reader *reader)
 {
