@@ -44,6 +44,15 @@ typedef struct {
     bool (*find_sender_of_new_frame)(const hs_emulator *emulator,
                                      const hs_interpreter_layout *interpreter,
                                      hs_registers *sender);
+
+    /* Generational ZGC. */
+    struct {
+        uint64_t inverted_bits; /* of a colour: the remapped bits that are clear when they hold */
+        /* How far left an address is shifted in a pointer. One of the remapped bits holds. */
+        unsigned (*address_shift)(uint64_t remapped_bits);
+        /* The offset of ZStackWatermark::_old_watermarks. They follow a mutex of the C library. */
+        uint64_t old_watermarks;
+    } z;
 } hs_hotspot_cpu;
 
 /* The address that lies a number of words, perhaps a negative one, from `base`. */

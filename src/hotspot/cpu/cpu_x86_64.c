@@ -143,6 +143,12 @@ static bool find_sender_of_new_frame(const hs_emulator *emulator,
     return true;
 }
 
+/* zAddress_x86.inline.hpp, load_shift_lookup: the address starts just above the bit that is set. */
+static unsigned z_address_shift(uint64_t remapped_bits)
+{
+    return (unsigned)__builtin_ctzll(remapped_bits) + 1;
+}
+
 const hs_hotspot_cpu hs_hotspot_x86_64 = {
     .arch = &hs_arch_x86_64,
     .return_address_offset = RETURN_ADDRESS_OFFSET,
@@ -156,4 +162,5 @@ const hs_hotspot_cpu hs_hotspot_x86_64 = {
     .remove_compiled_frame = remove_compiled_frame,
     .undo_frame_start = pop_rbp,
     .find_sender_of_new_frame = find_sender_of_new_frame,
+    .z = {.inverted_bits = 0, .address_shift = z_address_shift, .old_watermarks = 176},
 };
