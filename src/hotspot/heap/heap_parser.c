@@ -10,7 +10,8 @@
 
 #define WINDOW_SIZE ((size_t)128 << 10) /* it stays in the processor's cache */
 #define HEADER_SIZE 24                  /* the most that a header takes, with an array's length */
-#define CACHE_SLOTS 4096
+#define CACHE_BITS 12
+#define HASH_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
 #define SMALL_OBJECT_LIMIT 4096
 
 /* freeChunk.hpp and markOop.hpp, up to JDK 13. A free chunk of CMS starts with its size in words,
@@ -23,15 +24,19 @@ enum {
     CMS_MIN_CHUNK_SIZE = 24, /* compactibleFreeListSpace.cpp: no object takes less */
 };
 
-typedef enum { NO_CLASS, INSTANCE, ARRAY, MIRROR, STACK_CHUNK } object_kind;
+/* Mirrors and stack chunks say their size in a field. */
+typedef enum { PLAIN, MIRROR, STACK_CHUNK } object_kind;
 
+/* Instances and arrays alternate with no pattern, so one formula without a branch serves both: the
+ * size is fixed_size + ((length & length_mask) << element_shift). All 0 for what is no class. */
 typedef struct {
-    hs_address klass;
-    const hs_class *class;
-    int32_t layout_helper;
-    uint8_t kind; /* an object_kind */
-    bool is_wanted;
+    uint64_t key; /* the bits of a header that stand for the Klass, not yet decoded */
+    const hs_class *wanted_class; /* NULL unless its objects are visited */
+    uint32_t fixed_size, length_mask, element_shift;
+    object_kind kind;
 } cached_class;
+
+_Static_assert(sizeof(cached_class) == 32, "a slot is found with one shift");
 
 struct hs_heap_parser {
     hs_reader *reader;
@@ -39,7 +44,8 @@ struct hs_heap_parser {
     bool is_still;
     int64_t deadline;
     uint64_t alignment;
-    cached_class cache[CACHE_SLOTS];
+    uint64_t key_offset, key_mask; /* which word of a header has the key, and in which bits */
+    cached_class cache[1 << CACHE_BITS];
     uint8_t window[WINDOW_SIZE + HEADER_SIZE];
 };
 
@@ -54,35 +60,56 @@ hs_heap_parser *hs_new_heap_parser(hs_reader *reader, hs_arena *arena, hs_object
     parser->is_still = is_still;
     parser->deadline = deadline;
     parser->alignment = hs_object_alignment(reader->vm);
+    const hs_heap_format *heap = &reader->heap;
+    if (heap->compact_headers) {
+        parser->key_mask = UINT64_MAX << heap->header_klass_shift;
+    } else {
+        parser->key_offset = HS_MARK_SIZE;
+        parser->key_mask = heap->compressed_classes ? UINT32_MAX : UINT64_MAX;
+    }
     return parser;
+}
+
+static inline uint64_t word_at(const uint8_t *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
 }
 
 static object_kind kind_of(const hs_class *class)
 {
-    if (class->layout < 0)
-        return ARRAY;
     if (hs_equal(class->name, "java.lang.Class"))
         return MIRROR;
-    return hs_equal(class->name, HS_STACK_CHUNK_CLASS) ? STACK_CHUNK : INSTANCE;
+    return hs_equal(class->name, HS_STACK_CHUNK_CLASS) ? STACK_CHUNK : PLAIN;
 }
 
-static cached_class read_class(hs_heap_parser *parser, hs_address klass)
+static cached_class read_class(hs_heap_parser *parser, uint64_t key)
 {
-    const hs_class *class = hs_class_at(parser->reader, klass);
+    hs_reader *reader = parser->reader;
+    const hs_class *class = hs_class_at(reader, hs_klass_from_header(&reader->heap, key, key));
+    cached_class found = {.key = key};
     if (!class || !class->layout)
-        return (cached_class){.klass = klass, .kind = NO_CLASS};
-    return (cached_class){.klass = klass,
-                          .class = class,
-                          .layout_helper = class->layout,
-                          .kind = (uint8_t)kind_of(class),
-                          .is_wanted = parser->visitor.wants(parser->visitor.context, class)};
+        return found;
+    if (parser->visitor.wants(parser->visitor.context, class))
+        found.wanted_class = class;
+    if (class->layout < 0) {
+        found.fixed_size = (uint32_t)hs_array_header_size(class->layout);
+        found.length_mask = UINT32_MAX;
+        found.element_shift = hs_array_element_shift(class->layout);
+    } else {
+        found.fixed_size = (uint32_t)hs_instance_size(class->layout);
+        found.kind = kind_of(class);
+    }
+    return found;
 }
 
-static inline const cached_class *look_up_class(hs_heap_parser *parser, hs_address klass)
+static inline const cached_class *look_up_class(hs_heap_parser *parser, const uint8_t *header)
 {
-    cached_class *slot = &parser->cache[(klass >> 3 ^ klass >> 12) % CACHE_SLOTS];
-    if (slot->klass != klass)
-        *slot = read_class(parser, klass);
+    uint64_t key = word_at(header + parser->key_offset) & parser->key_mask;
+    cached_class *slot = &parser->cache[key * HASH_MULTIPLIER >> (64 - CACHE_BITS)];
+    if (slot->key != key)
+        *slot = read_class(parser, key);
     return slot;
 }
 
@@ -103,12 +130,12 @@ static uint64_t mirror_size(hs_reader *reader, hs_address mirror)
 
 /* instanceStackChunkKlass.inline.hpp: its fields, its stack, and whole words of a bitmap that has a
  * bit for each place in the stack where an oop could lie. */
-static uint64_t stack_chunk_size(hs_reader *reader, hs_address chunk, int32_t layout_helper)
+static uint64_t stack_chunk_size(hs_reader *reader, hs_address chunk, uint64_t fixed_size)
 {
     static const hs_java_field size = HS_FIELD(HS_STACK_CHUNK_CLASS, "size");
     uint64_t words = read_word_count(reader, hs_field_slot(reader, chunk, &size));
     uint64_t bits = reader->heap.compressed_oops ? 2 * words : words;
-    return hs_instance_size(layout_helper) + 8 * words + 8 * ((bits + 63) / 64);
+    return fixed_size + 8 * words + 8 * ((bits + 63) / 64);
 }
 
 /* Without its padding; 0 if it has no class. */
@@ -116,24 +143,18 @@ static inline uint64_t object_size(hs_heap_parser *parser, const hs_heap_format 
                                    const cached_class *class, hs_address object,
                                    const uint8_t *header)
 {
-    if (class->kind == INSTANCE)
-        return hs_instance_size(class->layout_helper);
-    if (class->kind == ARRAY) {
-        uint32_t length;
-        memcpy(&length, header + heap->length_offset, sizeof length);
-        return hs_array_header_size(class->layout_helper) +
-               ((uint64_t)length << hs_array_element_shift(class->layout_helper));
-    }
-    if (class->kind == MIRROR)
-        return mirror_size(parser->reader, object);
-    return class->kind == STACK_CHUNK
-               ? stack_chunk_size(parser->reader, object, class->layout_helper)
-               : 0;
+    if (class->kind != PLAIN)
+        return class->kind == MIRROR ? mirror_size(parser->reader, object)
+                                     : stack_chunk_size(parser->reader, object, class->fixed_size);
+    uint32_t length;
+    memcpy(&length, header + heap->length_offset, sizeof length);
+    return class->fixed_size + ((uint64_t)(length & class->length_mask) << class->element_shift);
 }
 
 /* 0 unless it is a free chunk. */
-static uint64_t free_chunk_size(const hs_heap_format *heap, uint64_t first, uint64_t second)
+static uint64_t free_chunk_size(const hs_heap_format *heap, const uint8_t *header)
 {
+    uint64_t first = word_at(header), second = word_at(header + 8);
     if (!heap->compressed_oops)
         return second & CMS_LINK_IS_FREE ? 8 * first : 0;
     return hs_mark_is_neutral(first) && first & CMS_MARK_IS_FREE
@@ -150,17 +171,14 @@ typedef struct {
 static inline block read_block(hs_heap_parser *parser, const hs_heap_format *heap,
                                hs_address address, const uint8_t *header, bool has_free_chunks)
 {
-    uint64_t words[2], size;
-    memcpy(words, header, sizeof words);
-    if (has_free_chunks && (size = free_chunk_size(heap, words[0], words[1])))
+    uint64_t size;
+    if (has_free_chunks && (size = free_chunk_size(heap, header)))
         return (block){size, NULL};
-    const cached_class *class =
-        look_up_class(parser, hs_klass_from_header(heap, words[0], words[1]));
+    const cached_class *class = look_up_class(parser, header);
     size = object_size(parser, heap, class, address, header);
     if (has_free_chunks && size && size < CMS_MIN_CHUNK_SIZE)
         size = CMS_MIN_CHUNK_SIZE;
-    return (block){(size + parser->alignment - 1) & ~(parser->alignment - 1),
-                   class->is_wanted ? class->class : NULL};
+    return (block){(size + parser->alignment - 1) & ~(parser->alignment - 1), class->wanted_class};
 }
 
 /* Reads from `start` to `end`, and as much beyond as a header that starts there can take. */

@@ -1,7 +1,7 @@
 #include "hotspot/meta/classes.h"
 
 #include "base/text.h"
-#include "hotspot/meta/symbols.h"
+#include "hotspot/meta/symbol_text.h"
 #include "hotspot/vm/mark_word.h"
 
 #include <inttypes.h>

@@ -6,7 +6,7 @@
  * are indexes into the constant pool, an injected one's into the VM's own table of Symbols. */
 #include "hotspot/meta/fields.h"
 
-#include "hotspot/meta/symbols.h"
+#include "hotspot/meta/symbol_text.h"
 #include "hotspot/vm/compressed_stream.h"
 
 #define FIELD_LIMIT 65535

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "hotspot/heap/modules.h"
-#include "hotspot/meta/symbols.h"
+#include "hotspot/meta/symbol_text.h"
 #include "hotspot/vm/compressed_stream.h"
 
 #define LINE_ENTRY_LIMIT 65536

@@ -1,4 +1,4 @@
-#include "hotspot/meta/symbols.h"
+#include "hotspot/meta/symbol_text.h"
 
 #include "base/text.h"
 

@@ -1,6 +1,6 @@
 /* Symbols: the VM's strings, which hold names and signatures. */
-#ifndef HS_HOTSPOT_META_SYMBOLS_H
-#define HS_HOTSPOT_META_SYMBOLS_H
+#ifndef HS_HOTSPOT_META_SYMBOL_TEXT_H
+#define HS_HOTSPOT_META_SYMBOL_TEXT_H
 
 #include "hotspot/vm/reader.h"
 
