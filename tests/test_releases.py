@@ -83,6 +83,13 @@ def test_synchronizers_on_a_page_that_zgc_has_handed_out_again(jdk, java):
     assert hotstack("-F", "-l", jvm.pid).stdout.count("(a Successors$Token)") == 2000
 
 
+@pytest.mark.releases(11, 99)
+def test_old_copies_of_locks_that_zgc_has_moved_are_not_listed(jdk, java):
+    jvm = java(jdk, *UNLOCK, "-XX:+UseZGC", "-Xmx256m", "Cycles", "gc")
+    ours = succeeds(hotstack("-F", "-l", jvm.pid)).count("\t- <0x")
+    assert ours == jstack(jdk, jvm, "-l").count("\t- <0x") > 0
+
+
 def rename(jdk, old, new):
     """Makes a JVM that no test has seen, by changing a string of its libjvm."""
     libjvm = jdk.libjvm

@@ -230,12 +230,23 @@ hs_address hs_z_current_address(hs_reader *reader, hs_address object)
     return seqnum && seqnum >= page_seqnum(reader, moved) ? object : object - offset + moved;
 }
 
+/* The end of the page's used part. Where that is not listed and what lies in its place is not
+ * within the page, all of the page counts. */
+static uint64_t page_top(hs_reader *reader, hs_address page)
+{
+    hs_vm *vm = reader->vm;
+    const hs_z_state *z = &reader->heap.z;
+    if (z->kind != HS_Z_PAGED)
+        return hs_get(vm, page, z->layout->pages.top);
+    hs_address range = page + z->layout->paged.page_virtual.at;
+    uint64_t top = hs_word(vm, range + HS_Z_PAGED_TOP), end = hs_word(vm, range + HS_Z_PAGED_END);
+    return top >= hs_word(vm, range) && top <= end ? top : UINT64_MAX;
+}
+
 bool hs_z_is_allocated(hs_reader *reader, hs_address object)
 {
     const hs_z_state *z = &reader->heap.z;
-    if (z->kind == HS_Z_PAGED) /* it does not list a page's top */
-        return true;
     uint64_t offset = object & z->offset_mask;
     hs_address page = page_at(reader, offset);
-    return !z->page_table || (page && offset < hs_get(reader->vm, page, z->layout->pages.top));
+    return !z->page_table || (page && offset < page_top(reader, page));
 }

@@ -41,8 +41,9 @@ enum { HS_WAITER_MONITOR = 32 };
 /* codeBlob.hpp: in UpcallStub::FrameData, the thread follows a JavaFrameAnchor of three words. */
 enum { HS_UPCALL_THREAD = 24 };
 
-/* zPage.hpp of JDK 12, and 11: the four bytes of ZPage::_seqnum follow three single ones. */
-enum { HS_Z_PAGED_SEQNUM = 4 };
+/* zPage.hpp, JDK 11 and 12: the four bytes of ZPage::_seqnum follow three single ones. The others
+ * count from _virtual, which is a start and an end; _top follows it. */
+enum { HS_Z_PAGED_SEQNUM = 4, HS_Z_PAGED_END = 8, HS_Z_PAGED_TOP = 16 };
 
 /* zGeneration.hpp: the first members of a ZGeneration. Its forwarding table is a ZGranuleMap
  * (zGranuleMap.hpp), which is a number of slots and their address. */
