@@ -64,12 +64,14 @@
 #define HS_TYPE_OF_OPTIONAL_SIZE uint64_t
 #define HS_TYPE_OF_CONSTANT uint64_t
 #define HS_TYPE_OF_OPTIONAL_CONSTANT uint64_t
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarators
 #define HS_DECLARE_ROW(kind, member, ...) HS_TYPE_OF_##kind member;
 #define HS_DECLARE_GROUP(member, ROWS)                                                             \
     struct {                                                                                       \
         const char *missing;                                                                       \
         ROWS(HS_DECLARE_ROW)                                                                       \
     } member;
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct {
     HS_Z_LAYOUT_GROUPS(HS_DECLARE_GROUP)
