@@ -124,11 +124,9 @@ static void take_files(hs_target *target, hs_cursor *content, hs_core_layout *la
         file.file_offset = hs_cursor_unsigned(content, 8) * page_size;
         const char *path = hs_cursor_string(&names);
         file.deleted = hs_ends_with(path, HS_DELETED_MARK);
+        size_t length = strlen(path) - (file.deleted ? strlen(HS_DELETED_MARK) : 0);
         previous = file.path =
-            hs_equal(path, previous)
-                ? previous
-                : hs_arena_text(&target->arena, path,
-                                strlen(path) - (file.deleted ? strlen(HS_DELETED_MARK) : 0));
+            hs_equal(path, previous) ? previous : hs_arena_text(&target->arena, path, length);
         if (names.failed ||
             (file.start < file.end && !HS_PUSH(&target->arena, layout->files, file)))
             return;

@@ -36,9 +36,10 @@ static int write_sparsely(int fd, uint64_t offset, const uint8_t *block, size_t 
             end += HS_PAGE_SIZE;
         if (end == start)
             continue;
+        size_t length = (end < size ? end : size) - start;
         int number = lseek(fd, (off_t)(offset + start), SEEK_SET) < 0
                          ? errno
-                         : hs_write_all(fd, block + start, (end < size ? end : size) - start);
+                         : hs_write_all(fd, block + start, length);
         if (number)
             return number;
     }
