@@ -211,6 +211,9 @@ def run_draw(seed, jdk, start, public):
 
 def draws(jdks, first_seed, count):
     """Each release is as likely as any other, however many builds it has."""
+    if not jdks:
+        yield pytest.param(first_seed, None, marks=pytest.mark.skip("needs a JDK"))
+        return
     releases = sorted({jdk.release for jdk in jdks})
     for seed in range(first_seed, first_seed + count):
         chance = random.Random(f"jdk {seed}")

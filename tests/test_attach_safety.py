@@ -32,7 +32,7 @@ def attach(process, *options, **settings):
 
 def test_other_programs_are_left_alone(start, any_jdk, scratch):
     shutil.copy(IMPOSTOR, scratch / "java")
-    shutil.copy(BUILD / "tests/libagent.so", scratch / "libjvm.so")
+    shutil.copy(BUILD / "tests/libdecoy.so", scratch / "libjvm.so")
     for process in (
         start("sleep", "100", wait=False),
         start(IMPOSTOR),
@@ -47,7 +47,7 @@ def test_other_programs_are_left_alone(start, any_jdk, scratch):
 
 def test_other_runtimes_are_named(start, scratch):
     """By the marks that we look for: neither runtime is among the packages that we test with."""
-    shutil.copy(BUILD / "tests/libagent.so", scratch / "libj9vm29.so")
+    shutil.copy(BUILD / "tests/libdecoy.so", scratch / "libj9vm29.so")
     succeeds(run("objcopy", "--add-section", f".svm_heap={__file__}", IMPOSTOR, scratch / "image"))
     for process, name in (
         (start(IMPOSTOR, scratch / "libj9vm29.so"), "OpenJ9"),

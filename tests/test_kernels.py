@@ -12,7 +12,7 @@ from harness import AS_NOBODY, BUILD, container, fails, hotstack, private_tmp, s
 from test_outside_safety import WITHOUT_CALL, assert_released, hail_of_signals
 from test_watch import counts, with_frame
 
-REQUESTS = [f"PTRACE_{it}" for it in ("INTERRUPT", "GETSIGINFO", "GETREGS", "CONT", "DETACH")]
+REQUESTS = [f"PTRACE_{it}" for it in ("INTERRUPT", "GETSIGINFO", "GETREGSET", "CONT", "DETACH")]
 
 
 def without_status_lines(jvm, pattern):

@@ -168,7 +168,7 @@ static void name_library(hs_native *native, hs_library *library, hs_line_effort 
         finish_name(native, *location);
 }
 
-void hs_name_places(hs_native *native, hs_line_effort effort)
+void hs_name_locations(hs_native *native, hs_line_effort effort)
 {
     HS_EACH (library, native->libraries)
         if ((*library)->locations.count > (*library)->named_count)

@@ -8,6 +8,6 @@
 typedef enum { HS_CHEAP_LINES, HS_ALL_LINES } hs_line_effort;
 
 /* Names all locations at once: one pass over each symbol table is cheaper than an index of it. */
-void hs_name_places(hs_native *native, hs_line_effort effort);
+void hs_name_locations(hs_native *native, hs_line_effort effort);
 
 #endif

@@ -32,7 +32,7 @@ static void describe(hs_reader *reader, hs_native *native, hs_line_effort lines,
     size_t first = 0;
     for (size_t i = 0; i < frames.count; i++) {
         const hs_native_frame *frame = &frames.items[i];
-        int handled = frame->place && frame->place->is_signal_return
+        int handled = frame->location && frame->location->is_signal_return
                           ? hs_signal_of_frame(native, &frame->position)
                           : 0;
         if (is_fault(handled)) {
@@ -40,7 +40,7 @@ static void describe(hs_reader *reader, hs_native *native, hs_line_effort lines,
             first = i + 1;
         }
     }
-    hs_name_places(native, lines);
+    hs_name_locations(native, lines);
     dump->crash.signal = signal_name(dump, signal);
     for (size_t i = first; i < frames.count; i++)
         HS_PUSH(&dump->arena, dump->crash.frames, hs_model_frame(&frames.items[i]));

@@ -112,7 +112,7 @@ static void merge(hs_arena *results, const native_stack *stack, size_t *next, hs
 static bool has_gap(const native_stack *stack)
 {
     HS_EACH (frame, stack->frames)
-        if (!frame->place)
+        if (!frame->location)
             return true;
     return false;
 }
@@ -136,7 +136,7 @@ size_t hs_add_native_frames(hs_snapshot *snapshot, hs_native *native, const hs_t
                       stack);
     snapshot->vm->memory.is_sealed = false;
     if (naming == HS_NAME_NOW)
-        hs_name_places(native, HS_ALL_LINES);
+        hs_name_locations(native, HS_ALL_LINES);
 
     size_t broken = 0;
     HS_EACH (stack, stacks) {

@@ -42,13 +42,13 @@ bool hs_unwind_native_run(hs_native *native, hs_reader *reader, hs_native_positi
         if (hs_is_in_code_cache(reader, position->registers.pc))
             return true;
         hs_native_frame frame = {
-            .place = hs_native_location_at(native, position->registers.pc, position->is_at_call),
+            .location = hs_native_location_at(native, position->registers.pc, position->is_at_call),
             .position = *position,
             .sp = hs_stack_pointer(native->memory->target->arch, &position->registers)};
-        if (!frame.place || !HS_PUSH(&reader->scratch, *frames, frame))
+        if (!frame.location || !HS_PUSH(&reader->scratch, *frames, frame))
             break;
-        step =
-            depth < RUN_LIMIT ? take_step(native, reader, frame.place, position) : HS_STEP_FAILED;
+        step = depth < RUN_LIMIT ? take_step(native, reader, frame.location, position)
+                                 : HS_STEP_FAILED;
         if (step == HS_STEP_SKIPPED || step == HS_STEP_FAILED)
             HS_PUSH(&reader->scratch, *frames,
                     (hs_native_frame){.position = frame.position, .sp = frame.sp});
@@ -60,7 +60,7 @@ hs_frame hs_model_frame(const hs_native_frame *frame)
 {
     static const hs_routine gap = {.name = "<native frames may be missing>"};
     return (hs_frame){.kind = HS_FRAME_NATIVE,
-                      .routine = frame->place ? frame->place->routine : &gap,
-                      .line = frame->place ? frame->place->line : HS_UNKNOWN,
+                      .routine = frame->location ? frame->location->routine : &gap,
+                      .line = frame->location ? frame->location->line : HS_UNKNOWN,
                       .sp = frame->sp};
 }

@@ -17,7 +17,7 @@ _Static_assert(offsetof(hs_thread_query, base) == 0, "the steps cast the one to 
 
 static bool wants_virtual_threads(const hs_thread_query *query, const hs_snapshot *snapshot)
 {
-    return query->flags & HS_DUMP_VIRTUAL && snapshot->vm->layout.thread_virtual_object.exists;
+    return query->flags & HS_DUMP_VIRTUAL && snapshot->vm->layout.thread_vthread.exists;
 }
 
 static void walk_stacks(const hs_thread_query *query, hs_snapshot *snapshot,

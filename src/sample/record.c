@@ -132,7 +132,7 @@ hs_error *hs_record(hs_process *process, hs_snapshot *snapshot, const hs_record_
     hs_sampler_init(&state.sampler, process, snapshot, options, profile);
     hs_error *error = run(process, &state);
     if (!error && options->flags & HS_DUMP_MIXED) {
-        hs_name_places(&state.sampler.native, HS_CHEAP_LINES);
+        hs_name_locations(&state.sampler.native, HS_CHEAP_LINES);
         hs_profile_name_places(profile);
     }
     hs_sampler_free(&state.sampler);

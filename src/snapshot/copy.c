@@ -18,7 +18,7 @@ static uint64_t fingerprint_of(hs_reader *reader, const hs_java_thread *thread)
         thread->pending_monitor,
         thread->waiting_monitor,
         hs_get(reader->vm, thread->address + layout->thread_anchor.at, layout->anchor_pc),
-        hs_get(reader->vm, thread->address + layout->thread_tlab.at, layout->tlab_top),
+        hs_get(reader->vm, thread->address + layout->tlab.in_thread.at, layout->tlab.top),
     };
     uint64_t hash = thread->address;
     for (size_t i = 0; i < HS_COUNT(facts); i++)

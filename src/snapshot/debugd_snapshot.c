@@ -28,7 +28,8 @@ static void prefetch(hs_snapshot *snapshot, hs_query *query)
 static void add_thread(hs_snapshot *snapshot, hs_address address)
 {
     hs_vm *vm = snapshot->vm;
-    hs_address id_address = hs_get(vm, address, vm->layout.thread_os) + vm->layout.os_thread_id.at;
+    hs_address id_address =
+        hs_get(vm, address, vm->layout.thread_osthread) + vm->layout.os_thread_id.at;
     hs_os_thread thread = {.id = (pid_t)hs_vm_read(vm, id_address, sizeof(pid_t))};
     thread.inner_id = thread.id;
     if (thread.id <= 0)
@@ -48,7 +49,7 @@ static void add_vm_threads(hs_snapshot *snapshot)
     hs_address list = target->operations->find_symbol(target, "_ZN13NonJavaThread9_the_listE");
     hs_address thread = hs_word(vm, list);
     for (int i = 0; thread && i < VM_THREAD_LIMIT;
-         i++, thread = hs_word(vm, thread + hs_tables_size(&vm->tables, "Thread")))
+         i++, thread = hs_word(vm, thread + vm->layout.thread_size))
         add_thread(snapshot, thread);
     for (size_t i = 0; !list && i < HS_COUNT(singles); i++)
         if ((thread = hs_word(vm, target->operations->find_symbol(target, singles[i]))))

@@ -12,7 +12,7 @@
 
 static void await_collection(hs_vm *vm, int64_t timeout, hs_freeze *freeze)
 {
-    hs_address flag = hs_static(vm, vm->layout.heap) + vm->layout.heap_collecting.at;
+    hs_address flag = hs_static(vm, vm->layout.heap) + vm->layout.heap_is_gc_active.at;
     uint8_t is_collecting;
     for (int64_t end = hs_now() + timeout;
          hs_target_read(vm->memory.target, flag, &is_collecting, 1) && is_collecting &&

@@ -1,5 +1,6 @@
 #include "snapshot/snapshot.h"
 
+#include "hotspot/reader_setup.h"
 #include "hotspot/threads/platform_threads.h"
 
 hs_error *hs_snapshot_open_vm(hs_snapshot *snapshot, hs_source source)

@@ -9,11 +9,11 @@
 #define ARRAY_HEADER 24
 #define POINT_SIZE 32
 
-static hs_class point = {.address = 0x1000, .name = "Point", .layout = POINT_SIZE},
-                unwanted = {.address = 0x2000, .name = "Unwanted", .layout = 16},
+static hs_class point = {.address = 0x1000, .name = "Point", .layout_helper = POINT_SIZE},
+                unwanted = {.address = 0x2000, .name = "Unwanted", .layout_helper = 16},
                 shorts = {.address = 0x3000,
                           .name = "[S",
-                          .layout = INT32_MIN / 2 | ARRAY_HEADER << 16 | 1};
+                          .layout_helper = INT32_MIN / 2 | ARRAY_HEADER << 16 | 1};
 
 typedef struct {
     hs_address object;
@@ -70,8 +70,8 @@ static void add_words(fixture *it, uint64_t first, uint64_t second, uint64_t thi
 
 static void add_object(fixture *it, const hs_class *class, uint32_t length)
 {
-    size_t size =
-        class == &shorts ? (ARRAY_HEADER + 2 * (size_t)length + 7) / 8 * 8 : (size_t) class->layout;
+    size_t size = class == &shorts ? (ARRAY_HEADER + 2 * (size_t)length + 7) / 8 * 8
+                                   : (size_t) class->layout_helper;
     if (class != &unwanted)
         HS_PUSH(&it->reader.scratch, it->expected, (visit){BASE + it->top, class, size});
     add_words(it, UNLOCKED, class->address, length, size);

@@ -13,8 +13,8 @@ static void add_code_heap(hs_reader *reader, hs_address heap)
     reader->code_heaps[reader->code_heap_count++] = (hs_code_heap){
         .low = hs_get(vm, heap + layout->code_heap_memory.at, layout->space_low),
         .high = hs_get(vm, heap + layout->code_heap_memory.at, layout->space_high),
-        .segment_map = hs_get(vm, heap + layout->code_heap_segments.at, layout->space_low),
-        .shift = hs_get(vm, heap, layout->code_heap_shift) & 31,
+        .segment_map = hs_get(vm, heap + layout->code_heap_segmap.at, layout->space_low),
+        .shift = hs_get(vm, heap, layout->code_heap_log2_segment_size) & 31,
     };
 }
 
@@ -32,9 +32,9 @@ void hs_read_code_cache(hs_reader *reader)
         return;
     }
     hs_address heaps = hs_static(vm, layout->code_heaps);
-    uint64_t count = hs_get(vm, heaps, layout->growable_length);
+    uint64_t count = hs_get(vm, heaps, layout->growable_array_length);
     for (uint64_t i = 0; i < count && i < HS_CODE_HEAP_LIMIT; i++)
-        add_code_heap(reader, hs_word(vm, hs_get(vm, heaps, layout->growable_items) + 8 * i));
+        add_code_heap(reader, hs_word(vm, hs_get(vm, heaps, layout->growable_array_data) + 8 * i));
 }
 
 static const hs_code_heap *heap_at(const hs_reader *reader, hs_address pc)
@@ -113,7 +113,7 @@ static bool read_nmethod(hs_reader *reader, hs_code_blob *blob)
     blob->scopes_data = part_of(vm, self, layout->nmethod_scopes, data);
     blob->oops = part_of(vm, self, layout->nmethod_oops, self);
     blob->metadata = find_metadata(vm, self);
-    blob->original_pc_offset = hs_get(vm, self, layout->nmethod_original_pc);
+    blob->original_pc_offset = hs_get(vm, self, layout->nmethod_orig_pc_offset);
     blob->method = hs_method_at(reader, hs_get(vm, self, layout->nmethod_method));
     return blob->method && blob->pc_descs <= blob->pc_descs_end;
 }

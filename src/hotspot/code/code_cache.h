@@ -6,7 +6,7 @@
 #ifndef HS_HOTSPOT_CODE_CODE_CACHE_H
 #define HS_HOTSPOT_CODE_CODE_CACHE_H
 
-#include "hotspot/meta/methods.h"
+#include "hotspot/code/methods.h"
 
 #define HS_STACK_SLOT_SIZE 4 /* VMRegImpl::stack_slot_size, the unit of offsets in a frame */
 

@@ -75,7 +75,7 @@ static int64_t find_slot(hs_reader *reader, hs_address map, uint64_t wanted_type
             continue;
         int64_t offset =
             HS_STACK_SLOT_SIZE *
-            (int64_t)(int32_t)((entry >> shift) - hs_static(vm, layout->first_stack_register));
+            (int64_t)(int32_t)((entry >> shift) - hs_static(vm, layout->vm_reg_stack0));
         lowest = offset >= 0 && (lowest < 0 || offset < lowest) ? offset : lowest;
     }
     return lowest;

@@ -89,16 +89,16 @@ static cached_class read_class(hs_heap_parser *parser, uint64_t key)
     hs_reader *reader = parser->reader;
     const hs_class *class = hs_class_at(reader, hs_klass_from_header(&reader->heap, key, key));
     cached_class found = {.key = key};
-    if (!class || !class->layout)
+    if (!class || !class->layout_helper)
         return found;
     if (parser->visitor.wants(parser->visitor.context, class))
         found.wanted_class = class;
-    if (class->layout < 0) {
-        found.fixed_size = (uint32_t)hs_array_header_size(class->layout);
+    if (class->layout_helper < 0) {
+        found.fixed_size = (uint32_t)hs_array_header_size(class->layout_helper);
         found.length_mask = UINT32_MAX;
-        found.element_shift = hs_array_element_shift(class->layout);
+        found.element_shift = hs_array_element_shift(class->layout_helper);
     } else {
-        found.fixed_size = (uint32_t)hs_instance_size(class->layout);
+        found.fixed_size = (uint32_t)hs_instance_size(class->layout_helper);
         found.kind = kind_of(class);
     }
     return found;

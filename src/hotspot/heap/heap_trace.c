@@ -8,7 +8,6 @@
 #include "hotspot/heap/objects.h"
 #include "hotspot/heap/zgc.h"
 #include "hotspot/meta/fields.h"
-#include "hotspot/stack/java_stack.h"
 
 /* The marks have a bit for each word of the heap, and are allocated a block at a time. */
 #define MARKED_BLOCK_SIZE ((uint64_t)1 << 20)
@@ -93,10 +92,10 @@ static bool reach(tracer *state, hs_address object)
     if (!object || (state->is_doubting && !hs_is_allocated(state->reader, object)))
         return !object;
     const hs_class *class = hs_class_of(state->reader, object);
-    if (!class || (class->layout < 0 && !hs_is_reference_array(class->layout)))
+    if (!class || (class->layout_helper < 0 && !hs_is_reference_array(class->layout_helper)))
         return class;
     const oop_fields *fields = oop_fields_of(state, class);
-    if (!fields || (class->layout > 0 && !fields->references.count) || !mark(state, object))
+    if (!fields || (class->layout_helper > 0 && !fields->references.count) || !mark(state, object))
         return true;
     HS_PUSH(&state->arena, state->next, object);
     if (fields->is_wanted)
@@ -108,7 +107,7 @@ static bool reach(tracer *state, hs_address object)
 
 static bool reach_through(tracer *state, hs_address slot)
 {
-    return reach(state, hs_load_reference(state->reader, slot));
+    return reach(state, hs_load_oop(state->reader, slot));
 }
 
 static void follow_elements(tracer *state, hs_address array, int32_t layout)
@@ -130,9 +129,10 @@ static void follow(tracer *state, hs_address object)
 {
     hs_reader *reader = state->reader;
     const hs_class *class = hs_class_of(reader, object);
-    if (class && hs_is_reference_array(class->layout))
-        follow_elements(state, object, class->layout);
-    const oop_fields *fields = class && class->layout > 0 ? oop_fields_of(state, class) : NULL;
+    if (class && hs_is_reference_array(class->layout_helper))
+        follow_elements(state, object, class->layout_helper);
+    const oop_fields *fields =
+        class && class->layout_helper > 0 ? oop_fields_of(state, class) : NULL;
     if (!fields)
         return;
     HS_EACH (offset, fields->references)
@@ -163,10 +163,10 @@ static void reach_from_word(tracer *state, uint64_t word)
     /* Shenandoah's forwarding pointer lies in the object, which is not worth reading for a number.
      */
     if (!reader->heap.is_shenandoah || hs_is_allocated(reader, word))
-        reach(state, hs_resolve(reader, word));
+        reach(state, hs_resolve_oop(reader, word));
     for (; reader->heap.compressed_oops && word; word >>= 32)
-        if (hs_is_allocated(reader, hs_widen(&reader->heap, (uint32_t)word)))
-            reach(state, hs_resolve_narrow(reader, (uint32_t)word));
+        if (hs_is_allocated(reader, hs_decode_narrow_oop(&reader->heap, (uint32_t)word)))
+            reach(state, hs_resolve_narrow_oop(reader, (uint32_t)word));
 }
 
 static void reach_from_stack(tracer *state, const hs_java_thread *thread)
@@ -200,7 +200,7 @@ static void reach_from_chunk(tracer *state, hs_address chunk)
     const hs_class *class = hs_class_of(reader, chunk);
     if (!class)
         return;
-    hs_address start = chunk + hs_instance_size(class->layout);
+    hs_address start = chunk + hs_instance_size(class->layout_helper);
     hs_address end = start + 8 * (uint64_t)(uint32_t)hs_integer_field(reader, chunk, &size, 4, 0);
     hs_address top = start + 8 * (uint64_t)(uint32_t)hs_integer_field(reader, chunk, &sp, 4, 0) -
                      SAVED_BELOW_CHUNK_SP;
@@ -233,7 +233,7 @@ static void trace_from_roots(tracer *state, const hs_java_threads *threads)
     hs_reader *reader = state->reader;
     HS_EACH (thread, *threads) {
         reach(state, thread->object);
-        reach(state, hs_load_root(reader, thread->address, reader->layout->thread_virtual_object));
+        reach(state, hs_load_root(reader, thread->address, reader->layout->thread_vthread));
     }
     hs_visit_classes(reader, reach_mirror, state);
     drain(state);

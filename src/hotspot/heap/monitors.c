@@ -34,8 +34,8 @@ static bool is_on_lock_stack(hs_reader *reader, const hs_java_thread *thread, hs
     hs_address slot = stack + layout->lock_stack.base.at;
     hs_address top = thread->address + hs_get(vm, stack, layout->lock_stack.top);
     for (int i = 0; slot < top && i < LOCK_STACK_LIMIT; slot += 8, i++)
-        if (hs_resolve(reader, hs_z_colour_stack_pointer(reader, thread->address, 0,
-                                                         hs_word(vm, slot))) == object)
+        if (hs_resolve_oop(reader, hs_z_colour_stack_pointer(reader, thread->address, 0,
+                                                             hs_word(vm, slot))) == object)
             return true;
     return false;
 }

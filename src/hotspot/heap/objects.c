@@ -90,7 +90,7 @@ hs_address hs_field_slot(hs_reader *reader, hs_address object, const hs_java_fie
 hs_address hs_reference_field(hs_reader *reader, hs_address object, const hs_java_field *field)
 {
     hs_address slot = hs_field_slot(reader, object, field);
-    return slot ? hs_load_reference(reader, slot) : 0;
+    return slot ? hs_load_oop(reader, slot) : 0;
 }
 
 int64_t hs_integer_field(hs_reader *reader, hs_address object, const hs_java_field *field,
@@ -133,13 +133,13 @@ const char *hs_java_string(hs_reader *reader, hs_address string)
     size_t width = hs_integer_field(reader, string, &coder, 1, 1) ? 2 : 1;
     uint64_t faults = reader->vm->memory.faults;
     uint64_t length = hs_vm_read(reader->vm, array + reader->heap.length_offset, 4);
-    uint64_t count = (length << hs_array_element_shift(class->layout)) / width;
+    uint64_t count = (length << hs_array_element_shift(class->layout_helper)) / width;
     count = count < STRING_LIMIT ? count : STRING_LIMIT;
 
     uint16_t *units = hs_arena_array(&reader->scratch, count, sizeof *units);
     for (uint64_t i = 0; units && i < count; i++)
         units[i] = (uint16_t)hs_vm_read(
-            reader->vm, array + hs_array_header_size(class->layout) + i * width, width);
+            reader->vm, array + hs_array_header_size(class->layout_helper) + i * width, width);
     if (!units || reader->vm->memory.faults != faults)
         return NULL;
     HS_AUTO_BUFFER hs_buffer text = {0};

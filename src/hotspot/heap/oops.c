@@ -57,7 +57,7 @@ static hs_address shenandoah_forwardee(hs_reader *reader, hs_address object)
     return hs_state_of_mark(mark) == HS_MARK_MARKED && copy ? copy : object;
 }
 
-hs_address hs_resolve(hs_reader *reader, uint64_t pointer)
+hs_address hs_resolve_oop(hs_reader *reader, uint64_t pointer)
 {
     if (reader->heap.z.kind != HS_Z_NONE)
         return hs_z_resolve(reader, pointer);
@@ -67,24 +67,24 @@ hs_address hs_resolve(hs_reader *reader, uint64_t pointer)
 bool hs_is_old_copy(hs_reader *reader, hs_address object)
 {
     if (reader->heap.has_brooks_pointer)
-        return hs_resolve(reader, object) != object;
+        return hs_resolve_oop(reader, object) != object;
     return hs_state_of_mark(hs_word(reader->vm, object)) == HS_MARK_MARKED;
 }
 
-hs_address hs_resolve_narrow(hs_reader *reader, uint32_t narrow)
+hs_address hs_resolve_narrow_oop(hs_reader *reader, uint32_t narrow)
 {
-    return hs_resolve(reader, hs_widen(&reader->heap, narrow));
+    return hs_resolve_oop(reader, hs_decode_narrow_oop(&reader->heap, narrow));
 }
 
-hs_address hs_load_reference(hs_reader *reader, hs_address slot)
+hs_address hs_load_oop(hs_reader *reader, hs_address slot)
 {
     return reader->heap.compressed_oops
-               ? hs_resolve_narrow(reader, (uint32_t)hs_vm_read(reader->vm, slot, 4))
-               : hs_resolve(reader, hs_word(reader->vm, slot));
+               ? hs_resolve_narrow_oop(reader, (uint32_t)hs_vm_read(reader->vm, slot, 4))
+               : hs_resolve_oop(reader, hs_word(reader->vm, slot));
 }
 
 hs_address hs_load_root(hs_reader *reader, hs_address base, hs_field field)
 {
     uint64_t value = hs_get(reader->vm, base, field);
-    return hs_resolve(reader, value && field.is_handle ? hs_word(reader->vm, value) : value);
+    return hs_resolve_oop(reader, value && field.is_handle ? hs_word(reader->vm, value) : value);
 }

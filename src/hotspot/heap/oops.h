@@ -10,16 +10,16 @@ void hs_read_heap_format(hs_reader *reader);
 uint64_t hs_heap_epoch(hs_reader *reader);
 
 /* From a full-width pointer that may be coloured, or out of date. */
-hs_address hs_resolve(hs_reader *reader, uint64_t pointer);
-hs_address hs_resolve_narrow(hs_reader *reader, uint32_t narrow);
+hs_address hs_resolve_oop(hs_reader *reader, uint64_t pointer);
+hs_address hs_resolve_narrow_oop(hs_reader *reader, uint32_t narrow);
 /* Between collections, only what a moved object has left behind is marked as forwarded. */
 bool hs_is_old_copy(hs_reader *reader, hs_address object);
 /* From a slot in the heap. */
-hs_address hs_load_reference(hs_reader *reader, hs_address slot);
+hs_address hs_load_oop(hs_reader *reader, hs_address slot);
 /* From a field of one of the VM's structures that is an oop or an OopHandle. */
 hs_address hs_load_root(hs_reader *reader, hs_address base, hs_field field);
 
-static inline hs_address hs_widen(const hs_heap_format *heap, uint32_t narrow)
+static inline hs_address hs_decode_narrow_oop(const hs_heap_format *heap, uint32_t narrow)
 {
     return narrow ? heap->oop_base + ((uint64_t)narrow << heap->oop_shift) : 0;
 }

@@ -8,7 +8,6 @@
  * then hold plain addresses, and keep one colour for all of them elsewhere. */
 #include "hotspot/heap/zgc.h"
 
-#include "hotspot/cpu/cpu_list.h"
 #include "hotspot/heap/zgc_colours.h"
 #include "hotspot/heap/zgc_pages.h"
 #include "hotspot/heap/zgc_watermark.h"
@@ -83,10 +82,13 @@ void hs_read_z_state(hs_reader *reader)
 /* zBarrier.inline.hpp, remap_generation: whose forwarding table applies to a bad pointer. */
 static hs_z_generation generation_of(hs_reader *reader, uint64_t pointer, uint64_t offset)
 {
+    const hs_hotspot_cpu *cpu = hs_hotspot_cpu_of(reader->vm->memory.target->arch);
+    uint64_t remapped = hs_z_remapped_bits(cpu, pointer);
+    uint64_t good = hs_z_remapped_bits(cpu, reader->heap.z.good_mask);
     /* A pointer that is good for one generation can be out of date only in the other. */
-    if (pointer & hs_z_remapped_old_mask(reader->heap.z.good_mask))
+    if (remapped & hs_z_remapped_old_mask(good))
         return HS_Z_YOUNG;
-    if (pointer & hs_z_remapped_young_mask(reader->heap.z.good_mask))
+    if (remapped & hs_z_remapped_young_mask(good))
         return HS_Z_OLD;
     /* Only a pointer from one old object to another has both remembered bits. */
     if ((pointer & REMEMBERED_BITS) == REMEMBERED_BITS)
@@ -113,9 +115,11 @@ hs_address hs_z_resolve(hs_reader *reader, uint64_t pointer)
             offset = hs_z_forward(reader, HS_Z_OLD, offset);
         return offset | z->good_mask;
     }
-    if (!(pointer & ~COLOUR_BITS) || !(pointer & HS_Z_REMAPPED_BITS)) /* null has a colour too */
+    const hs_hotspot_cpu *cpu = hs_hotspot_cpu_of(reader->vm->memory.target->arch);
+    /* null has a colour too */
+    if (!(pointer & ~COLOUR_BITS) || !hs_z_remapped_bits(cpu, pointer))
         return 0;
-    uint64_t offset = pointer >> hs_z_address_shift(pointer) & z->offset_mask;
+    uint64_t offset = pointer >> hs_z_address_shift(cpu, pointer) & z->offset_mask;
     if (pointer & z->bad_mask)
         offset = hs_z_forward(reader, generation_of(reader, pointer, offset), offset);
     return offset | heap_base(z);
@@ -138,11 +142,13 @@ static bool is_known_to_stay(hs_reader *reader, uint64_t offset)
 /* Where the colour could not be found, only a pointer into a page that stays put is of any use. */
 static uint64_t add_colour(hs_reader *reader, uint64_t pointer, uint64_t colour)
 {
+    const hs_hotspot_cpu *cpu = hs_hotspot_cpu_of(reader->vm->memory.target->arch);
     const hs_z_state *z = &reader->heap.z;
-    if (!hs_z_is_colour(colour) && is_known_to_stay(reader, pointer & z->offset_mask))
+    if (!hs_z_is_colour(cpu, colour) && is_known_to_stay(reader, pointer & z->offset_mask))
         colour = z->good_mask;
-    return hs_z_is_colour(colour) ? pointer << hs_z_address_shift(colour) | (colour & COLOUR_BITS)
-                                  : HS_UNRESOLVED;
+    return hs_z_is_colour(cpu, colour)
+               ? pointer << hs_z_address_shift(cpu, colour) | (colour & COLOUR_BITS)
+               : HS_UNRESOLVED;
 }
 
 uint64_t hs_z_colour_stack_pointer(hs_reader *reader, hs_address thread, hs_address sp,

@@ -11,17 +11,19 @@
 enum { STATE_IS_DONE = 1, STATE_EPOCH_SHIFT = 1 };
 /* zStackWatermark.hpp: a ZColorWatermark is a colour, and the stack address that it reaches to. */
 enum { OLD_COLOUR = 0, OLD_LIMIT = 8, OLD_SIZE = 16, OLD_COUNT = 3 };
-
-_Static_assert(HS_Z_OLD_WATERMARKS + OLD_COUNT * OLD_SIZE == HS_Z_OLD_WATERMARKS_NEWEST,
-               "the index of the newest follows the array");
+/* The index of the newest follows their array. */
+enum { OLD_NEWEST = OLD_COUNT * OLD_SIZE };
 
 static bool is_watermark_of(hs_vm *vm, hs_address watermark, hs_address thread)
 {
+    const hs_hotspot_cpu *cpu = hs_hotspot_cpu_of(vm->memory.target->arch);
+    hs_address olds = watermark + cpu->z.old_watermarks;
     return watermark > HS_PAGE_SIZE && watermark % 8 == 0 &&
            hs_word(vm, watermark + HS_WATERMARK_THREAD) == thread &&
-           hs_z_is_colour(hs_vm_read(vm, watermark + HS_WATERMARK_STATE, 4) >> STATE_EPOCH_SHIFT) &&
-           hs_vm_read(vm, watermark + HS_Z_OLD_WATERMARKS_NEWEST, 4) < OLD_COUNT &&
-           hs_z_is_colour(hs_word(vm, watermark + HS_Z_OLD_WATERMARKS + OLD_COLOUR));
+           hs_z_is_colour(cpu,
+                          hs_vm_read(vm, watermark + HS_WATERMARK_STATE, 4) >> STATE_EPOCH_SHIFT) &&
+           hs_vm_read(vm, olds + OLD_NEWEST, 4) < OLD_COUNT &&
+           hs_z_is_colour(cpu, hs_word(vm, olds + OLD_COLOUR));
 }
 
 /* JavaThread::_stack_watermarks is not listed, and moves from release to release. It comes after
@@ -29,7 +31,7 @@ static bool is_watermark_of(hs_vm *vm, hs_address watermark, hs_address thread)
 static hs_address find_watermark(hs_vm *vm, hs_address thread)
 {
     hs_field *field = &vm->unlisted.stack_watermarks;
-    for (uint64_t at = vm->layout.thread_continuation.at;
+    for (uint64_t at = vm->layout.thread_cont_entry.at;
          !field->exists && at < vm->layout.java_thread_size && at < THREAD_SIZE_LIMIT; at += 8)
         if (is_watermark_of(vm, hs_word(vm, thread + at), thread))
             *field = (hs_field){.exists = true, .size = 8, .at = at};
@@ -48,10 +50,10 @@ uint64_t hs_z_stack_colour(hs_vm *vm, hs_address thread, hs_address sp)
     if (state & STATE_IS_DONE || !iterator ||
         sp <= hs_word(vm, iterator + HS_WATERMARK_ITERATOR_CALLER))
         return epoch;
+    hs_address olds = watermark + hs_hotspot_cpu_of(vm->memory.target->arch)->z.old_watermarks;
     /* zStackWatermark.cpp, prev_frame_color: newest first. A limit of 0 covers the whole stack. */
-    for (uint64_t i = hs_vm_read(vm, watermark + HS_Z_OLD_WATERMARKS_NEWEST, 4); i < OLD_COUNT;
-         i--) {
-        hs_address old = watermark + HS_Z_OLD_WATERMARKS + OLD_SIZE * i;
+    for (uint64_t i = hs_vm_read(vm, olds + OLD_NEWEST, 4); i < OLD_COUNT; i--) {
+        hs_address old = olds + OLD_SIZE * i;
         hs_address limit = hs_word(vm, old + OLD_LIMIT);
         if (limit == 0 || sp <= limit)
             return hs_word(vm, old + OLD_COLOUR);

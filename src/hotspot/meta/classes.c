@@ -49,8 +49,9 @@ static const char *add_suffix(hs_reader *reader, const hs_class *class, char *na
         plus && vm->release >= FIRST_RELEASE_WITH_HIDDEN_CLASSES ? hs_after(plus, "+0x") : NULL;
     if (digits && !digits[strspn(digits, "0123456789abcdef;")])
         *plus = '/';
-    if (class->layout <= 0 || !(hs_get(vm, class->address, reader->layout->klass_misc_flags) &
-                                reader->layout->klass_misc_is_anonymous))
+    if (class->layout_helper <= 0 ||
+        !(hs_get(vm, class->address, reader->layout->klass_misc_flags) &
+          reader->layout->klass_misc_is_anonymous))
         return name;
     if (vm->release > LAST_RELEASE_WITH_HASH_SUFFIX)
         return hs_arena_format(reader->results, "%s/0x%016" PRIx64, name, class->address);
@@ -70,7 +71,8 @@ const hs_class *hs_class_at(hs_reader *reader, hs_address address)
     for (char *slash = name; (slash = strchr(slash, '/'));)
         *slash = '.';
     class->address = address;
-    class->layout = (int32_t)hs_get(reader->vm, address, reader->layout->klass_layout_helper);
+    class->layout_helper =
+        (int32_t)hs_get(reader->vm, address, reader->layout->klass_layout_helper);
     class->name = add_suffix(reader, class, name);
     return hs_map_put(&reader->scratch, &reader->classes, address, class);
 }

@@ -4,10 +4,11 @@
 
 #include "hotspot/vm/reader.h"
 
+/* What has been read of a Klass. A variable named `klass` is the address of one. */
 typedef struct {
     hs_address address;
-    const char *name; /* as jstack prints it */
-    int32_t layout;   /* an instance's size if positive; an array's shape if negative */
+    const char *name;      /* as jstack prints it */
+    int32_t layout_helper; /* positive for an instance and negative for an array; see below */
 } hs_class;
 
 /* Access flags of fields and methods, as in a class file. */

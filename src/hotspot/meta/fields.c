@@ -86,7 +86,7 @@ hs_declared_fields hs_fields_of(hs_reader *reader, const hs_class *class)
     fields = hs_map_put(&reader->scratch, &reader->declared_fields, class->address,
                         HS_NEW(&reader->scratch, hs_declared_fields));
     bool is_stream = layout->klass_fieldinfo_stream.exists;
-    if (!fields || class->layout <= 0 ||
+    if (!fields || class->layout_helper <= 0 ||
         !hs_require(reader, is_stream ? layout->field_stream.missing : layout->field_array.missing,
                     "the fields of objects cannot be read"))
         return (hs_declared_fields){0};

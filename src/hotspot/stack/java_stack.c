@@ -7,7 +7,7 @@
 
 hs_address hs_find_virtual_entry(hs_reader *reader, const hs_java_thread *thread)
 {
-    hs_address entry = hs_get(reader->vm, thread->address, reader->layout->thread_continuation);
+    hs_address entry = hs_get(reader->vm, thread->address, reader->layout->thread_cont_entry);
     for (int i = 0; i < ENTRY_LIMIT && hs_is_on_stack(thread, entry); i++) {
         if (hs_vm_read(reader->vm, entry + reader->vm->unlisted.entry.flags, 4))
             return entry;
@@ -47,7 +47,7 @@ static hs_stack_end walk_innermost(hs_walk *walk, const hs_java_thread *thread)
 {
     hs_reader *reader = walk->reader;
     const hs_layout *layout = reader->layout;
-    hs_restart_walk(walk, thread, hs_get(reader->vm, thread->address, layout->thread_continuation),
+    hs_restart_walk(walk, thread, hs_get(reader->vm, thread->address, layout->thread_cont_entry),
                     thread->virtual_entry);
     uint64_t faults = reader->vm->memory.faults;
     hs_position anchor = hs_anchor_position(reader, thread->address + layout->thread_anchor.at);
@@ -65,7 +65,7 @@ static hs_stack_end walk_innermost(hs_walk *walk, const hs_java_thread *thread)
     }
     if (!registers)
         return HS_END_NO_REGISTERS;
-    if (hs_get(reader->vm, thread->address, layout->thread_deoptimizing))
+    if (hs_get(reader->vm, thread->address, layout->thread_vframe_array_head))
         return HS_END_DEOPTIMIZING;
     /* An anchor is set a little before the thread leaves Java, and cleared a little after. */
     if (anchor.sp && hs_stack_pointer(walk->cpu->arch, registers) < anchor.sp) {
@@ -95,10 +95,4 @@ hs_stack_end hs_walk_thread(hs_walk *walk, const hs_java_thread *thread)
         return HS_END_IN_TRANSITION;
     }
     return end;
-}
-
-bool hs_is_in_motion(const hs_reader *reader, const hs_java_thread *thread)
-{
-    return thread->state == reader->layout->state_in_java ||
-           thread->state == reader->layout->state_in_vm;
 }

@@ -11,7 +11,5 @@ hs_stack_end hs_walk_thread(hs_walk *walk, const hs_java_thread *thread);
 hs_stack_end hs_walk_carrier(hs_walk *walk, const hs_java_thread *thread);
 /* The ContinuationEntry of the virtual thread that is mounted on `thread`, or 0. */
 hs_address hs_find_virtual_entry(hs_reader *reader, const hs_java_thread *thread);
-/* Whether the thread's stack could look different a moment later. */
-bool hs_is_in_motion(const hs_reader *reader, const hs_java_thread *thread);
 
 #endif

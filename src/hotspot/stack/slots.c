@@ -9,10 +9,10 @@ static hs_address resolve(const hs_walk *walk, const hs_physical_frame *frame, u
 {
     hs_reader *reader = walk->reader;
     if (is_narrow || frame->has_narrow_slots)
-        return hs_resolve_narrow(reader, (uint32_t)bits);
+        return hs_resolve_narrow_oop(reader, (uint32_t)bits);
     if (reader->heap.compressed_oops && bits == reader->heap.oop_base)
         return 0; /* compiled code decodes null without a check */
-    return hs_resolve(
+    return hs_resolve_oop(
         reader, frame->chunk_end
                     ? hs_z_colour_chunk_pointer(reader, frame->chunk_end, bits)
                     : hs_z_colour_stack_pointer(reader, walk->thread->address, frame->at.sp, bits));
@@ -55,9 +55,9 @@ hs_address hs_load_frame_value(const hs_walk *walk, const hs_physical_frame *fra
         return resolve(walk, frame, read_register(walk, frame, value.at), value.is_narrow);
     case HS_VALUE_CONSTANT:
     case HS_VALUE_SCALAR_REPLACED:
-        return hs_resolve(reader,
-                          hs_z_colour_code_pointer(reader, frame->site->blob->frame_complete,
-                                                   hs_word(reader->vm, value.at)));
+        return hs_resolve_oop(reader,
+                              hs_z_colour_code_pointer(reader, frame->site->blob->frame_complete,
+                                                       hs_word(reader->vm, value.at)));
     default:
         return 0;
     }

@@ -81,7 +81,7 @@ static hs_stack_end walk_chunk(hs_walk *walk, hs_address chunk)
                                       size - hs_integer_field(reader, chunk, &argument_size, 4, 0));
     if (!class || sp < 0 || bottom > size)
         return HS_END_BAD_FRAME;
-    hs_address start = chunk + hs_instance_size(class->layout);
+    hs_address start = chunk + hs_instance_size(class->layout_helper);
     hs_physical_frame frame = {
         .chunk_end = start + 8 * (uint64_t)size,
         .has_narrow_slots = reader->heap.compressed_oops &&

@@ -83,7 +83,7 @@ static step leave_continuation(hs_walk *walk, hs_position at, bool by_barrier)
     if (by_barrier) {
         uint64_t pointer = hs_word(reader->vm, entry + reader->vm->unlisted.entry.continuation);
         pointer = hs_z_colour_stack_pointer(reader, walk->thread->address, 0, pointer);
-        hs_stack_end end = hs_walk_continuation(walk, hs_resolve(reader, pointer));
+        hs_stack_end end = hs_walk_continuation(walk, hs_resolve_oop(reader, pointer));
         if (end != HS_END_ROOT)
             return (step){.end = end};
     }

@@ -3,8 +3,8 @@
 #include "base/clock.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "hotspot/code/methods.h"
 #include "hotspot/heap/objects.h"
-#include "hotspot/meta/methods.h"
 
 #define MEMBER_LIMIT ((size_t)32 << 20)
 #define SCOPE_LIMIT 100000
@@ -47,12 +47,12 @@ hs_virtual_classes hs_find_virtual_classes(hs_reader *reader)
 static hs_address static_reference(hs_reader *reader, hs_address klass, const char *name)
 {
     hs_address slot = hs_static_slot(reader, klass, name);
-    return slot ? hs_load_reference(reader, slot) : 0;
+    return slot ? hs_load_oop(reader, slot) : 0;
 }
 
 hs_virtual_use hs_find_virtual_use(hs_reader *reader)
 {
-    if (!reader->layout->thread_virtual_object.exists)
+    if (!reader->layout->thread_vthread.exists)
         return HS_VIRTUAL_USE_UNKNOWN;
     const hs_class *class =
         hs_class_at(reader, hs_static(reader->vm, reader->layout->thread_klass));
@@ -62,7 +62,7 @@ hs_virtual_use hs_find_virtual_use(hs_reader *reader)
     hs_address slot = class ? hs_static_slot(reader, class->address, "DEFAULT_SCHEDULER") : 0;
     if (!slot)
         return HS_VIRTUAL_USE_UNKNOWN;
-    return hs_load_reference(reader, slot) ? HS_VIRTUAL_USED : HS_VIRTUAL_UNUSED;
+    return hs_load_oop(reader, slot) ? HS_VIRTUAL_USED : HS_VIRTUAL_UNUSED;
 }
 
 bool hs_tracks_all_threads(hs_reader *reader, const hs_virtual_classes *classes)
@@ -75,14 +75,14 @@ static bool add_bins(hs_reader *reader, hs_address table, hs_addresses *nodes)
 {
     const hs_class *class = hs_class_of(reader, table);
     uint64_t length = class ? hs_vm_read(reader->vm, table + reader->heap.length_offset, 4) : 0;
-    if (!class || !hs_is_reference_array(class->layout) || length > MEMBER_LIMIT)
+    if (!class || !hs_is_reference_array(class->layout_helper) || length > MEMBER_LIMIT)
         return !table;
-    hs_address items = table + hs_array_header_size(class->layout);
-    unsigned shift = hs_array_element_shift(class->layout);
+    hs_address items = table + hs_array_header_size(class->layout_helper);
+    unsigned shift = hs_array_element_shift(class->layout_helper);
     hs_memory_want(&reader->vm->memory, items, length << shift);
     hs_memory_fetch(&reader->vm->memory);
     for (uint64_t i = 0; i < length; i++) {
-        hs_address node = hs_load_reference(reader, items + (i << shift));
+        hs_address node = hs_load_oop(reader, items + (i << shift));
         if (node && !HS_PUSH(&reader->scratch, *nodes, node))
             return false;
     }

@@ -68,7 +68,8 @@ static bool is_synchronizer(hs_reader *reader, hs_address object)
 static hs_address confirm(hs_reader *reader, const hs_ranges *unused, hs_address address)
 {
     bool is_z = reader->heap.z.kind != HS_Z_NONE;
-    hs_address moved = is_z ? hs_z_current_address(reader, address) : hs_resolve(reader, address);
+    hs_address moved =
+        is_z ? hs_z_current_address(reader, address) : hs_resolve_oop(reader, address);
     if (moved != address && is_synchronizer(reader, moved))
         address = moved;
     uint64_t mask = is_z ? reader->heap.z.offset_mask : UINT64_MAX;

@@ -13,14 +13,14 @@
 
 hs_address hs_pthread_of(hs_vm *vm, hs_address address)
 {
-    hs_address os = hs_get(vm, address, vm->layout.thread_os);
+    hs_address os = hs_get(vm, address, vm->layout.thread_osthread);
     return os ? hs_word(vm, os + vm->layout.os_thread_pthread.at) : 0;
 }
 
 /* In the JVM's own namespace; 0 if it has none yet. */
 static pid_t thread_id(hs_vm *vm, hs_address address)
 {
-    hs_address os = hs_get(vm, address, vm->layout.thread_os);
+    hs_address os = hs_get(vm, address, vm->layout.thread_osthread);
     return os ? (pid_t)hs_vm_read(vm, os + vm->layout.os_thread_id.at, sizeof(pid_t)) : 0;
 }
 
@@ -85,7 +85,7 @@ void hs_describe_os_thread(hs_vm *vm, hs_address address, const hs_os_thread *os
     pid_t id = address ? thread_id(vm, address) : os->inner_id;
     uint64_t status;
     bool has_status = address && id &&
-                      hs_try_get(vm, hs_get(vm, address, vm->layout.thread_os),
+                      hs_try_get(vm, hs_get(vm, address, vm->layout.thread_osthread),
                                  vm->layout.os_thread_state, &status);
     model->tid = address;
     model->nid = id > 0 ? id : HS_UNKNOWN;
@@ -180,8 +180,7 @@ static void take_frames(hs_walk *walk, hs_java_thread *thread, hs_thread *model)
 static void read_mounted(hs_walk *walk, hs_java_thread *thread)
 {
     hs_reader *reader = walk->reader;
-    hs_address object =
-        hs_load_root(reader, thread->address, reader->layout->thread_virtual_object);
+    hs_address object = hs_load_root(reader, thread->address, reader->layout->thread_vthread);
     hs_thread *mounted = thread->model->mounted = hs_new_thread(reader->results);
     if (!mounted)
         return;
@@ -198,9 +197,9 @@ static void read_mounted(hs_walk *walk, hs_java_thread *thread)
 static bool hides_virtual_thread(hs_reader *reader, const hs_java_thread *thread)
 {
     const hs_layout *layout = reader->layout;
-    return hs_get(reader->vm, thread->address, layout->thread_continuation) &&
+    return hs_get(reader->vm, thread->address, layout->thread_cont_entry) &&
            !hs_is_in_motion(reader, thread) &&
-           hs_load_root(reader, thread->address, layout->thread_virtual_object) != thread->object;
+           hs_load_root(reader, thread->address, layout->thread_vthread) != thread->object;
 }
 
 static void read_stack(hs_walk *walk, hs_java_thread *thread)

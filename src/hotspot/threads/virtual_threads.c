@@ -239,10 +239,9 @@ hs_virtual_threads hs_read_virtual_threads(hs_reader *reader, const hs_virtual_c
     state.is_whole = hs_list_contained_threads(reader, classes, &state.objects);
     HS_EACH (thread, *platform) {
         state.is_whole &= hs_list_scoped_threads(reader, thread->object, &state.objects);
-        hs_address carried =
-            thread->virtual_entry
-                ? hs_load_root(reader, thread->address, reader->layout->thread_virtual_object)
-                : 0;
+        hs_address carried = thread->virtual_entry ? hs_load_root(reader, thread->address,
+                                                                  reader->layout->thread_vthread)
+                                                   : 0;
         if (carried && hs_map_put(&reader->scratch, &state.carriers, carried, thread))
             HS_PUSH(&reader->scratch, state.objects, carried);
     }

@@ -39,4 +39,11 @@ static inline const hs_registers *hs_java_registers(const hs_java_thread *thread
     return os->interrupted.pc ? &os->interrupted : &os->registers;
 }
 
+/* Whether the thread's stack could look different a moment later. */
+static inline bool hs_is_in_motion(const hs_reader *reader, const hs_java_thread *thread)
+{
+    return thread->state == reader->layout->state_in_java ||
+           thread->state == reader->layout->state_in_vm;
+}
+
 #endif

@@ -1,5 +1,7 @@
 #include "hotspot/vm/layout.h"
 
+#include "hotspot/vm/tables.h"
+
 #include <stdio.h>
 
 #define SIZE_LIMIT 4096
@@ -104,7 +106,7 @@ static void fill_z_groups(lookup *state, hs_z_layout *layout)
     HS_Z_LAYOUT_GROUPS(FILL_GROUP);
 }
 
-void hs_layout_fill(const hs_tables *tables, hs_arena *arena, hs_layout *layout)
+static void fill(const hs_tables *tables, hs_arena *arena, hs_layout *layout)
 {
     lookup state = {.tables = tables, .arena = arena};
     *layout = (hs_layout){.table_names = tables->names};
@@ -116,4 +118,14 @@ void hs_layout_fill(const hs_tables *tables, hs_arena *arena, hs_layout *layout)
     /* One of the two kinds of thread list is needed. */
     if (!layout->missing && !layout->thread_next.exists)
         layout->missing = layout->threads_list.missing;
+}
+
+hs_error *hs_layout_read(hs_memory *memory, hs_arena *arena, hs_layout *layout)
+{
+    hs_tables tables;
+    hs_error *error = hs_tables_read(memory, &tables);
+    if (!error)
+        fill(&tables, arena, layout);
+    hs_tables_free(&tables);
+    return error;
 }

@@ -16,12 +16,13 @@
 #ifndef HS_HOTSPOT_VM_LAYOUT_H
 #define HS_HOTSPOT_VM_LAYOUT_H
 
+#include "access/memory.h"
+#include "hotspot/vm/field.h"
 #include "hotspot/vm/layout_code.h"
 #include "hotspot/vm/layout_heap.h"
 #include "hotspot/vm/layout_meta.h"
 #include "hotspot/vm/layout_runtime.h"
 #include "hotspot/vm/layout_zgc.h"
-#include "hotspot/vm/tables.h"
 
 #define HS_TOP_LEVEL_ROWS(ROW)                                                                     \
     HS_RUNTIME_ROWS(ROW) HS_CODE_ROWS(ROW) HS_META_ROWS(ROW) HS_HEAP_ROWS(ROW)
@@ -85,7 +86,7 @@ typedef struct {
     hs_address table_names; /* where the names lie among libjvm's constant strings */
 } hs_layout;
 
-/* The names in `missing` are made in `arena`. */
-void hs_layout_fill(const hs_tables *tables, hs_arena *arena, hs_layout *layout);
+/* Fails only if the tables cannot be read. The names in `missing` are made in `arena`. */
+hs_error *hs_layout_read(hs_memory *memory, hs_arena *arena, hs_layout *layout);
 
 #endif

@@ -10,11 +10,11 @@
     ROW(FIELD, interpreter_size, "StubQueue::_buffer_limit")                                       \
     ROW(OPTIONAL_FIELD, code_heaps, "CodeCache::_heaps")                                           \
     ROW(OPTIONAL_FIELD, code_heap, "CodeCache::_heap")                                             \
-    ROW(FIELD, growable_length, "GrowableArrayBase::_len|GenericGrowableArray::_len")              \
-    ROW(FIELD, growable_items, "GrowableArray<int>::_data")                                        \
+    ROW(FIELD, growable_array_length, "GrowableArrayBase::_len|GenericGrowableArray::_len")        \
+    ROW(FIELD, growable_array_data, "GrowableArray<int>::_data")                                   \
     ROW(FIELD, code_heap_memory, "CodeHeap::_memory")                                              \
-    ROW(FIELD, code_heap_segments, "CodeHeap::_segmap")                                            \
-    ROW(FIELD, code_heap_shift, "CodeHeap::_log2_segment_size")                                    \
+    ROW(FIELD, code_heap_segmap, "CodeHeap::_segmap")                                              \
+    ROW(FIELD, code_heap_log2_segment_size, "CodeHeap::_log2_segment_size")                        \
     ROW(FIELD, space_low, "VirtualSpace::_low")                                                    \
     ROW(FIELD, space_high, "VirtualSpace::_high")                                                  \
     ROW(FIELD, block_used, "HeapBlock::Header::_used")                                             \
@@ -41,7 +41,7 @@
     ROW(OPTIONAL_FIELD, nmethod_deopt_mh_handler,                                                  \
         "nmethod::_deopt_mh_handler_offset|nmethod::_deoptimize_mh_offset|"                        \
         "CompiledMethod::_deopt_mh_handler_begin")                                                 \
-    ROW(FIELD, nmethod_original_pc, "nmethod::_orig_pc_offset")                                    \
+    ROW(FIELD, nmethod_orig_pc_offset, "nmethod::_orig_pc_offset")                                 \
     ROW(FIELD, nmethod_oops, "nmethod::_oops_offset|CodeBlob::_data_offset")                       \
     ROW(OPTIONAL_FIELD, nmethod_metadata, "nmethod::_metadata_offset")                             \
     ROW(OPTIONAL_FIELD, nmethod_immutable_data, "nmethod::_immutable_data")                        \
@@ -65,6 +65,6 @@
     ROW(CONSTANT, oop_map_callee_saved, "OopMapValue::callee_saved_value")                         \
     ROW(CONSTANT, oop_map_oop, "OopMapValue::oop_value")                                           \
     ROW(CONSTANT, oop_map_derived, "OopMapValue::derived_oop_value")                               \
-    ROW(FIELD, first_stack_register, "VMRegImpl::stack0")
+    ROW(FIELD, vm_reg_stack0, "VMRegImpl::stack0")
 
 #endif

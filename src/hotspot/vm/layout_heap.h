@@ -4,8 +4,8 @@
 
 #define HS_HEAP_ROWS(ROW)                                                                          \
     ROW(FIELD, heap, "Universe::_collectedHeap")                                                   \
-    ROW(FIELD, heap_collecting, "CollectedHeap::_is_stw_gc_active|CollectedHeap::_is_gc_active")   \
-    ROW(FIELD, heap_collections, "CollectedHeap::_total_collections")                              \
+    ROW(FIELD, heap_is_gc_active, "CollectedHeap::_is_stw_gc_active|CollectedHeap::_is_gc_active") \
+    ROW(FIELD, heap_total_collections, "CollectedHeap::_total_collections")                        \
     ROW(FIELD, oop_base,                                                                           \
         "CompressedOops::_base|CompressedOops::_narrow_oop._base|"                                 \
         "Universe::_narrow_oop._base")                                                             \

@@ -19,13 +19,13 @@
     ROW(OPTIONAL_SIZE, java_thread_size, "JavaThread")                                             \
     ROW(OPTIONAL_SIZE, thread_shadow_size, "ThreadShadow")                                         \
     ROW(FIELD, thread_object, "JavaThread::_threadObj")                                            \
-    ROW(OPTIONAL_FIELD, thread_virtual_object, "JavaThread::_vthread")                             \
+    ROW(OPTIONAL_FIELD, thread_vthread, "JavaThread::_vthread")                                    \
     ROW(FIELD, thread_anchor, "JavaThread::_anchor")                                               \
     ROW(FIELD, thread_state, "JavaThread::_thread_state")                                          \
-    ROW(FIELD, thread_os, "JavaThread::_osthread|Thread::_osthread")                               \
+    ROW(FIELD, thread_osthread, "JavaThread::_osthread|Thread::_osthread")                         \
     ROW(FIELD, thread_stack_base, "JavaThread::_stack_base|Thread::_stack_base")                   \
     ROW(FIELD, thread_stack_size, "JavaThread::_stack_size|Thread::_stack_size")                   \
-    ROW(FIELD, thread_deoptimizing, "JavaThread::_vframe_array_head")                              \
+    ROW(FIELD, thread_vframe_array_head, "JavaThread::_vframe_array_head")                         \
     ROW(FIELD, thread_pending_monitor,                                                             \
         "JavaThread::_current_pending_monitor|Thread::_current_pending_monitor")                   \
     ROW(FIELD, thread_pending_from_java,                                                           \
@@ -36,11 +36,9 @@
     ROW(OPTIONAL_FIELD, thread_exception_pc, "JavaThread::_exception_pc")                          \
     ROW(OPTIONAL_FIELD, thread_owner_id, "JavaThread::_monitor_owner_id")                          \
     ROW(OPTIONAL_FIELD, thread_lock_stack, "JavaThread::_lock_stack")                              \
-    ROW(OPTIONAL_FIELD, thread_continuation, "JavaThread::_cont_entry")                            \
+    ROW(OPTIONAL_FIELD, thread_cont_entry, "JavaThread::_cont_entry")                              \
     ROW(OPTIONAL_FIELD, thread_is_method_handle_return, "JavaThread::_is_method_handle_return")    \
     ROW(OPTIONAL_FIELD, thread_allocated_bytes, "Thread::_allocated_bytes")                        \
-    ROW(OPTIONAL_FIELD, thread_tlab, "Thread::_tlab")                                              \
-    ROW(OPTIONAL_FIELD, tlab_top, "ThreadLocalAllocBuffer::_top")                                  \
     ROW(OPTIONAL_FIELD, thread_name, "NamedThread::_name")                                         \
     ROW(CONSTANT, state_in_java, "_thread_in_Java")                                                \
     ROW(CONSTANT, state_in_vm, "_thread_in_vm")                                                    \

@@ -68,7 +68,6 @@ typedef struct {
         interpreted_sites;
 } hs_reader;
 
-void hs_reader_begin(hs_reader *reader, hs_vm *vm, hs_arena *results);
 /* Notes, once, what is lost because the VM is not as expected. `sentence` lasts for the reading. */
 void hs_lose(hs_reader *reader, const char *sentence);
 /* Notes, once, that `consequence` follows from the lack of a name in the VM's tables. */

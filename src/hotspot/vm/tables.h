@@ -1,16 +1,12 @@
-/* The tables in which HotSpot describes its own structures: fields, types and constants. */
+/* The tables in which HotSpot describes its own structures: fields, types and constants.
+ *
+ * They exist only while layout.c fills the layout. To read something by name, give it a row there.
+ */
 #ifndef HS_HOTSPOT_VM_TABLES_H
 #define HS_HOTSPOT_VM_TABLES_H
 
 #include "access/memory.h"
-
-typedef struct {
-    bool exists;
-    uint8_t size; /* of an integer or pointer, in bytes */
-    bool is_signed;
-    bool is_handle; /* an OopHandle, where older VMs have the oop itself */
-    uint64_t at;    /* an offset, or the address of a static */
-} hs_field;
+#include "hotspot/vm/field.h"
 
 typedef struct {
     hs_arena arena;

@@ -39,10 +39,10 @@ bool hs_java_thread_addresses(hs_vm *vm, hs_arena *arena, hs_addresses *threads)
 
 bool hs_is_collecting(hs_vm *vm)
 {
-    return hs_get(vm, hs_static(vm, vm->layout.heap), vm->layout.heap_collecting);
+    return hs_get(vm, hs_static(vm, vm->layout.heap), vm->layout.heap_is_gc_active);
 }
 
 uint64_t hs_collection_count(hs_vm *vm)
 {
-    return hs_get(vm, hs_static(vm, vm->layout.heap), vm->layout.heap_collections);
+    return hs_get(vm, hs_static(vm, vm->layout.heap), vm->layout.heap_total_collections);
 }

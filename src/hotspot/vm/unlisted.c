@@ -34,8 +34,8 @@ static void complete_threads(hs_layout *layout)
     if (!layout->os_thread_state.exists)
         layout->os_thread_state = beside(layout->os_thread_interrupted, -4, 4);
     /* JavaThread::_cont_entry is listed only from an update of JDK 25 on. */
-    if (!layout->thread_continuation.exists && layout->thread_virtual_object.exists)
-        layout->thread_continuation = beside(layout->thread_is_method_handle_return, 32, 8);
+    if (!layout->thread_cont_entry.exists && layout->thread_vthread.exists)
+        layout->thread_cont_entry = beside(layout->thread_is_method_handle_return, 32, 8);
     /* Up to JDK 23, UpcallStub::_frame_data_offset is the third word of the stub's own. */
     if (!layout->upcall_frame_data.exists)
         layout->upcall_frame_data = at_offset(layout->runtime_blob_size + 16, 4);
@@ -100,7 +100,7 @@ void hs_unlisted_fill(int release, hs_layout *layout, hs_unlisted *unlisted)
          */
         .tlab_allocation_end = beside(layout->tlab.end, release >= 11 ? 8 : 0, 8),
         /* collectedHeap.hpp: _total_full_collections follows _total_collections. */
-        .full_collections = beside(layout->heap_collections, 4, 4),
+        .full_collections = beside(layout->heap_total_collections, 4, 4),
         /* Wording is not layout either. */
         .marks_relock_on_monitor = release >= 9 && release <= 11,
         .marks_relock_on_wait = release >= 12,

@@ -54,9 +54,8 @@ hs_error *hs_vm_open(hs_target *target, hs_vm **result)
     if (!vm)
         return hs_out_of_memory();
     vm->memory.target = target;
-    HS_TRY(hs_tables_read(&vm->memory, &vm->tables));
+    HS_TRY(hs_layout_read(&vm->memory, &vm->arena, &vm->layout));
     const hs_layout *layout = &vm->layout;
-    hs_layout_fill(&vm->tables, &vm->arena, &vm->layout);
     hs_memory_string(&vm->memory, hs_static(vm, layout->release), vm->version, sizeof vm->version);
     if (layout->missing)
         return hs_fail(HS_ERROR_UNSUPPORTED,
@@ -75,7 +74,6 @@ void hs_vm_close(hs_vm **vm)
 {
     if (!*vm)
         return;
-    hs_tables_free(&(*vm)->tables);
     hs_arena_free(&(*vm)->arena);
     hs_memory_free(&(*vm)->memory);
     free(*vm);

@@ -1,4 +1,4 @@
-/* A HotSpot VM inside a target: its tables, its flags, and reads of its fields. */
+/* A HotSpot VM inside a target: its layout, its flags, and reads of its fields. */
 #ifndef HS_HOTSPOT_VM_VM_H
 #define HS_HOTSPOT_VM_VM_H
 
@@ -7,7 +7,6 @@
 
 typedef struct {
     hs_memory memory;
-    hs_tables tables;
     hs_arena arena;
     hs_layout layout;
     hs_unlisted unlisted;
@@ -77,12 +76,6 @@ static inline bool hs_try_get(hs_vm *vm, hs_address base, hs_field field, uint64
     if (field.is_signed)
         *value = (uint64_t)hs_sign_extend(*value, field.size);
     return true;
-}
-
-/* For fields that are read too seldom to have a place in the layout. */
-static inline uint64_t hs_get_named(hs_vm *vm, hs_address base, const char *names)
-{
-    return hs_get(vm, base, hs_tables_field(&vm->tables, names));
 }
 
 #endif

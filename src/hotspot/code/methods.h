@@ -1,6 +1,6 @@
 /* Methods: their names and line numbers. */
-#ifndef HS_HOTSPOT_META_METHODS_H
-#define HS_HOTSPOT_META_METHODS_H
+#ifndef HS_HOTSPOT_CODE_METHODS_H
+#define HS_HOTSPOT_CODE_METHODS_H
 
 #include "hotspot/meta/classes.h"
 

@@ -1,4 +1,4 @@
-#include "hotspot/meta/methods.h"
+#include "hotspot/code/methods.h"
 
 #include "base/text.h"
 #include "hotspot/heap/modules.h"
