@@ -68,7 +68,7 @@ bench:
 
 lint:
 	@scripts/install-packages build test lint
-	@cmake -S . -B $(BUILD) $(CMAKE_FLAGS) >/dev/null
+	@$(MAKE) --no-print-directory all
 	scripts/lint $(BUILD)
 
 format:

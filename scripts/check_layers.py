@@ -15,9 +15,9 @@ from pathlib import Path
 FOLDER_LIMIT = 16  # .c files
 EVERYONE_MAY_USE = {"base"}
 PUBLIC = "the public API"
+SUBFOLDERS = "the rows in its subfolders"
 PROCESSOR = re.compile(r"x86_64|aarch64")
-# Only these may name the files of one processor: they list its tables.
-PROCESSOR_LISTS = {"arch", "hotspot/cpu"}
+PROCESSOR_LISTS = {"arch_list.c", "cpu_list.c"}  # only these may name the files of one processor
 # The HotSpot reader and the native unwinder make threads and frames, but know no dump.
 KNOW_NO_DUMP = ("hotspot", "native")
 
@@ -25,20 +25,21 @@ Graph = dict[Path, set[Path]]
 
 
 def folder_of(file: Path) -> str:
-    return "/".join(file.parts[1:-1])
+    """As an #include spells it; "app" for the files directly in there."""
+    return "/".join(file.parts[1:-1]) or file.parts[0]
 
 
 def read_table(root: Path) -> dict[str, set[str]]:
     """What each folder may use. A row may use only earlier rows, and all that those may use."""
     allowed: dict[str, set[str]] = {}
     text = (root / "docs/internals.md").read_text()
-    for folder, uses in re.findall(r"(?m)^\| `(?:src|app)/([\w/]+)` \|.*\|(.*)\|$", text):
+    for folder, uses in re.findall(r"(?m)^\| `(?:src/|app/|(?=app`))([\w/]+)` \|.*\|(.*)\|$", text):
         named = set(re.findall(r"`([\w/]+)`", uses))
         if later := named - set(allowed):
             sys.exit(f"docs/internals.md: the row of {folder} comes before that of {min(later)}")
         allowed[folder] = {folder, *EVERYONE_MAY_USE}.union(*(allowed[name] for name in named))
-        if PUBLIC in uses:
-            allowed[folder].add(PUBLIC)
+        allowed[folder].discard(SUBFOLDERS)
+        allowed[folder] |= {phrase for phrase in (PUBLIC, SUBFOLDERS) if phrase in uses}
     return allowed
 
 
@@ -89,8 +90,10 @@ def check_folders(files: list[Path], allowed: dict[str, set[str]]) -> Iterator[s
 
 def may_use(allowed: dict[str, set[str]], user: Path, used: Path) -> bool:
     if PROCESSOR.search(str(used)) and not PROCESSOR.search(str(user)):
-        return folder_of(user) in PROCESSOR_LISTS and folder_of(used).startswith(folder_of(user))
-    return folder_of(used) in allowed.get(folder_of(user), set())
+        return user.name in PROCESSOR_LISTS
+    permitted = allowed.get(folder_of(user), set())
+    is_below = used.parent.parent == user.parent
+    return folder_of(used) in permitted or (is_below and SUBFOLDERS in permitted)
 
 
 def check_includes(includes: Graph, allowed: dict[str, set[str]]) -> Iterator[str]:

@@ -7,7 +7,8 @@ from harness import ROOT, run, succeeds
 
 TABLE = """
 | `src/base` | | |
-| `src/model` | | |
+| `src/model` | | the rows in its subfolders |
+| `src/model/rows` | | `model` |
 | `src/arch` | | |
 | `src/arch/x86_64` | | `arch` |
 | `src/hotspot` | | `model`, `arch` |
@@ -18,9 +19,11 @@ TREE = {
     "include/hotstack.h": "void hs_open(void);",
     "docs/internals.md": TABLE,
     "src/base/text.c": "void text(void) {}",
+    "src/model/table.h": '#include "model/rows/row.h"',
+    "src/model/rows/row.h": "",
     "src/model/dump.h": "",
     "src/model/thread.h": "",
-    "src/arch/arch.c": '#include "arch/x86_64/decode_x86_64.h"',
+    "src/arch/arch_list.c": '#include "arch/x86_64/decode_x86_64.h"',
     "src/arch/x86_64/decode_x86_64.h": "",
     "src/hotspot/vm.c": '#include "model/thread.h"\nvoid vm(void) {}',
     "src/jvm/jvm.h": '#include "model/dump.h"',
@@ -56,6 +59,7 @@ FAULTS = {
     "may not use hs_open of": {"src/model/a.c": calling("hs_open")},
     "may not include src/model/dump.h": {"src/hotspot/a.h": '#include "model/dump.h"'},
     "may not include src/arch/x86_64": {"src/jvm/a.h": '#include "arch/x86_64/decode_x86_64.h"'},
+    "may not include src/model/rows": {"src/jvm/a.h": '#include "model/rows/row.h"'},
     "a circle: src/jvm": {"src/jvm/a.c": calling("b", "a"), "src/jvm/b.c": calling("a", "b")},
     "a.h includes": {"src/jvm/a.h": '#include "jvm/b.h"', "src/jvm/b.h": '#include "jvm/a.h"'},
     "2 files are named jvm.h": {"src/base/jvm.h": ""},

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/worker.h"
+#include "cli/hints.h"
 #include "http/replies.h"
 
 #include <errno.h>
@@ -90,11 +91,13 @@ static void answer(const serve_offer *offer, struct evhttp_request *request, str
 {
     const hs_dump *dump = offer->dump;
     if (offer->error) {
-        const char *hint = hs_error_hint(offer->error);
+        HS_AUTO_BUFFER hs_buffer hint = {0};
+        cli_add_hint(&hint, offer->error);
         serve_refuse(request,
                      hs_error_get_code(offer->error) == HS_ERROR_NO_PROCESS ? HTTP_GONE
                                                                             : HTTP_BAD_GATEWAY,
-                     "%s%s%s", hs_error_message(offer->error), hint ? "\n" : "", hint ? hint : "");
+                     "%s%s%s", hs_error_message(offer->error), hint.length ? "\n" : "",
+                     hs_buffer_text(&hint));
         return;
     }
     serve_add_header(request, SERVE_COMPLETE_HEADER,

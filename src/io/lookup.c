@@ -71,8 +71,7 @@ hs_error *hs_look_up(const hs_endpoint *endpoint, int64_t deadline, struct addri
     if (code == 0)
         return NULL;
     if (code == EAI_INPROGRESS)
-        return hs_fail(HS_ERROR_UNREACHABLE,
-                       "Give its address instead, or allow more time with --timeout.",
+        return hs_fail(HS_ERROR_UNREACHABLE, "Give its address instead, or " HS_HINT_MORE_TIME ".",
                        "unknown host %s: the name server did not answer in time", endpoint->host);
     return hs_fail(HS_ERROR_UNREACHABLE,
                    "Check its spelling. If a file was meant, there is none of that name.",

@@ -13,15 +13,14 @@ hs_dump *hs_dump_create(hs_source source)
     hs_dump *dump = calloc(1, sizeof *dump);
     if (dump) {
         dump->source = source;
-        hs_dump_reset(dump);
+        hs_dump_clear(dump);
     }
     return dump;
 }
 
-void hs_dump_reset(hs_dump *dump)
+void hs_dump_clear(hs_dump *dump)
 {
     hs_dump_free(dump->borrowed_from);
-    hs_arena_reset(&dump->arena);
     *dump = (hs_dump){.arena = dump->arena,
                       .source = dump->source,
                       .pid = HS_UNKNOWN,

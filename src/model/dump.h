@@ -70,8 +70,8 @@ struct hs_dump {
 
 /* NULL when memory runs out. */
 hs_dump *hs_dump_create(hs_source source);
-/* Empties a dump for another attempt. */
-void hs_dump_reset(hs_dump *dump);
+/* Empties a dump for another attempt, but leaves what is in its arena. */
+void hs_dump_clear(hs_dump *dump);
 /* 8, 11, 17 and so on, from the VM's version. Anything older counts as 8. */
 int hs_release_of(const char *version);
 void hs_dump_add_note(hs_dump *dump, const char *format, ...) HS_PRINTF(2);

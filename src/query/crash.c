@@ -1,6 +1,6 @@
 #include "query/crash.h"
 
-#include "query/native_run.h"
+#include "snapshot/native_run.h"
 
 #include <signal.h>
 

@@ -1,7 +1,7 @@
 #include "query/native_frames.h"
 
 #include "native/symbols.h"
-#include "query/native_run.h"
+#include "snapshot/native_run.h"
 
 #define FETCH_LIMIT ((uint64_t)512 << 10) /* of one run of frames */
 #define USUAL_TOP_SIZE 768                /* of the native frames of a thread that waits */

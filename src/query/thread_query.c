@@ -122,10 +122,7 @@ static void read_dump(hs_query *base, hs_snapshot *snapshot)
 {
     hs_thread_query *query = (hs_thread_query *)base;
     hs_dump *dump = query->dump;
-    hs_arena results = dump->arena;
-    dump->arena = (hs_arena){0};
-    hs_dump_reset(dump);
-    dump->arena = results;
+    hs_dump_clear(dump);
     walk_stacks(query, snapshot, &snapshot->threads);
     HS_EACH (thread, snapshot->threads)
         HS_PUSH(&dump->arena, dump->threads, thread->model);

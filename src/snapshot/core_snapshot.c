@@ -1,7 +1,7 @@
 #include "snapshot/core_snapshot.h"
 
 #include "hotspot/stack/java_stack.h"
-#include "query/native_run.h"
+#include "snapshot/native_run.h"
 
 /* A thread that got a signal in Java code stands in the handler. This finds where it was. */
 static void find_interrupted_java(hs_snapshot *snapshot)

@@ -49,7 +49,8 @@ static const char *describe_other_file(const Elf64_Ehdr *header, size_t size)
 hs_error *hs_check_core_header(const char *name, const void *bytes, size_t size)
 {
     static const char usage[] =
-        "Name the executable first and the core second, or use --core FILE. "
+        "Name the executable first and the core second, or name only the core" HS_MARK_NAME_THE_CORE
+        ". "
         "For several saved dumps, use analyze.";
     Elf64_Ehdr header = {0};
     memcpy(&header, bytes, size < sizeof header ? size : sizeof header);

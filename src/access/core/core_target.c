@@ -187,7 +187,7 @@ hs_error *hs_core_explain(hs_target *target, hs_error *error)
                        "%s, and no thread can be read from the rest", core->truncation);
     return hs_fail(
         HS_ERROR_BAD_INPUT,
-        "Name that JDK's bin/java before the core, or its machine's files with --sysroot DIR.",
+        "Name that JDK's bin/java before the core, or its machine's files" HS_MARK_SYSROOT ".",
         "cannot read %s: %s%s%s", target->description, core->files.wanted,
         core->truncation ? "; and " : "", core->truncation ? core->truncation : "");
 }

@@ -12,7 +12,7 @@ typedef struct {
     bool is_truncated;
 } hs_core_facts;
 
-/* Close the target whatever the outcome. `options` must outlive it. */
+/* Close the target whatever the outcome. */
 hs_error *hs_core_open(const char *path, const hs_core_options *options, hs_target **target,
                        hs_core_facts *facts);
 /* Replaces the error of a failed reading with its cause, if the core lacks what was needed. */

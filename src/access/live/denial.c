@@ -26,10 +26,10 @@ static hs_error *already_traced(const hs_process *process, const char *verb)
         return hs_fail(HS_ERROR_PERMISSION, "Try again once that has ended.",
                        "cannot %s process %d: another hotstack has it paused", verb, process->pid);
     const char *name = hs_read_status(AT_FDCWD, path, &tracer) ? "another program" : tracer.name;
-    return hs_advise(hs_fail(HS_ERROR_PERMISSION, NULL,
-                             "cannot %s process %d: it is already traced by %s (pid %d)", verb,
-                             process->pid, name, process->status.tracer),
-                     "Detach %s, or leave out -F to ask the JVM itself.", name);
+    hs_error *error = hs_fail(HS_ERROR_PERMISSION, NULL,
+                              "cannot %s process %d: it is already traced by %s (pid %d)", verb,
+                              process->pid, name, process->status.tracer);
+    return hs_add_hint(hs_advise(error, "Detach %s, or ", name), HS_HINT_ASK_THE_JVM ".");
 }
 
 /* The kernel hands the /proc files of such a process to root. */
@@ -57,7 +57,7 @@ hs_error *hs_explain_denial(const hs_process *process, const char *verb, int num
     const char *cure = "Run it unconfined, or from the host as root.";
     if (scope >= 3) {
         cause = "Yama forbids all ptrace (kernel.yama.ptrace_scope is 3)";
-        cure = "Only a reboot lifts that. Leave out -F to ask the JVM itself.";
+        cure = "Only a reboot lifts that. Ask the JVM itself" HS_MARK_ASK_THE_JVM ".";
     } else if (!capable && (self.uid != process->status.uid || self.gid != process->status.gid)) {
         cause = "it belongs to another user, and we lack CAP_SYS_PTRACE";
         cure = get_capability;

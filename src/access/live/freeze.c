@@ -260,9 +260,9 @@ hs_error *hs_freeze_begin(hs_freeze *freeze)
     if (!freeze->failure)
         return NULL;
     hs_freeze_end(freeze);
-    return hs_fail_errno(
-        freeze->failure, "Allow every ptrace request, or leave out -F to ask the JVM itself.",
-        "cannot stop process %d: a ptrace request was refused", freeze->process->pid);
+    return hs_fail_errno(freeze->failure, "Allow every ptrace request, or " HS_HINT_ASK_THE_JVM ".",
+                         "cannot stop process %d: a ptrace request was refused",
+                         freeze->process->pid);
 }
 
 /* If it fails, the thread is still stopped, or has been killed. */

@@ -1,4 +1,4 @@
-#include "query/native_run.h"
+#include "snapshot/native_run.h"
 
 #include "hotspot/stack/code_regions.h"
 

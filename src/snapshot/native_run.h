@@ -1,6 +1,6 @@
 /* A run of native frames, from some position to Java code or to the root. */
-#ifndef HS_QUERY_NATIVE_RUN_H
-#define HS_QUERY_NATIVE_RUN_H
+#ifndef HS_SNAPSHOT_NATIVE_RUN_H
+#define HS_SNAPSHOT_NATIVE_RUN_H
 
 #include "hotspot/vm/reader.h"
 #include "native/unwind.h"
