@@ -70,17 +70,6 @@ static void note_locks(hs_map *holders, hs_thread *thread)
         note_holder(holders, ~held->address, thread);
 }
 
-bool hs_is_shared_lock_class(const char *name)
-{
-    return name && (strstr(name, "ReentrantReadWriteLock") || hs_ends_with(name, ".StampedLock"));
-}
-
-bool hs_is_lock_class(const char *name)
-{
-    return hs_is_shared_lock_class(name) ||
-           (name && strstr(name, "Reentrant") && hs_ends_with(name, "Sync"));
-}
-
 static hs_object object_at(const hs_thread *thread, uint64_t address)
 {
     HS_EACH (frame, thread->frames)

@@ -9,10 +9,6 @@ void hs_add_virtual_threads(hs_dump *dump, hs_threads *threads);
 /* Gives a wait to each thread whose top frame shows one, and an owner to each wait: by its id, or
  * by the locks that the threads list. A lock of a mounted virtual thread is not its carrier's. */
 void hs_link_owners(hs_dump *dump);
-/* Whether it is the synchronizer of a ReentrantLock or a ReentrantReadWriteLock. */
-bool hs_is_lock_class(const char *name);
-/* One of those that readers hold without becoming its owner. */
-bool hs_is_shared_lock_class(const char *name);
 /* The lock that its top frame has given up, or has yet to get; or NULL. */
 const hs_lock *hs_awaited_lock(const hs_thread *thread);
 

@@ -1,6 +1,7 @@
 #include "model/thread.h"
 
 #include "base/map.h"
+#include "base/text.h"
 
 hs_thread hs_blank_thread(void)
 {
@@ -63,6 +64,17 @@ uint64_t hs_routine_hash(const hs_routine *routine)
     const char *class_name = routine->class_name ? routine->class_name : "";
     uint64_t hash = hs_hash(HS_HASH_START, class_name, strcspn(class_name, "/"));
     return hs_mix(hs_hash_text(hash, routine->name), routine->offset);
+}
+
+bool hs_is_shared_lock_class(const char *name)
+{
+    return name && (strstr(name, "ReentrantReadWriteLock") || hs_ends_with(name, ".StampedLock"));
+}
+
+bool hs_is_lock_class(const char *name)
+{
+    return hs_is_shared_lock_class(name) ||
+           (name && strstr(name, "Reentrant") && hs_ends_with(name, "Sync"));
 }
 
 const hs_frame *hs_thread_frame(const hs_thread *thread, size_t index)

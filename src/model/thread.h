@@ -149,6 +149,11 @@ const hs_frame *hs_pinning_frame(const hs_thread *thread); /* or NULL */
 /* Of its names, so it holds across dumps; but not of the number that makes a lambda unique. */
 uint64_t hs_routine_hash(const hs_routine *routine);
 
+/* Whether a class is the synchronizer of a ReentrantLock or a ReentrantReadWriteLock. */
+bool hs_is_lock_class(const char *name);
+/* One of those that readers hold without becoming its owner. */
+bool hs_is_shared_lock_class(const char *name);
+
 static inline bool hs_is_in_state(const hs_thread *thread, const char *state)
 {
     return thread->state && strcmp(thread->state, state) == 0;

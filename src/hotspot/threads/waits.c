@@ -3,7 +3,6 @@
 #include "hotspot/heap/monitors.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/threads/thread_object.h"
-#include "model/owners.h"
 
 /* objectMonitor.hpp: lower ones are NO_OWNER, ANONYMOUS_OWNER and DEFLATER_MARKER. */
 #define FIRST_OWNER_ID 3
