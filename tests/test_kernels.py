@@ -53,7 +53,9 @@ def test_no_error_leaves_a_thread_held(any_jdk, java, refused):
         assert len([stack for stack in counts(succeeds(recording)) if "Busy.a;" in stack]) > 1
     else:
         assert dump.returncode == 3 and "a ptrace request was refused" in dump.stderr
-        fails(recording, "a ptrace request was refused")
+        # A compiler thread is counted by its name, so the recording may have begun.
+        assert recording.returncode == (3 if recording.stdout else 1)
+        assert "a ptrace request was refused" in recording.stderr and "Busy" not in recording.stdout
     assert_released(jvm)
 
 

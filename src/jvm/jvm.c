@@ -9,12 +9,16 @@
 
 #include <stdlib.h>
 
-static hs_error *create(hs_source source, const char *name, hs_jvm **jvm)
+/* NULL when memory runs out. */
+static hs_jvm *create(hs_source source, const char *name)
 {
-    if (!(*jvm = calloc(1, sizeof **jvm)))
-        return hs_out_of_memory();
-    (*jvm)->source = source;
-    return name && !((*jvm)->name = strdup(name)) ? hs_out_of_memory() : NULL;
+    size_t name_size = strlen(name) + 1;
+    hs_jvm *jvm = calloc(1, sizeof *jvm + name_size);
+    if (jvm) {
+        jvm->source = source;
+        memcpy(jvm->name, name, name_size);
+    }
+    return jvm;
 }
 
 static hs_error *close_on_error(hs_jvm **jvm, hs_error *error)
@@ -28,27 +32,26 @@ static hs_error *close_on_error(hs_jvm **jvm, hs_error *error)
 
 hs_error *hs_jvm_open(pid_t pid, hs_jvm **jvm)
 {
-    HS_TRY(create(HS_SOURCE_PROCESS, NULL, jvm));
+    if (!(*jvm = create(HS_SOURCE_PROCESS, "")))
+        return hs_out_of_memory();
     return close_on_error(jvm, hs_peer_open(pid, hs_probe_vm, &(*jvm)->peer));
 }
 
 hs_error *hs_jvm_open_core(const char *path, const hs_options *options, hs_jvm **jvm)
 {
-    hs_error *error = create(HS_SOURCE_CORE, path, jvm);
-    if (!error)
-        error =
-            hs_open_core_snapshot((*jvm)->name, options ? &options->core : &(hs_core_options){0},
-                                  &(*jvm)->snapshot, &(*jvm)->core);
-    return close_on_error(jvm, error);
+    if (!(*jvm = create(HS_SOURCE_CORE, path)))
+        return hs_out_of_memory();
+    hs_core_options core = options ? options->core : (hs_core_options){0};
+    return close_on_error(
+        jvm, hs_open_core_snapshot((*jvm)->name, &core, &(*jvm)->snapshot, &(*jvm)->core));
 }
 
 hs_error *hs_jvm_open_remote(const char *address, const hs_options *options, hs_jvm **jvm)
 {
     int64_t timeout = options && options->timeout ? options->timeout : HS_ANSWER_TIMEOUT;
-    hs_error *error = create(HS_SOURCE_REMOTE, address, jvm);
-    if (!error)
-        error = hs_open_debugd_snapshot((*jvm)->name, timeout, &(*jvm)->snapshot);
-    return close_on_error(jvm, error);
+    if (!(*jvm = create(HS_SOURCE_REMOTE, address)))
+        return hs_out_of_memory();
+    return close_on_error(jvm, hs_open_debugd_snapshot((*jvm)->name, timeout, &(*jvm)->snapshot));
 }
 
 void hs_jvm_close(hs_jvm *jvm)
@@ -58,7 +61,6 @@ void hs_jvm_close(hs_jvm *jvm)
     if (jvm->source == HS_SOURCE_PROCESS)
         hs_peer_close(&jvm->peer);
     hs_snapshot_close(&jvm->snapshot);
-    free(jvm->name);
     free(jvm);
 }
 

@@ -13,8 +13,8 @@ struct hs_jvm {
     hs_peer peer;
     /* Of the others. They do not change, so one snapshot and its pages serve every query. */
     hs_snapshot snapshot;
-    char *name; /* the path or the address */
     hs_core_facts core;
+    char name[]; /* the path or the address */
 };
 
 /* Fails unless the JVM is a process: `verb` is what cannot be done to the others, as in "asked". */
