@@ -133,6 +133,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             core->words.items[(word + (next.how >> 3) % 1024) % core->words.count];
         patches[patch_count].how = next.how;
     }
-    read_core(core, data[1] % 16 == 0 ? HS_DUMP_LOCKS : data[1] % 16 == 1 ? HS_DUMP_MIXED : 0);
+    static const unsigned flags[16] = {HS_DUMP_LOCKS, HS_DUMP_MIXED}; /* these are slow */
+    read_core(core, flags[data[1] % HS_COUNT(flags)]);
     return 0;
 }
