@@ -11,7 +11,7 @@ from contextlib import ExitStack, suppress
 import pytest
 from cores import SMALL, WITH_CORES, kernel_core
 from harness import BUILD, WITHOUT_LEAK_CHECK, fails, hotstack, run, succeeds
-from servers import get, start_serve, tunnel
+from servers import get, listening, start_serve, tunnel
 
 TOKEN = "s3cret-token"
 
@@ -227,3 +227,17 @@ def test_it_stops_cleanly(any_jdk, spinner, start):
         assert waiting.result().status in (200, 503)
     assert server.child.wait(30) == 0, server.output()
     jvm.assert_unharmed()
+
+
+def test_a_servers_hint_stays_text():
+    """The library marks the places for flags in its own hints with these bytes."""
+
+    def refuse(connection):
+        connection.recv(4096)
+        head = b"HTTP/1.1 502 No\r\nHotstack-Complete: false\r\nContent-Length: 12\r\n\r\n"
+        connection.sendall(head + b"why\nhint\x01\x03..")
+
+    with listening(refuse) as address:
+        result = hotstack(f"http://{address}")
+    fails(result, "answered 502: why\n  hint")
+    assert "-F" not in result.stderr and "--timeout" not in result.stderr

@@ -71,9 +71,11 @@ static hs_error *refused(const hs_endpoint *endpoint, serve_answer *answer)
     char text[EXPLANATION_LIMIT] = "", *rest = text;
     evbuffer_remove(answer->body, text, sizeof text - 1);
     const char *cause = strsep(&rest, "\n"), *hint = rest ? strsep(&rest, "\n") : NULL;
-    return hs_fail(answer->status == HTTP_UNAUTHORIZED ? HS_ERROR_PERMISSION
-                                                       : HS_ERROR_COMMAND_FAILED,
-                   hint, "the server at %s answered %d: %s", endpoint->text, answer->status, cause);
+    hs_error_code code =
+        answer->status == HTTP_UNAUTHORIZED ? HS_ERROR_PERMISSION : HS_ERROR_COMMAND_FAILED;
+    return hs_advise(hs_fail(code, NULL, "the server at %s answered %d: %s", endpoint->text,
+                             answer->status, cause),
+                     "%s", hint ? hint : "");
 }
 
 static hs_error *deliver(const serve_fetch_request *request, const hs_endpoint *endpoint,
