@@ -123,13 +123,23 @@ static const char *first_name(const row *it)
     return name;
 }
 
+/* These would stand in for a name that is left out. */
+static bool is_only_of_older_vms(const char *name)
+{
+    static const char *const names[] = {"GenCollectedHeap::_gens", "JavaThread::_next",
+                                        "CodeCache::_heap", "OopMapSet::_om_data",
+                                        "nmethod::_metadata_offset"};
+    for (size_t i = 0; i < HS_COUNT(names); i++)
+        if (hs_equal(name, names[i]))
+            return true;
+    return false;
+}
+
 static void add_rows(const row *rows, size_t count, const char *left_out)
 {
     for (const row *it = rows; it < rows + count; it++) {
         const char *name = first_name(it);
-        /* These two belong to older VMs, and would stand in for a name that is left out. */
-        if (hs_equal(name, left_out) || hs_equal(name, "GenCollectedHeap::_gens") ||
-            hs_equal(name, "JavaThread::_next"))
+        if (hs_equal(name, left_out) || is_only_of_older_vms(name))
             continue;
         if (hs_equal(name, "Abstract_VM_Version::_vm_major_version"))
             add_entry(FIELDS, name, address_of(&libjvm.release));
@@ -186,8 +196,14 @@ static void a_vm_is_refused_for_each_needed_row_of_the_top_level(void **state)
     }
     make_tables_without("JVMFlag::flags");
     assert_refused_for("JVMFlag::flags");
-    make_tables_without("ThreadsList::_threads");
-    assert_refused_for("ThreadsList::_threads");
+    /* Older VMs have another way for each of these, but this one has neither. */
+    static const char *const newer_ways[] = {
+        "ThreadsList::_threads", "CodeCache::_heaps", "ImmutableOopMapPair::_oopmap_offset",
+        "CodeBlob::_mutable_data", "CodeBlob::_relocation_size"};
+    for (size_t i = 0; i < HS_COUNT(newer_ways); i++) {
+        make_tables_without(newer_ways[i]);
+        assert_refused_for(newer_ways[i]);
+    }
 }
 
 /* Gives the number of groups that miss `name`. None may miss another. */
