@@ -49,7 +49,7 @@ typedef enum {
 
 hs_error_code hs_error_get_code(const hs_error *error);
 const char *hs_error_message(const hs_error *error);
-/* What to try next, or NULL. It names no command-line flag. */
+/* What to try next, or NULL. It names no flag of the hotstack program. */
 const char *hs_error_hint(const hs_error *error);
 
 /* What a hint can suggest that only the calling program can offer. */
@@ -148,9 +148,9 @@ hs_error *hs_jvm_describe(hs_jvm *jvm, hs_jvm_list **list);
  * that it makes in the JVM's /tmp; block them in other threads too.
  * A sink should not stall: the JVM serves one client at a time. */
 
-/* How long to wait for the JVM. 0 restores the defaults: 3 s for a dump that can be read from
- * outside instead, 10 s for another and for properties, 60 s for commands and agents, 120 s for
- * virtual threads. */
+/* How long to wait for a process; a debug server has hs_options_set_timeout. 0 restores the
+ * defaults: 3 s for a dump that can be read from outside instead, 10 s for another and for
+ * properties, 60 s for commands and agents, 120 s for virtual threads. */
 void hs_jvm_set_timeout(hs_jvm *jvm, double seconds);
 
 enum {

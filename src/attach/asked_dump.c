@@ -140,10 +140,12 @@ hs_error *hs_parse_answer(hs_peer *peer, unsigned flags, hs_buffer *text, hs_dum
     if (!(flags & HS_DUMP_VIRTUAL) || dump->release < HS_FIRST_VIRTUAL_RELEASE)
         return NULL;
     HS_AUTO_ERROR hs_error *error = hs_check_carriers_are_calm(peer, dump);
+    bool is_unsafe = error && hs_error_get_code(error) == HS_ERROR_UNSUPPORTED;
     if (!error)
         error = ask_for_all(peer, &all);
     if (error)
-        hs_dump_add_gap(dump, "virtual threads are left out: %s", hs_error_message(error));
+        hs_dump_add_gap(dump, "virtual threads are left out: %s%s", hs_error_message(error),
+                        is_unsafe ? "; -F --virtual reads them safely" : "");
     else
         merge(dump, all);
     hs_succeeded(hs_attach_properties(peer, HS_SYSTEM_PROPERTIES, check_tracking, dump));

@@ -53,5 +53,5 @@ hs_error *hs_check_carriers_are_calm(hs_peer *peer, const hs_dump *dump)
         return NULL;
     return hs_fail(HS_ERROR_UNSUPPORTED, NULL,
                    "they are busy, and then JDK 25 can crash if it is asked for them "
-                   "(JDK-8364343); -F --virtual reads them safely");
+                   "(JDK-8364343)");
 }

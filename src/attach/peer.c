@@ -82,7 +82,8 @@ hs_error *hs_peer_locate_socket(hs_peer *peer, const hs_identity *identity)
 static hs_error *foreign_socket(const hs_process *process, const char *what)
 {
     return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE,
-                   "Remove that file, or read the JVM from outside" HS_MARK_READ_FROM_OUTSIDE ".",
+                   "Remove that file, or read the JVM from outside" HS_REMEDY_END_READ_FROM_OUTSIDE
+                   ".",
                    "/tmp/.java_pid%d is not the attach socket of process %d: it %s",
                    process->status.inner_id, process->pid, what);
 }
@@ -166,7 +167,7 @@ hs_error *hs_peer_connect(hs_peer *peer, hs_socket_state *state, int *connection
         listener.pid != process->pid)
         return hs_add_hint(hs_advise(foreign_socket(process, "is served by another process"),
                                      "Two containers may share that /tmp. "),
-                           "Read the JVM from outside" HS_MARK_READ_FROM_OUTSIDE ".");
+                           "Read the JVM from outside" HS_REMEDY_END_READ_FROM_OUTSIDE ".");
     *state = HS_SOCKET_PRESENT;
     *connection = hs_take_fd(&fd);
     return NULL;

@@ -234,9 +234,10 @@ hs_error *hs_attach_thread_dump(hs_peer *peer, unsigned flags, hs_sink sink)
     HS_TRY(request_dump(peer, flags, (hs_sink){watch_dump, &watch}));
     if (watch.tail[0] == '\n' && watch.tail[1] == '\n')
         return NULL;
-    return hs_fail(HS_ERROR_PROTOCOL,
-                   "It may have exited. If not, read it from outside" HS_MARK_READ_FROM_OUTSIDE ".",
-                   "the dump of process %d breaks off", peer->process.pid);
+    return hs_fail(
+        HS_ERROR_PROTOCOL,
+        "It may have exited. If not, read it from outside" HS_REMEDY_END_READ_FROM_OUTSIDE ".",
+        "the dump of process %d breaks off", peer->process.pid);
 }
 
 hs_error *hs_attach_properties(hs_peer *peer, hs_property_set set, hs_property_visitor *visit,

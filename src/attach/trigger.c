@@ -70,11 +70,11 @@ static hs_error *choose_directory(const hs_peer *peer, const hs_identity *identi
         in_tmp == PLACE_FREE || trigger->is_roots ? hs_peer_socket_directory(peer) : working;
     if (trigger->directory >= 0 && in_working != PLACE_BLOCKED)
         return NULL;
-    return hs_fail(HS_ERROR_ATTACH_UNAVAILABLE,
-                   "Remove that file, or read the JVM from outside" HS_MARK_READ_FROM_OUTSIDE ".",
-                   "%s in the %s of process %d is a link or another user's file, and blocks attach",
-                   trigger->name, trigger->directory < 0 ? "/tmp" : "working directory",
-                   process->pid);
+    return hs_fail(
+        HS_ERROR_ATTACH_UNAVAILABLE,
+        "Remove that file, or read the JVM from outside" HS_REMEDY_END_READ_FROM_OUTSIDE ".",
+        "%s in the %s of process %d is a link or another user's file, and blocks attach",
+        trigger->name, trigger->directory < 0 ? "/tmp" : "working directory", process->pid);
 }
 
 static hs_error *cannot_create(const hs_process *process, const char *name, int number)

@@ -23,7 +23,7 @@ struct hs_error {
 _Static_assert(HS_REMEDY_READ_FROM_OUTSIDE == 1 && HS_REMEDY_ASK_THE_JVM == 2 &&
                    HS_REMEDY_MORE_TIME == 3 && HS_REMEDY_NAME_THE_CORE == 4 &&
                    HS_REMEDY_SYSROOT == 5 && HS_REMEDY_LIST_JVMS == 6,
-               "each HS_MARK is the byte with its remedy's value");
+               "each HS_REMEDY_END is the byte with its remedy's value");
 
 static hs_error out_of_memory = {.code = HS_ERROR_NO_MEMORY,
                                  .message = "out of memory",

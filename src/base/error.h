@@ -16,17 +16,17 @@
 
 /* The library's hints name no command-line flag. One of these marks follows the words for each
  * hs_remedy, and is taken out of the text; a program can put its own flag there. */
-#define HS_MARK_READ_FROM_OUTSIDE "\001"
-#define HS_MARK_ASK_THE_JVM "\002"
-#define HS_MARK_MORE_TIME "\003"
-#define HS_MARK_NAME_THE_CORE "\004"
-#define HS_MARK_SYSROOT "\005"
-#define HS_MARK_LIST_JVMS "\006"
+#define HS_REMEDY_END_READ_FROM_OUTSIDE "\001"
+#define HS_REMEDY_END_ASK_THE_JVM "\002"
+#define HS_REMEDY_END_MORE_TIME "\003"
+#define HS_REMEDY_END_NAME_THE_CORE "\004"
+#define HS_REMEDY_END_SYSROOT "\005"
+#define HS_REMEDY_END_LIST_JVMS "\006"
 
-#define HS_HINT_READ_FROM_OUTSIDE "Read it from outside" HS_MARK_READ_FROM_OUTSIDE
-#define HS_HINT_MORE_TIME "allow more time" HS_MARK_MORE_TIME
-#define HS_HINT_ASK_THE_JVM "ask the JVM itself" HS_MARK_ASK_THE_JVM
-#define HS_HINT_LIST_JVMS "List the JVMs that can be seen from here" HS_MARK_LIST_JVMS "."
+#define HS_HINT_READ_FROM_OUTSIDE "Read it from outside" HS_REMEDY_END_READ_FROM_OUTSIDE
+#define HS_HINT_MORE_TIME "allow more time" HS_REMEDY_END_MORE_TIME
+#define HS_HINT_ASK_THE_JVM "ask the JVM itself" HS_REMEDY_END_ASK_THE_JVM
+#define HS_HINT_LIST_JVMS "List the JVMs that can be seen from here" HS_REMEDY_END_LIST_JVMS "."
 
 /* `hint` is the user's next step, or NULL; it may have marks, so it must be text of our own. The
  * result is never NULL. */

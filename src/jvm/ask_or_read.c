@@ -121,34 +121,34 @@ static bool is_short_of_safepoint(const hs_dump *dump)
     return false;
 }
 
-/* Asking is of use if the JVM knows something that the reading lacks, and may answer. */
-static bool is_worth_asking(const hs_dump *reading)
+/* Asking is of use if the JVM knows something that the dump from outside lacks, and may answer. */
+static bool is_worth_asking(const hs_dump *outside)
 {
-    return reading->shortfall && (reading->has_gaps || !is_short_of_safepoint(reading));
+    return outside->shortfall && (outside->has_gaps || !is_short_of_safepoint(outside));
 }
 
 /* The JVM's answer knows less of locks, and perhaps nothing of virtual threads. */
-static bool tells_more(const hs_dump *reading, const hs_dump *answer)
+static bool tells_more(const hs_dump *outside, const hs_dump *answer)
 {
-    return reading->deadlocks.count > answer->deadlocks.count ||
-           (answer->has_gaps && !reading->has_gaps);
+    return outside->deadlocks.count > answer->deadlocks.count ||
+           (answer->has_gaps && !outside->has_gaps);
 }
 
 static hs_error *read_then_ask(hs_jvm *jvm, const hs_dump_request *request, hs_dump **dump)
 {
-    HS_AUTO_DUMP hs_dump *reading = NULL;
-    if (!is_readable(jvm) || !hs_succeeded(read_outside(jvm, request->flags, &reading)))
+    HS_AUTO_DUMP hs_dump *outside = NULL;
+    if (!is_readable(jvm) || !hs_succeeded(read_outside(jvm, request->flags, &outside)))
         return ask(jvm, request, HS_ANSWER_TIMEOUT, dump, NULL);
     HS_AUTO_DUMP hs_dump *answer = NULL;
-    if (!is_worth_asking(reading) ||
+    if (!is_worth_asking(outside) ||
         !hs_succeeded(ask(jvm, request, FALLBACK_TIMEOUT, &answer, NULL)) ||
-        tells_more(reading, answer)) {
-        *dump = hs_dump_take(&reading);
+        tells_more(outside, answer)) {
+        *dump = hs_dump_take(&outside);
         return NULL;
     }
-    hs_dump_add_note(answer, "the JVM was asked, because from outside %s", reading->shortfall);
+    hs_dump_add_note(answer, "the JVM was asked, because from outside %s", outside->shortfall);
     hs_dump_put_last_note_first(answer);
-    answer->pause = reading->pause;
+    answer->pause = outside->pause;
     *dump = hs_dump_take(&answer);
     return NULL;
 }

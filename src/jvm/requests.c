@@ -17,7 +17,7 @@ static hs_error *warn_of_repeating(hs_error *error)
         return error;
     return hs_add_hint(
         hs_advise(error, "The JVM may still carry it out, so look before you try again. "),
-        "Allow more time" HS_MARK_MORE_TIME ".");
+        "Allow more time" HS_REMEDY_END_MORE_TIME ".");
 }
 
 hs_error *hs_jvm_command(hs_jvm *jvm, const char *line, hs_sink sink)

@@ -66,11 +66,11 @@ static hs_error *close_router(log_router *router, hs_error *error)
     if (error || router->dump_count)
         return error;
     _Static_assert(HS_JSON_DEPTH_LIMIT == 32, "the hint names it");
-    return hs_fail(
-        HS_ERROR_BAD_INPUT,
-        "It takes the text of jstack, jcmd, kill -3, jhsdb or a management tool; "
-        "or their JSON, nested up to 32 levels. Name a piped core as one" HS_MARK_NAME_THE_CORE ".",
-        "no thread dump was found in %s", router->others.builder.name);
+    return hs_fail(HS_ERROR_BAD_INPUT,
+                   "It takes the text of jstack, jcmd, kill -3, jhsdb or a management tool; "
+                   "or their JSON, nested up to 32 levels. Name a piped core as "
+                   "one" HS_REMEDY_END_NAME_THE_CORE ".",
+                   "no thread dump was found in %s", router->others.builder.name);
 }
 
 hs_error *hs_read_dumps(int fd, const char *name, hs_dump_receiver *receive, void *context)

@@ -14,6 +14,18 @@ void hs_add_shortfall(hs_dump *dump, const char *gap)
         dump->shortfall = dump->gaps.items[dump->gaps.count - 1];
 }
 
+void hs_note_denial(const hs_snapshot *snapshot, hs_dump *dump)
+{
+    const hs_error *denial = snapshot->denial;
+    const char *hint = hs_error_hint(denial) ? hs_error_hint(denial) : "";
+    /* No program adds its flags to a note, so this one has hotstack's, as other notes do. */
+    size_t end = 0;
+    bool says_to_ask = hs_error_remedy(denial, 0, &end) == HS_REMEDY_ASK_THE_JVM;
+    hs_dump_add_gap(dump, "%s. %.*s%s%s", hs_error_message(denial), (int)end, hint,
+                    says_to_ask ? " (leave out -F)" : "", hint + end);
+    hs_add_shortfall(dump, "it was read while it ran: the threads are not seen at one instant");
+}
+
 void hs_note_troubled_threads(hs_dump *dump)
 {
     size_t holding = 0, broken = 0;

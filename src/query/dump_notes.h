@@ -6,6 +6,8 @@
 
 /* A gap that the JVM's own dump would not have. */
 void hs_add_shortfall(hs_dump *dump, const char *gap);
+/* That the JVM ran while it was read, and why. */
+void hs_note_denial(const hs_snapshot *snapshot, hs_dump *dump);
 /* What the reader could not find or check. */
 void hs_note_losses(const hs_snapshot *snapshot, hs_dump *dump);
 /* The VM's name and version, the time, the pause, and the target's own notes. */

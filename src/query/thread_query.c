@@ -108,9 +108,7 @@ static void read_heap(hs_thread_query *query, hs_snapshot *snapshot)
 static void keep_what_stood_still(hs_thread_query *query, hs_snapshot *snapshot)
 {
     hs_dump *dump = query->dump;
-    const char *hint = hs_error_hint(snapshot->denial);
-    hs_dump_add_gap(dump, "%s. %s", hs_error_message(snapshot->denial), hint ? hint : "");
-    hs_add_shortfall(dump, "it was read while it ran: the threads are not seen at one instant");
+    hs_note_denial(snapshot, dump);
     hs_drop_moved_stacks(&query->first_look, &snapshot->threads);
     /* Stacks in the heap could be moved or rewritten under us. */
     if (query->flags & HS_DUMP_VIRTUAL && query->virtual_classes.containers)
@@ -151,7 +149,7 @@ static bool add_native_side(hs_thread_query *query, hs_snapshot *snapshot)
     hs_dump *dump = query->dump;
     bool is_mixed = query->flags & HS_DUMP_MIXED;
     hs_native native = {.memory = &snapshot->vm->memory, .results = &dump->arena};
-    hs_threads others = hs_read_other_threads(&snapshot->reader, &snapshot->threads, is_mixed);
+    hs_threads others = hs_read_non_java_threads(&snapshot->reader, &snapshot->threads, is_mixed);
     HS_EACH (thread, others)
         HS_PUSH(&dump->arena, dump->threads, *thread);
     hs_describe_crash(snapshot, &native, is_mixed ? HS_ALL_LINES : HS_CHEAP_LINES, dump);

@@ -75,7 +75,7 @@ bool hs_read_copy(hs_snapshot *snapshot, hs_query *query)
     hs_memory *memory = &snapshot->vm->memory;
     uint64_t misses = memory->misses;
     memory->is_sealed = true;
-    hs_query_read(query, snapshot, hs_now() + WALK_TIME);
+    hs_start_over_and_read(query, snapshot, hs_now() + WALK_TIME);
     memory->is_sealed = false;
     return memory->misses == misses;
 }

@@ -38,7 +38,7 @@ hs_error *hs_open_core_snapshot(const char *path, const hs_core_options *options
 
 hs_error *hs_query_core(hs_snapshot *snapshot, hs_query *query)
 {
-    hs_query_read(query, snapshot, INT64_MAX);
+    hs_start_over_and_read(query, snapshot, INT64_MAX);
     hs_error *error = query->steps->finish(query, snapshot);
     return error ? hs_core_explain(snapshot->target, error) : NULL;
 }

@@ -34,7 +34,7 @@ static void add_thread(hs_snapshot *snapshot, hs_address address)
     thread.inner_id = thread.id;
     if (thread.id <= 0)
         return;
-    hs_remote_read_registers(snapshot->target, id_address, &thread);
+    hs_debugd_read_registers(snapshot->target, id_address, &thread);
     thread.registers.thread_pointer = hs_pthread_of(vm, address);
     HS_PUSH(&snapshot->target->arena, snapshot->target->threads, thread);
 }
@@ -59,7 +59,7 @@ static void add_vm_threads(hs_snapshot *snapshot)
 /* A broken connection explains any other failure, and spoils a success. */
 static hs_error *prefer_connection_failure(hs_snapshot *snapshot, hs_error *error)
 {
-    hs_error *failure = hs_remote_take_failure(snapshot->target);
+    hs_error *failure = hs_debugd_take_failure(snapshot->target);
     if (!failure)
         return error;
     hs_error_free(error);
@@ -69,7 +69,7 @@ static hs_error *prefer_connection_failure(hs_snapshot *snapshot, hs_error *erro
 
 hs_error *hs_open_debugd_snapshot(const char *address, int64_t timeout, hs_snapshot *snapshot)
 {
-    HS_TRY(hs_remote_open(address, timeout, &snapshot->target));
+    HS_TRY(hs_debugd_open(address, timeout, &snapshot->target));
     return prefer_connection_failure(snapshot, hs_snapshot_open_vm(snapshot, HS_SOURCE_REMOTE));
 }
 
@@ -92,7 +92,7 @@ hs_error *hs_query_debugd(hs_snapshot *snapshot, hs_query *query)
         HS_PUSH(&target->arena, target->notes,
                 "a debug server lists no threads: those that the JVM does not know are left out");
     }
-    hs_query_read(query, snapshot, INT64_MAX);
+    hs_start_over_and_read(query, snapshot, INT64_MAX);
     hs_query_fetch_for_finish(query, snapshot);
     snapshot->instant = hs_instant_now();
     return prefer_connection_failure(snapshot, query->steps->finish(query, snapshot));

@@ -67,7 +67,7 @@ static hs_error *read_frozen(void *context)
     snapshot->is_copy =
         snapshot->is_copy && hs_complete_copy(snapshot, run->query, &run->plan, deadline);
     if (!snapshot->is_copy)
-        hs_query_read(run->query, snapshot, deadline);
+        hs_start_over_and_read(run->query, snapshot, deadline);
     hs_query_fetch_for_finish(run->query, snapshot);
     hs_freeze_end(&run->freeze);
     snapshot->is_frozen = false;
@@ -90,7 +90,7 @@ static void read_running(live_run *run)
     rehearse_all_threads(run);
     hs_memory_renew(memory);
     hs_memory_fetch(memory);
-    hs_query_read(run->query, snapshot, hs_now() + READING_TIME);
+    hs_start_over_and_read(run->query, snapshot, hs_now() + READING_TIME);
 }
 
 /* Gives the reason if the JVM cannot be frozen. Another hotstack may have some thread; one in

@@ -51,7 +51,7 @@ static inline void hs_query_fetch_for_finish(hs_query *query, hs_snapshot *snaps
         query->steps->fetch_for_finish(query, snapshot);
 }
 
-static inline void hs_query_read(hs_query *query, hs_snapshot *snapshot, int64_t deadline)
+static inline void hs_start_over_and_read(hs_query *query, hs_snapshot *snapshot, int64_t deadline)
 {
     hs_snapshot_start_over(snapshot, query->results, deadline);
     query->steps->read(query, snapshot);

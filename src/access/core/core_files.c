@@ -12,11 +12,10 @@ static hs_error *open_jdk(const char *executable, int *jdk)
 {
     HS_AUTO_FREE char *path = realpath(executable, NULL);
     if (!path)
-        return hs_fail_errno(
-            errno,
-            "Name the JVM's bin/java, or leave it out and name only the core" HS_MARK_NAME_THE_CORE
-            ".",
-            "cannot find the executable %s", executable);
+        return hs_fail_errno(errno,
+                             "Name the JVM's bin/java, or leave it out and name only the "
+                             "core" HS_REMEDY_END_NAME_THE_CORE ".",
+                             "cannot find the executable %s", executable);
     for (int level = 0; level < 2 && strrchr(path, '/') > path; level++)
         *strrchr(path, '/') = '\0';
     *jdk = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);

@@ -48,10 +48,9 @@ static const char *describe_other_file(const Elf64_Ehdr *header, size_t size)
 
 hs_error *hs_check_core_header(const char *name, const void *bytes, size_t size)
 {
-    static const char usage[] =
-        "Name the executable first and the core second, or name only the core" HS_MARK_NAME_THE_CORE
-        ". "
-        "For several saved dumps, use analyze.";
+    static const char usage[] = "Name the executable first and the core second, or name only the "
+                                "core" HS_REMEDY_END_NAME_THE_CORE ". "
+                                "For several saved dumps, use analyze.";
     Elf64_Ehdr header = {0};
     memcpy(&header, bytes, size < sizeof header ? size : sizeof header);
     if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)

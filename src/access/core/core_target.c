@@ -187,7 +187,8 @@ hs_error *hs_core_explain(hs_target *target, hs_error *error)
                        "%s, and no thread can be read from the rest", core->truncation);
     return hs_fail(
         HS_ERROR_BAD_INPUT,
-        "Name that JDK's bin/java before the core, or its machine's files" HS_MARK_SYSROOT ".",
+        "Name that JDK's bin/java before the core, or its machine's files" HS_REMEDY_END_SYSROOT
+        ".",
         "cannot read %s: %s%s%s", target->description, core->files.wanted,
         core->truncation ? "; and " : "", core->truncation ? core->truncation : "");
 }

@@ -13,9 +13,9 @@ typedef struct {
     hs_target base;
     hs_rmi rmi;
     hs_error *failure;
-} remote_target;
+} debugd_target;
 
-static bool answer(remote_target *remote, bool returns_object)
+static bool answer(debugd_target *remote, bool returns_object)
 {
     if (!remote->failure)
         remote->failure = hs_rmi_answer(&remote->rmi, returns_object);
@@ -27,7 +27,7 @@ typedef struct {
     size_t offset, size;
 } piece;
 
-static void read_pieces(remote_target *remote, const piece *pieces, size_t count)
+static void read_pieces(debugd_target *remote, const piece *pieces, size_t count)
 {
     for (const piece *one = pieces; one < pieces + count && !remote->failure; one++) {
         uint8_t arguments[16];
@@ -54,16 +54,16 @@ static void read_remote(hs_target *target, hs_transfer *transfers, size_t count)
                 one, offset, one->size - offset < PIECE_SIZE ? one->size - offset : PIECE_SIZE};
             if (waiting < CALLS_IN_FLIGHT)
                 continue;
-            read_pieces((remote_target *)target, pieces, waiting);
+            read_pieces((debugd_target *)target, pieces, waiting);
             waiting = 0;
         }
     }
-    read_pieces((remote_target *)target, pieces, waiting);
+    read_pieces((debugd_target *)target, pieces, waiting);
 }
 
 static hs_address find_symbol(hs_target *target, const char *name)
 {
-    remote_target *remote = (remote_target *)target;
+    debugd_target *remote = (debugd_target *)target;
     const hs_buffer *result = &remote->rmi.reply.blocks;
     hs_rmi_call(&remote->rmi, HS_BY_HASH, HS_LOOKUP_IN_PROCESS, NULL, 0);
     hs_rmi_add_string(&remote->rmi, "libjvm.so");
@@ -73,9 +73,9 @@ static hs_address find_symbol(hs_target *target, const char *name)
                : 0;
 }
 
-void hs_remote_read_registers(hs_target *target, hs_address id_address, hs_os_thread *thread)
+void hs_debugd_read_registers(hs_target *target, hs_address id_address, hs_os_thread *thread)
 {
-    remote_target *remote = (remote_target *)target;
+    debugd_target *remote = (debugd_target *)target;
     uint8_t arguments[9] = {[8] = true};
     hs_put_big_endian(arguments, 8, id_address);
     hs_rmi_call(&remote->rmi, HS_BY_HASH, HS_GET_REGISTERS, arguments, sizeof arguments);
@@ -104,18 +104,18 @@ static int open_path(hs_target *target, const char *path)
 
 static void close_remote(hs_target *target)
 {
-    remote_target *remote = (remote_target *)target;
+    debugd_target *remote = (debugd_target *)target;
     hs_rmi_close(&remote->rmi);
     hs_error_free(remote->failure);
     free(remote);
 }
 
-hs_error *hs_remote_take_failure(hs_target *target)
+hs_error *hs_debugd_take_failure(hs_target *target)
 {
-    return hs_error_take(&((remote_target *)target)->failure);
+    return hs_error_take(&((debugd_target *)target)->failure);
 }
 
-hs_error *hs_remote_open(const char *address, int64_t timeout, hs_target **target)
+hs_error *hs_debugd_open(const char *address, int64_t timeout, hs_target **target)
 {
     static const hs_target_operations operations = {.read = read_remote,
                                                     .find_symbol = find_symbol,
@@ -124,7 +124,7 @@ hs_error *hs_remote_open(const char *address, int64_t timeout, hs_target **targe
                                                     .close = close_remote};
     hs_endpoint endpoint;
     HS_TRY(hs_parse_endpoint(address, HS_DEFAULT_PORT, &endpoint));
-    remote_target *remote = calloc(1, sizeof *remote);
+    debugd_target *remote = calloc(1, sizeof *remote);
     if (!remote)
         return hs_out_of_memory();
     *target = &remote->base;

@@ -58,10 +58,10 @@ static bool flush(hs_rmi *rmi)
 hs_error *hs_rmi_malformed(const hs_rmi *rmi)
 {
     if (rmi->failure == ETIMEDOUT)
-        return hs_fail(HS_ERROR_TIMEOUT,
-                       "It may be hung, or no debug server. Allow more time" HS_MARK_MORE_TIME ".",
-                       "%s did not answer within %.3g s", rmi->endpoint.text,
-                       hs_seconds(rmi->timeout));
+        return hs_fail(
+            HS_ERROR_TIMEOUT,
+            "It may be hung, or no debug server. Allow more time" HS_REMEDY_END_MORE_TIME ".",
+            "%s did not answer within %.3g s", rmi->endpoint.text, hs_seconds(rmi->timeout));
     if (rmi->failure)
         return hs_fail(HS_ERROR_PROTOCOL, "Look at the server's output, and start it again.",
                        "the server at %s closed the connection in the middle of its reply",

@@ -57,7 +57,7 @@ hs_error *hs_explain_denial(const hs_process *process, const char *verb, int num
     const char *cure = "Run it unconfined, or from the host as root.";
     if (scope >= 3) {
         cause = "Yama forbids all ptrace (kernel.yama.ptrace_scope is 3)";
-        cure = "Only a reboot lifts that. Ask the JVM itself" HS_MARK_ASK_THE_JVM ".";
+        cure = "Only a reboot lifts that. Ask the JVM itself" HS_REMEDY_END_ASK_THE_JVM ".";
     } else if (!capable && (self.uid != process->status.uid || self.gid != process->status.gid)) {
         cause = "it belongs to another user, and we lack CAP_SYS_PTRACE";
         cure = get_capability;

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "hotspot/cpu/cpu_list.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/heap/zgc.h"
 #include "hotspot/meta/fields.h"
@@ -13,9 +14,6 @@
 #define MARKED_BLOCK_SIZE ((uint64_t)1 << 20)
 #define BYTES_PER_MARK 8
 #define STEPS_PER_CLOCK_CHECK 256
-/* stackChunkFrameStream_x86.inline.hpp: the top frame's return address and its saved frame pointer
- * lie below a chunk's sp. Compiled code uses the frame pointer like any other register. */
-#define SAVED_BELOW_CHUNK_SP 16
 #define CACHE_PAGES 32768
 #define READ_AHEAD ((size_t)16 << 10)
 #define ANCESTOR_LIMIT 1000
@@ -202,8 +200,11 @@ static void reach_from_chunk(tracer *state, hs_address chunk)
         return;
     hs_address start = chunk + hs_instance_size(class->layout_helper);
     hs_address end = start + 8 * (uint64_t)(uint32_t)hs_integer_field(reader, chunk, &size, 4, 0);
-    hs_address top = start + 8 * (uint64_t)(uint32_t)hs_integer_field(reader, chunk, &sp, 4, 0) -
-                     SAVED_BELOW_CHUNK_SP;
+    hs_address top_sp = start + 8 * (uint64_t)(uint32_t)hs_integer_field(reader, chunk, &sp, 4, 0);
+    /* The top frame's return address and its saved frame pointer lie below a chunk's sp. Compiled
+     * code uses the frame pointer like any other register. */
+    hs_address top = hs_words_from(
+        top_sp, -hs_hotspot_cpu_of(reader->vm->memory.target->arch)->sender_sp_offset);
     for (hs_address at = top; at < end && hs_is_allocated(reader, at) && is_in_time(state); at += 8)
         reach_from_word(state, hs_z_colour_chunk_pointer(reader, end, hs_word(reader->vm, at)));
 }

@@ -27,16 +27,26 @@ static inline unsigned hs_z_address_shift(const hs_hotspot_cpu *cpu, uint64_t co
     return cpu->z.address_shift(hs_z_remapped_bits(cpu, colour));
 }
 
-/* Two of the remapped bits are good for the old generation at any time: 0011 and 1100 take turns.
- * So do 0101 and 1010 for the young one. `good` is the one bit that suits both. */
+/* zAddress.hpp names each remapped bit by the old generation's turn, then the young one's. */
+enum {
+    HS_Z_REMAPPED_00 = 0x1000,
+    HS_Z_REMAPPED_01 = 0x2000,
+    HS_Z_REMAPPED_10 = 0x4000,
+    HS_Z_REMAPPED_11 = 0x8000,
+};
+
+/* zAddress.cpp: two of the four are good for the old generation at any time, and two for the young
+ * one. `good` is the one bit that suits both. */
 static inline uint64_t hs_z_remapped_old_mask(uint64_t good)
 {
-    return good & 0x3000 ? 0x3000 : 0xc000;
+    uint64_t first_turn = HS_Z_REMAPPED_00 | HS_Z_REMAPPED_01;
+    return good & first_turn ? first_turn : HS_Z_REMAPPED_BITS ^ first_turn;
 }
 
 static inline uint64_t hs_z_remapped_young_mask(uint64_t good)
 {
-    return good & 0x5000 ? 0x5000 : 0xa000;
+    uint64_t first_turn = HS_Z_REMAPPED_00 | HS_Z_REMAPPED_10;
+    return good & first_turn ? first_turn : HS_Z_REMAPPED_BITS ^ first_turn;
 }
 
 #endif

@@ -82,7 +82,7 @@ static void add_thread(hs_reader *reader, const hs_os_thread *os, bool wants_all
     hs_describe_os_thread(reader->vm, name ? address : 0, os, model);
 }
 
-hs_threads hs_read_other_threads(hs_reader *reader, const hs_java_threads *java, bool wants_all)
+hs_threads hs_read_non_java_threads(hs_reader *reader, const hs_java_threads *java, bool wants_all)
 {
     hs_threads found = {0};
     hs_map listed = {0};

@@ -6,6 +6,6 @@
 
 /* The target's threads that are not among `java`, listed in the scratch arena; unless `wants_all`,
  * only those of the VM, and one that crashed. */
-hs_threads hs_read_other_threads(hs_reader *reader, const hs_java_threads *java, bool wants_all);
+hs_threads hs_read_non_java_threads(hs_reader *reader, const hs_java_threads *java, bool wants_all);
 
 #endif

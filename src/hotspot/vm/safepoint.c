@@ -7,6 +7,9 @@
 #define POLL_WORD_DISARMED (~POLL_WORD_ARMED)
 #define POLL_PAGE_ARMED UINT64_C(8)
 #define FIRST_POLL_WORD_RELEASE 16
+#define POLL_WORD_SIZE 8
+#define POLL_PAGE_POINTER_SIZE 8
+#define THREAD_STATE_SIZE 4
 #define THREAD_SIZE_LIMIT 8192
 
 static bool is_page(uint64_t value)
@@ -22,7 +25,7 @@ static bool is_poll_data(hs_vm *vm, hs_address thread, uint64_t offset)
     uint64_t depth = hs_get(vm, thread, vm->layout.thread_stack_base) - word;
     bool is_watermark = depth < hs_get(vm, thread, vm->layout.thread_stack_size);
     return (word == POLL_WORD_ARMED || word == POLL_WORD_DISARMED || is_watermark) &&
-           is_page(hs_word(vm, thread + offset + 8));
+           is_page(hs_word(vm, thread + offset + POLL_WORD_SIZE));
 }
 
 /* No table lists it. These are the places that it has had; failing those, only the disarmed value
@@ -30,15 +33,15 @@ static bool is_poll_data(hs_vm *vm, hs_address thread, uint64_t offset)
 static uint64_t find_poll_word(hs_vm *vm, hs_address thread)
 {
     const hs_layout *layout = &vm->layout;
+    /* thread.hpp, up to JDK 16: it comes last before the TLAB. */
+    uint64_t before_tlab = layout->tlab.in_thread.at - POLL_PAGE_POINTER_SIZE;
     if (vm->release < FIRST_POLL_WORD_RELEASE)
-        return is_poll_data(vm, thread, layout->tlab.in_thread.at - 8)
-                   ? layout->tlab.in_thread.at - 8
-                   : 0;
-    uint64_t places[] = {
-        (layout->thread_state.at + 4 + 7) & ~UINT64_C(7), /* 17 to 23: after the state */
-        layout->thread_shadow_size + 8,                   /* from 24 on: second in Thread */
-        layout->tlab.in_thread.at - 16,                   /* 16: before the TLAB */
-    };
+        return is_poll_data(vm, thread, before_tlab) ? before_tlab : 0;
+    /* JavaThread::_poll_data, from 17 to 23: it is the first whole word after the state. */
+    uint64_t after_state = (layout->thread_state.at + THREAD_STATE_SIZE + 7) & ~UINT64_C(7);
+    /* From 24 on, one word of Thread's own precedes it. */
+    uint64_t second_in_thread = layout->thread_shadow_size + sizeof(uint64_t);
+    uint64_t places[] = {after_state, second_in_thread, before_tlab - POLL_WORD_SIZE};
     for (size_t i = 0; i < HS_COUNT(places); i++)
         if (is_poll_data(vm, thread, places[i]))
             return places[i];

@@ -1,7 +1,12 @@
 #include "hotspot/vm/unlisted.h"
 
-/* A field that is not listed, placed by one that is. Where no file is named, the distance was read
- * from the machine code of two or more updates of each release, on x86-64. */
+/* These two were read from the machine code of two or more updates of each release. */
+enum {
+    CONT_ENTRY_AFTER_METHOD_HANDLE_RETURN = 32, /* javaThread.hpp */
+    FRAME_DATA_OFFSET_IN_UPCALL_STUB = 16,      /* codeBlob.hpp; from the end of its RuntimeBlob */
+};
+
+/* A field that is not listed, placed by one that is. */
 static hs_field beside(hs_field neighbour, int64_t distance, uint8_t size)
 {
     return (hs_field){
@@ -35,10 +40,12 @@ static void complete_threads(hs_layout *layout)
         layout->os_thread_state = beside(layout->os_thread_interrupted, -4, 4);
     /* JavaThread::_cont_entry is listed only from an update of JDK 25 on. */
     if (!layout->thread_cont_entry.exists && layout->thread_vthread.exists)
-        layout->thread_cont_entry = beside(layout->thread_is_method_handle_return, 32, 8);
+        layout->thread_cont_entry = beside(layout->thread_is_method_handle_return,
+                                           CONT_ENTRY_AFTER_METHOD_HANDLE_RETURN, 8);
     /* Up to JDK 23, UpcallStub::_frame_data_offset is the third word of the stub's own. */
     if (!layout->upcall_frame_data.exists)
-        layout->upcall_frame_data = at_offset(layout->runtime_blob_size + 16, 4);
+        layout->upcall_frame_data =
+            at_offset(layout->runtime_blob_size + FRAME_DATA_OFFSET_IN_UPCALL_STUB, 4);
     layout->upcall_frame_data.size = 4; /* a ByteSize, which has no size in the type table */
 }
 

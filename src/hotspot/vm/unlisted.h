@@ -1,6 +1,7 @@
 /* What the VM's tables do not say. These were taken from the source and the machine code of each
- * release. None is trusted as it stands: it is checked where it is used, or looked for in the
- * target, and a failed check loses only what depends on it.
+ * release. A place is not trusted as it stands: it is checked where it is used, or looked for in
+ * the target, and a failed check loses only what depends on it. A few constants stand in unchecked
+ * where only older releases lack them, since those no longer change.
  *
  * Here are the places of fields, and what differs by release. The bits within a word are described
  * where they are decoded. */

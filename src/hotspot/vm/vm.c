@@ -59,7 +59,7 @@ hs_error *hs_vm_open(hs_target *target, hs_vm **result)
     hs_memory_string(&vm->memory, hs_static(vm, layout->release), vm->version, sizeof vm->version);
     if (layout->missing)
         return hs_fail(HS_ERROR_UNSUPPORTED,
-                       "Ask the JVM itself" HS_MARK_ASK_THE_JVM ", or use a newer hotstack.",
+                       "Ask the JVM itself" HS_REMEDY_END_ASK_THE_JVM ", or use a newer hotstack.",
                        "cannot read the JVM (%s) of %s: its tables lack %s", vm->version,
                        target->description, layout->missing);
     /* JDK 8 numbers its VM apart from the JDK, as 25.x. */
