@@ -196,13 +196,22 @@ static void a_vm_is_refused_for_each_needed_row_of_the_top_level(void **state)
     }
     make_tables_without("JVMFlag::flags");
     assert_refused_for("JVMFlag::flags");
-    /* Older VMs have another way for each of these, but this one has neither. */
-    static const char *const newer_ways[] = {
-        "ThreadsList::_threads", "CodeCache::_heaps", "ImmutableOopMapPair::_oopmap_offset",
-        "CodeBlob::_mutable_data", "CodeBlob::_relocation_size"};
-    for (size_t i = 0; i < HS_COUNT(newer_ways); i++) {
-        make_tables_without(newer_ways[i]);
-        assert_refused_for(newer_ways[i]);
+    make_tables_without("ThreadsList::_threads");
+    assert_refused_for("ThreadsList::_threads");
+}
+
+static void a_vm_with_neither_of_two_ways_is_told_the_newer(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"", "CodeCache::_heaps",
+                                        "ImmutableOopMapPair::_oopmap_offset",
+                                        "CodeBlob::_mutable_data", "CodeBlob::_relocation_size"};
+    for (size_t i = 0; i < HS_COUNT(names); i++) {
+        make_tables_without(names[i]);
+        HS_AUTO_VM hs_vm *vm = NULL;
+        assert_null(open_vm(&vm));
+        const char *missing = vm->layout.missing_for_compiled_code;
+        assert_string_equal(missing ? missing : "", names[i]);
     }
 }
 
@@ -308,6 +317,7 @@ UNIT_GROUP(layout, cmocka_unit_test(a_vm_is_refused_for_each_needed_row_of_the_t
            cmocka_unit_test(a_name_is_missed_by_the_groups_that_need_it_and_no_other),
            cmocka_unit_test(an_earlier_name_stands_in),
            cmocka_unit_test(the_two_kinds_of_zgc_share_no_name),
+           cmocka_unit_test(a_vm_with_neither_of_two_ways_is_told_the_newer),
            cmocka_unit_test(a_size_that_cannot_be_right_counts_as_missing),
            cmocka_unit_test(a_loss_names_the_field_once),
            cmocka_unit_test(a_read_that_can_fail_tells_zero_from_unreadable))

@@ -27,6 +27,7 @@ void hs_read_code_cache(hs_reader *reader)
     reader->interpreter_end =
         reader->interpreter_start + hs_get(vm, queue, layout->interpreter_size);
     reader->call_stub_return = hs_static(vm, layout->call_stub_return);
+    hs_require(reader, layout->missing_for_compiled_code, "stacks may end at a compiled frame");
     if (layout->code_heap.exists) {
         add_code_heap(reader, hs_static(vm, layout->code_heap));
         return;

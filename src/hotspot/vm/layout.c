@@ -106,11 +106,10 @@ static void fill_z_groups(lookup *state, hs_z_layout *layout)
     HS_Z_LAYOUT_GROUPS(FILL_GROUP);
 }
 
-/* Where releases have had two ways, each is optional, but one is needed. Names the newer one. */
-static const char *find_missing_alternative(const hs_layout *layout)
+/* Releases have had two ways for each of these. Either is optional, but one is needed; the newer
+ * one is named. */
+static const char *find_missing_for_compiled_code(const hs_layout *layout)
 {
-    if (!layout->thread_next.exists && layout->threads_list.missing)
-        return layout->threads_list.missing;
     if (!layout->code_heap.exists && !layout->code_heaps.exists)
         return "CodeCache::_heaps";
     if (!layout->oop_map_offset.exists &&
@@ -130,8 +129,10 @@ static void fill(const hs_tables *tables, hs_arena *arena, hs_layout *layout)
     fill_z_groups(&state, &layout->z);
     state.spells_z_as_x = true;
     fill_z_groups(&state, &layout->x);
-    if (!layout->missing)
-        layout->missing = find_missing_alternative(layout);
+    /* One of the two kinds of thread list is needed. */
+    if (!layout->missing && !layout->thread_next.exists)
+        layout->missing = layout->threads_list.missing;
+    layout->missing_for_compiled_code = find_missing_for_compiled_code(layout);
 }
 
 hs_error *hs_layout_read(hs_memory *memory, hs_arena *arena, hs_layout *layout)

@@ -83,7 +83,8 @@ typedef struct {
     HS_TOP_LEVEL_ROWS(HS_DECLARE_ROW)
     HS_LAYOUT_GROUPS(HS_DECLARE_GROUP)
     hs_z_layout z, x;
-    hs_address table_names; /* where the names lie among libjvm's constant strings */
+    const char *missing_for_compiled_code; /* as a group's `missing` */
+    hs_address table_names;                /* where the names lie among libjvm's constant strings */
 } hs_layout;
 
 /* Fails only if the tables cannot be read. The names in `missing` are made in `arena`. */
