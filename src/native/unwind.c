@@ -115,11 +115,9 @@ hs_native_step hs_step_native(hs_native *native, const hs_native_location *locat
     return step_by_frame_pointer(native, position);
 }
 
-int hs_signal_of_frame(hs_native *native, const hs_native_position *position)
+int hs_signal_of_frame(hs_native *native, hs_address sp)
 {
     const hs_arch *arch = native->memory->target->arch;
-    hs_address frame = hs_stack_pointer(arch, &position->registers);
-    uint64_t number =
-        hs_memory_unsigned(native->memory, frame + arch->signal_frame.signal_number, 4);
+    uint64_t number = hs_memory_unsigned(native->memory, sp + arch->signal_frame.signal_number, 4);
     return number < NSIG ? (int)number : 0;
 }

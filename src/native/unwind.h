@@ -19,7 +19,7 @@ typedef enum {
 /* `location` is that of the position's pc. */
 hs_native_step hs_step_native(hs_native *native, const hs_native_location *location,
                               hs_native_position *position);
-/* The signal whose handler returns to the frame at `position`, or 0. */
-int hs_signal_of_frame(hs_native *native, const hs_native_position *position);
+/* The signal whose handler returns to the frame at `sp`, or 0. */
+int hs_signal_of_frame(hs_native *native, hs_address sp);
 
 #endif

@@ -33,7 +33,7 @@ static void describe(hs_reader *reader, hs_native *native, hs_line_effort lines,
     for (size_t i = 0; i < frames.count; i++) {
         const hs_native_frame *frame = &frames.items[i];
         int handled = frame->location && frame->location->is_signal_return
-                          ? hs_signal_of_frame(native, &frame->position)
+                          ? hs_signal_of_frame(native, frame->sp)
                           : 0;
         if (is_fault(handled)) {
             signal = handled;

@@ -43,15 +43,13 @@ bool hs_unwind_native_run(hs_native *native, hs_reader *reader, hs_native_positi
             return true;
         hs_native_frame frame = {
             .location = hs_native_location_at(native, position->registers.pc, position->is_at_call),
-            .position = *position,
             .sp = hs_stack_pointer(native->memory->target->arch, &position->registers)};
         if (!frame.location || !HS_PUSH(&reader->scratch, *frames, frame))
             break;
         step = depth < RUN_LIMIT ? take_step(native, reader, frame.location, position)
                                  : HS_STEP_FAILED;
         if (step == HS_STEP_SKIPPED || step == HS_STEP_FAILED)
-            HS_PUSH(&reader->scratch, *frames,
-                    (hs_native_frame){.position = frame.position, .sp = frame.sp});
+            HS_PUSH(&reader->scratch, *frames, (hs_native_frame){.sp = frame.sp});
     }
     return false;
 }

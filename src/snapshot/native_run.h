@@ -7,7 +7,6 @@
 
 typedef struct {
     const hs_native_location *location; /* NULL where frames are missing */
-    hs_native_position position;
     hs_address sp;
 } hs_native_frame;
 
