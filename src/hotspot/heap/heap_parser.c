@@ -39,13 +39,13 @@ typedef struct {
 _Static_assert(sizeof(cached_class) == 32, "a slot is found with one shift");
 
 struct hs_heap_parser {
+    cached_class cache[1 << CACHE_BITS]; /* first, which saves an addition for each object */
     hs_reader *reader;
     hs_object_visitor visitor;
     bool is_still;
     int64_t deadline;
     uint64_t alignment;
     uint64_t key_offset, key_mask; /* which word of a header has the key, and in which bits */
-    cached_class cache[1 << CACHE_BITS];
     uint8_t window[WINDOW_SIZE + HEADER_SIZE];
 };
 
@@ -171,14 +171,14 @@ typedef struct {
 static inline block read_block(hs_heap_parser *parser, const hs_heap_format *heap,
                                hs_address address, const uint8_t *header, bool has_free_chunks)
 {
-    uint64_t size;
+    uint64_t size, padding = parser->alignment - 1;
     if (has_free_chunks && (size = free_chunk_size(heap, header)))
         return (block){size, NULL};
     const cached_class *class = look_up_class(parser, header);
     size = object_size(parser, heap, class, address, header);
-    if (has_free_chunks && size && size < CMS_MIN_CHUNK_SIZE)
+    if (__builtin_expect(has_free_chunks, 0) && size && size < CMS_MIN_CHUNK_SIZE)
         size = CMS_MIN_CHUNK_SIZE;
-    return (block){(size + parser->alignment - 1) & ~(parser->alignment - 1), class->wanted_class};
+    return (block){(size + padding) & ~padding, class->wanted_class};
 }
 
 /* Reads from `start` to `end`, and as much beyond as a header that starts there can take. */
