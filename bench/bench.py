@@ -15,7 +15,7 @@ from typing import Callable, Optional, Sequence
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
 
 from jdks import Jdk, find_jdks  # noqa: E402
-from measure import SLOW, Contender, Program, Result, compare, first_run, run_once  # noqa: E402
+from measure import Contender, Program, Result, compare, first_run, run_once  # noqa: E402
 from report import Report  # noqa: E402
 
 DEPTH = 40
@@ -53,9 +53,8 @@ class Bench:
         self.report.add(results)
         for contender, baseline in zip(ours, results[len(contenders) :]):
             result = results[contenders.index(contender)]
-            if result.wall < SLOW:
-                # A JVM's first attach takes more memory than later ones, such as the baseline's.
-                result = replace(result, resident=first_run(contender, self.scratch)[1])
+            # A JVM's first attach takes more memory than later ones, such as the baseline's.
+            result = replace(result, resident=first_run(contender, self.scratch)[1])
             self.report.hold_to_baseline(result, baseline)
         return results[: len(contenders)]
 
@@ -87,7 +86,7 @@ def dump_crowd(bench: Bench, threads: int, heap_mb: int) -> tuple[Result, Result
         )
         locks, jstack, jstack_locks, _ = bench.compare(
             crowd,
-            bench.ours("-F -l", pid, 5),
+            bench.ours("-F -l", pid, 15),
             bench.theirs("jstack", pid),
             bench.theirs("jstack -l", pid),
             bench.theirs("jcmd", pid, "Thread.print"),
@@ -167,7 +166,7 @@ def virtual(bench: Bench) -> None:
         )
     bench.report.hold_ratio("wall", ours, peer, 1 / 3)
     with bench.start("1,000,000 virtual", ["-Xmx4g"], "Swarm", 1_000_000, 10) as swarm:
-        [large] = bench.compare(swarm, bench.ours("-F --virtual", swarm.pid, 1, b"Swarm.park"))
+        [large] = bench.compare(swarm, bench.ours("-F --virtual", swarm.pid, 5, b"Swarm.park"))
     bench.report.hold("wall / with 100,000", large.wall / ours.wall, 12)
     bench.report.hold("peak MB", large.resident, 1024)
 

@@ -114,7 +114,7 @@ def compare(scratch: Path, program: Optional[Program], *contenders: Contender) -
         wall, resident, failure = first_run(contender, scratch)
         if failure and contender.is_ours:
             raise RuntimeError(f"{contender.name} {failure}")
-        is_enough = bool(failure) or wall > SLOW
+        is_enough = bool(failure) or (wall > SLOW and not contender.is_ours)
         first_runs.append((resident, failure, 0 if is_enough else contender.runs))
         samples.append([(wall, pause())] if is_enough else [])
     rounds = max(runs for _, _, runs in first_runs)
