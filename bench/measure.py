@@ -13,7 +13,7 @@ from typing import Callable, Optional, Sequence
 from jdks import Jdk
 
 TIME_LIMIT = 150  # seconds, for one run
-SLOW = 4000  # milliseconds; the first run of such a command is its only one
+SLOW = 4000  # milliseconds; the first run of such a peer is its only one
 
 
 @dataclass(frozen=True)
