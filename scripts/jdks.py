@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SUPPORTED = (8, 11, 17, 21, 25)
-# Moved program headers, and two layouts of nmethod that no long-term release has.
-BETWEEN = ("9.0.7", "23.0.2", "24.0.2")
+# Moved program headers; two layouts of nmethod that no long-term release has; no compile tasks.
+BETWEEN = ("9.0.7", "23.0.2", "24.0.2", "25.0.1")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "hotstack"
 
 

@@ -173,6 +173,12 @@ def test_compiler_threads_are_not_called_idle_for_lack_of_a_name(jdk, own_jdk, j
     assert "tables lack CompileTask::_comp_level" in result.stderr
 
 
+@pytest.mark.parametrize("other_jdk", ["25.0.1"], indirect=True)
+def test_a_release_that_lists_no_compile_tasks_gives_a_whole_dump(other_jdk, java):
+    dump = succeeds(hotstack("-F", java(other_jdk, "Idle").pid))
+    assert '"C2 CompilerThread0"' in dump and "No compile task" not in dump
+
+
 @pytest.mark.releases(11, 99)
 def test_stacks_are_read_without_the_masks_of_zgc(jdk, own_jdk, java):
     remove_from_tables(own_jdk, "ZGlobalsForVMStructs::_instance_p")

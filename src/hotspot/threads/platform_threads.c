@@ -106,7 +106,8 @@ static const char *describe_compile_task(hs_reader *reader, hs_address thread)
 {
     hs_vm *vm = reader->vm;
     __auto_type rows = &reader->layout->compile_task;
-    if (!hs_require(reader, rows->missing, "the tasks of the compiler threads are missing"))
+    if (!rows->thread_env.exists || !rows->env_task.exists ||
+        !hs_require(reader, rows->missing, "the tasks of the compiler threads are missing"))
         return NULL;
     hs_address env, task = 0;
     if (!hs_try_get(vm, thread, rows->thread_env, &env) ||

@@ -6,9 +6,9 @@
  *   FIELD              an hs_field
  *   SIZE, LARGE_SIZE   a number of bytes: at most 4 KiB, or 1 MiB
  *   CONSTANT           a number
- *   OPTIONAL_FIELD     only some VMs have it, or there is another way; it reads as 0 where it is
- * absent OPTIONAL_SIZE      0 if it is not listed OPTIONAL_CONSTANT  a fourth argument gives the
- * number for a VM that does not list it
+ *   OPTIONAL_FIELD     only some VMs have it, or there is another way; it reads as 0 if absent
+ *   OPTIONAL_SIZE      0 if it is not listed
+ *   OPTIONAL_CONSTANT  a fourth argument gives the number for a VM that does not list it
  *
  * Rows come in groups. A group's `missing` is the first name that it needs and the VM lacks, or
  * NULL. A VM is refused if it lacks one of the rows at the top level. For any other group, the code

@@ -75,9 +75,10 @@
 /* For a VM whose threads all poll one page. */
 #define HS_GLOBAL_POLL_ROWS(ROW) ROW(FIELD, page, "os::_polling_page")
 
+/* JDK 25 lists the first two only from 25.0.2 on (JDK-8315488, JDK-8367689). */
 #define HS_COMPILE_TASK_ROWS(ROW)                                                                  \
-    ROW(FIELD, thread_env, "CompilerThread::_env")                                                 \
-    ROW(FIELD, env_task, "ciEnv::_task")                                                           \
+    ROW(OPTIONAL_FIELD, thread_env, "CompilerThread::_env")                                        \
+    ROW(OPTIONAL_FIELD, env_task, "ciEnv::_task")                                                  \
     ROW(FIELD, method, "CompileTask::_method")                                                     \
     ROW(FIELD, compile_id, "CompileTask::_compile_id")                                             \
     ROW(FIELD, comp_level, "CompileTask::_comp_level")
