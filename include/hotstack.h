@@ -160,6 +160,7 @@ enum {
     HS_DUMP_NO_FALLBACK = 1 << 3, /* ask, and never read from outside */
     HS_DUMP_MIXED = 1 << 4,       /* native frames too; implies HS_DUMP_FORCE */
     HS_DUMP_VIRTUAL = 1 << 5,     /* virtual threads too */
+    HS_DUMP_LOCALS = 1 << 6,      /* the values of each frame; implies HS_DUMP_FORCE */
 };
 
 /* Streams the JVM's own thread dump, untouched. */
@@ -296,6 +297,50 @@ uint64_t hs_object_address(const hs_object *object);
 const char *hs_object_class(const hs_object *object);
 /* For a java.lang.Class, the class that it stands for; else NULL. */
 const char *hs_object_mirror_of(const hs_object *object);
+
+/* ---- Values ----
+ *
+ * These are the application's data. Only HS_DUMP_LOCALS and hs_jvm_inspect read any. */
+
+typedef enum {
+    HS_VALUE_UNAVAILABLE, /* its text says why */
+    HS_VALUE_NULL,
+    HS_VALUE_BOOLEAN, /* these four may be boxed, and then have a class */
+    HS_VALUE_INTEGER,
+    HS_VALUE_FLOAT,
+    HS_VALUE_CHAR,
+    HS_VALUE_STRING,
+    HS_VALUE_ENUM,  /* its text is the constant's name */
+    HS_VALUE_CLASS, /* a java.lang.Class; its text is the name of the class that it stands for */
+    HS_VALUE_OBJECT /* any other object, which has no text */
+} hs_value_kind;
+
+/* A variable, a field or an element. It is owned by its dump or report, and fields may be added at
+ * the end. What does not apply is NULL, 0 for the address, and otherwise -1. */
+typedef struct hs_value hs_value;
+struct hs_value {
+    const hs_value *next;    /* of the same frame or object */
+    const char *name, *type; /* as it was declared; an element has neither */
+    const char *text;        /* in UTF-8, where a NUL takes the two bytes c0 80 */
+    const char *class_name;
+    uint64_t address;
+    int64_t size; /* the characters of a string, or the elements of an array or a collection */
+    const hs_value *fields, *elements; /* the first of each, if it `is_expanded` */
+    const hs_value *key;               /* of an element of a map */
+    hs_value_kind kind;
+    int32_t slot; /* of a variable */
+    bool is_argument;
+    bool is_expanded, is_map;
+    bool is_cut;             /* only the start of its text or its members is here */
+    bool is_size_partial;    /* it has at least that many elements */
+    bool is_repeated;        /* its members are at another value with the same address */
+    bool is_scalar_replaced; /* the JIT never allocated it, so it has no address */
+};
+
+/* The first of its arguments and locals, or NULL. */
+const hs_value *hs_frame_locals(const hs_frame *frame);
+/* Takes them out of a dump that was stored with them. False if it had none. */
+bool hs_dump_drop_locals(hs_dump *dump);
 
 /* ---- Analysis ---- */
 

@@ -90,6 +90,9 @@ def compile_java(directory):
             *(ROOT / f"bench/{it}.java" for it in ("Crowd", "Split")),
         )
     )
+    (directory / "with-tables").mkdir()
+    source = shutil.copy(ROOT / "tests/java/Values.java", directory)
+    succeeds(run(JDKS[0].tool("javac"), "-g", *options[:-1], directory / "with-tables", source))
     if JDKS[-1].release >= 21:
         sources = [ROOT / "tests/java21/Virtuals.java", ROOT / "bench/Swarm.java"]
         options = ["--release", "21", "-cp", directory, "-d", directory]

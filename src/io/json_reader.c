@@ -60,9 +60,15 @@ static int on_number(void *reader, const char *text, size_t length)
     return add_value(reader, HS_JSON_TEXT, text, length) != NULL;
 }
 
+/* A NUL within it takes two bytes, as in the JVM's own UTF-8, so that it stays a C string. */
 static int on_string(void *reader, const unsigned char *text, size_t length)
 {
-    return on_number(reader, (const char *)text, length);
+    if (!memchr(text, '\0', length))
+        return on_number(reader, (const char *)text, length);
+    HS_AUTO_BUFFER hs_buffer copy = {0};
+    for (size_t i = 0; i < length; i++)
+        hs_buffer_add(&copy, text[i] ? (const char *)text + i : "\xc0\x80", text[i] ? 1 : 2);
+    return on_number(reader, hs_buffer_text(&copy), copy.length);
 }
 
 static int on_key(void *context, const unsigned char *text, size_t length)

@@ -6,6 +6,10 @@
 
 static void begin_value(hs_json *json, const char *key)
 {
+    if (json->has_key) {
+        json->has_key = false;
+        return;
+    }
     if (json->needs_comma)
         hs_buffer_add_char(json->out, ',');
     if (json->needs_comma || json->breaks_line)
@@ -96,4 +100,34 @@ void hs_json_address(hs_json *json, const char *key, uint64_t address)
 void hs_json_bool(hs_json *json, const char *key, bool value)
 {
     add_literal(json, key, value ? "true" : "false");
+}
+
+/* Gives NULL unless there is a digit. */
+static const char *skip_digits(const char *text)
+{
+    size_t count = strspn(text, "0123456789");
+    return count ? text + count : NULL;
+}
+
+static bool is_number(const char *text)
+{
+    text += *text == '-';
+    text = *text == '0' ? text + 1 : skip_digits(text);
+    if (text && *text == '.')
+        text = skip_digits(text + 1);
+    if (text && (*text == 'E' || *text == 'e'))
+        text = skip_digits(text + 1 + (text[1] == '-' || text[1] == '+'));
+    return text && !*text;
+}
+
+void hs_json_number_text(hs_json *json, const char *key, const char *text)
+{
+    (text && is_number(text) ? add_literal : hs_json_string)(json, key, text);
+}
+
+void hs_json_key(hs_json *json, const char *key)
+{
+    hs_json_string(json, NULL, key);
+    hs_buffer_add_string(json->out, ": ");
+    json->has_key = true;
 }

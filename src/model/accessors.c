@@ -1,4 +1,4 @@
-/* The public view of locks, waits and owners. */
+/* The public view of locks, waits, owners and locals. */
 #include "model/dump.h"
 #include "model/words.h"
 
@@ -51,4 +51,30 @@ const char *hs_object_class(const hs_object *object)
 const char *hs_object_mirror_of(const hs_object *object)
 {
     return object->mirror_of;
+}
+
+const hs_value *hs_frame_locals(const hs_frame *frame)
+{
+    return frame->locals;
+}
+
+static bool drop_locals(const hs_frames *frames)
+{
+    bool had_locals = false;
+    HS_EACH (frame, *frames) {
+        had_locals |= frame->has_locals;
+        frame->locals = NULL;
+        frame->has_locals = false;
+    }
+    return had_locals;
+}
+
+bool hs_dump_drop_locals(hs_dump *dump)
+{
+    bool had_locals = drop_locals(&dump->crash.frames);
+    HS_EACH (thread, dump->threads) {
+        had_locals |= drop_locals(&(*thread)->frames);
+        had_locals |= (*thread)->mounted && drop_locals(&(*thread)->mounted->frames);
+    }
+    return had_locals;
 }

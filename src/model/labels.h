@@ -5,6 +5,10 @@
 #include "base/buffer.h"
 #include "model/dump.h"
 
+#include <inttypes.h>
+
+#define HS_ADDRESS "0x%016" PRIx64
+
 static inline const char *hs_or_unknown(const char *text)
 {
     return text ? text : "<unknown>";

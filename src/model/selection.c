@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "model/value.h"
 
 #include <stdlib.h>
 
@@ -83,6 +84,18 @@ static uint64_t hash_stack(const hs_thread *thread)
     HS_EACH (frame, thread->frames)
         hash = hs_mix(hs_mix(hash, hs_routine_hash(frame->routine)), (uint64_t)frame->line);
     return hash;
+}
+
+static uint64_t hash_locals(uint64_t hash, const hs_thread *thread)
+{
+    HS_EACH (frame, thread->frames)
+        hash = hs_hash_values(hash, frame->locals);
+    return thread->mounted ? hash_locals(hash, thread->mounted) : hash;
+}
+
+uint64_t hs_key_of_stack_and_locals(const hs_thread *thread)
+{
+    return hash_locals(hs_key_of_stack(thread), thread) | 1;
 }
 
 uint64_t hs_key_of_stack(const hs_thread *thread)

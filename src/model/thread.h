@@ -52,11 +52,13 @@ typedef enum {
 struct hs_frame {
     const hs_routine *routine;
     const hs_lock *locks;
+    const hs_value *locals; /* the first */
     uint64_t sp;
     int32_t line;
     uint16_t lock_count;
     uint8_t kind; /* an hs_frame_kind */
     bool is_inlined : 1, is_approximate : 1;
+    bool has_locals : 1; /* they were read, though there may be none */
 };
 
 /* Why a stack ends. */

@@ -1,5 +1,7 @@
 #include "model/words.h"
 
+#include "model/value.h"
+
 hs_words hs_lock_words(unsigned role)
 {
     static const hs_words words[] = {
@@ -82,4 +84,15 @@ hs_words hs_coverage_words(unsigned coverage)
         [HS_VIRTUAL_LISTED] = "listed", [HS_VIRTUAL_LEFT_OUT] = "left_out"};
     _Static_assert(HS_COUNT(names) == HS_VIRTUAL_COVERAGE_COUNT, "a value has no words");
     return (hs_words){.name = names[coverage]};
+}
+
+hs_words hs_value_words(unsigned kind)
+{
+    static const char *const names[] = {
+        [HS_VALUE_UNAVAILABLE] = NULL, [HS_VALUE_NULL] = "null", [HS_VALUE_BOOLEAN] = "boolean",
+        [HS_VALUE_INTEGER] = "integer", [HS_VALUE_FLOAT] = "float", [HS_VALUE_CHAR] = "char",
+        [HS_VALUE_STRING] = "string", [HS_VALUE_ENUM] = "enum", [HS_VALUE_CLASS] = "class",
+        [HS_VALUE_OBJECT] = "object"};
+    _Static_assert(HS_COUNT(names) == HS_VALUE_KIND_COUNT, "a value has no words");
+    return (hs_words){.name = names[kind]};
 }

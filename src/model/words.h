@@ -21,6 +21,7 @@ hs_words hs_frame_words(unsigned kind);
 hs_words hs_wait_words(unsigned kind);
 hs_words hs_coverage_words(unsigned coverage);
 hs_words hs_source_words(unsigned source);
+hs_words hs_value_words(unsigned kind);
 
 /* The units of jstack's "allocated=", each 1,024 times the one before. */
 #define HS_SIZE_UNITS "BKMG"
@@ -31,6 +32,9 @@ hs_words hs_source_words(unsigned source);
 #define HS_DEPTH_LEAD "Stacks are cut at this depth: "
 #define HS_UNTESTED_LINE                                                                           \
     "This release is untested: hotstack has checked its layout against its memory."
+/* What follows the dash on the line of a frame's value. */
+#define HS_ARGUMENT_LEAD "argument "
+#define HS_LOCAL_LEAD "local "
 
 #define HS_UNTRACKED_NOTE                                                                          \
     "jdk.trackAllThreads is off: virtual threads that were started directly, outside an executor " \

@@ -20,6 +20,9 @@ static bool add_frame(hs_builder *builder, hs_thread *thread, hs_frame frame)
 static bool take_dashed(hs_builder *builder, hs_thread *thread, bool takes_frames, char *text)
 {
     hs_lock lock;
+    /* Our own values are not read back, and whatever they say is no part of the stack. */
+    if (hs_after(text, HS_ARGUMENT_LEAD) || hs_after(text, HS_LOCAL_LEAD))
+        return true;
     if (thread->has_synchronizers) {
         if (!strchr(text, '<') && !strchr(text, '@'))
             return hs_equal(text, "None");

@@ -1,6 +1,7 @@
 /* The JSON of docs/json.md, read back whole. */
 #include "base/instant.h"
 #include "base/text.h"
+#include "model/value.h"
 #include "model/words.h"
 #include "parse/frame.h"
 #include "parse/header.h"
@@ -32,6 +33,39 @@ static hs_object object_of(hs_builder *builder, const hs_json_value *json)
                        hs_keep_text(builder, json, "mirror_of")};
 }
 
+static const hs_value *values_of(hs_builder *builder, const hs_json_value *json, const char *key);
+
+static hs_value *value_of(hs_builder *builder, const hs_json_value *json)
+{
+    hs_value *value = hs_new_value(&builder->dump->arena, hs_keep_text(builder, json, "name"),
+                                   hs_keep_text(builder, json, "type"));
+    if (!value)
+        return NULL;
+    value->kind = value_named(json, "kind", hs_value_words, HS_VALUE_KIND_COUNT);
+    value->text = hs_keep_text(builder, json, value->kind ? "value" : "unavailable");
+    value->slot = (int32_t)hs_json_integer(json, "slot", HS_UNKNOWN);
+    value->is_argument = hs_json_flag(json, "argument");
+    const hs_json_value *object = value->kind == HS_VALUE_OBJECT ? hs_json_member(json, "value") : json;
+    value->class_name = hs_keep_text(builder, object, "class");
+    value->address = (uint64_t)hs_json_integer(object, "address", 0);
+    value->size = hs_json_integer(object, "size", HS_UNKNOWN);
+    value->is_size_partial = hs_json_flag(object, "size_is_partial");
+    value->is_cut = hs_json_flag(object, "cut");
+    value->is_scalar_replaced = hs_json_flag(object, "scalar_replaced");
+    value->is_expanded = hs_json_member(object, "fields") || hs_json_member(object, "elements");
+    value->fields = values_of(builder, object, "fields");
+    value->elements = values_of(builder, object, "elements");
+    return value;
+}
+
+static const hs_value *values_of(hs_builder *builder, const hs_json_value *json, const char *key)
+{
+    hs_value_list values = {0};
+    HS_JSON_EACH (item, json, key)
+        hs_append_value(&values, value_of(builder, item));
+    return values.first;
+}
+
 static void take_frames(hs_builder *builder, const hs_json_value *json, hs_thread *owner)
 {
     hs_builder_switch_owner(builder, owner);
@@ -40,7 +74,9 @@ static void take_frames(hs_builder *builder, const hs_json_value *json, hs_threa
             .kind = (uint8_t)value_named(item, "kind", hs_frame_words, HS_FRAME_KIND_COUNT),
             .line = (int32_t)hs_json_integer(item, "line", HS_UNKNOWN),
             .is_inlined = hs_json_flag(item, "inlined"),
-            .is_approximate = hs_json_flag(item, "approximate")};
+            .is_approximate = hs_json_flag(item, "approximate"),
+            .locals = values_of(builder, item, "locals"),
+            .has_locals = hs_json_member(item, "locals")};
         hs_routine routine = {hs_json_text(item, "class"),
                               hs_json_text(item, "method"),
                               hs_json_text(item, "file"),

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "hotspot/threads/platform_threads.h"
 #include "hotspot/threads/vm_threads.h"
+#include "hotspot/values/collections.h"
 #include "model/deadlocks.h"
 #include "model/owners.h"
 #include "model/words.h"
@@ -13,6 +14,9 @@
 
 #define PREPARING_WALK_TIME (2 * HS_SECOND)
 
+static const hs_value_limits limits_of_locals = {
+    .string_length = 256, .value_count = 2000000, .counting_steps = 256};
+
 _Static_assert(offsetof(hs_thread_query, base) == 0, "the steps cast the one to the other");
 
 static bool wants_virtual_threads(const hs_thread_query *query, const hs_snapshot *snapshot)
@@ -20,10 +24,12 @@ static bool wants_virtual_threads(const hs_thread_query *query, const hs_snapsho
     return query->flags & HS_DUMP_VIRTUAL && snapshot->vm->layout.thread_vthread.exists;
 }
 
-static void walk_stacks(const hs_thread_query *query, hs_snapshot *snapshot,
+static void walk_stacks(hs_thread_query *query, hs_snapshot *snapshot,
                         hs_java_threads *threads)
 {
     snapshot->reader.wants_allocations = query->flags & HS_DUMP_EXTENDED;
+    query->locals = (hs_value_reader){.reader = &snapshot->reader, .limits = limits_of_locals};
+    snapshot->reader.locals = query->flags & HS_DUMP_LOCALS ? &query->locals : NULL;
     hs_walk_stacks(&snapshot->reader, threads);
 }
 
@@ -38,6 +44,10 @@ static void find_virtual_classes(hs_thread_query *query, hs_snapshot *snapshot)
 static void prepare(hs_query *base, hs_snapshot *snapshot)
 {
     hs_thread_query *query = (hs_thread_query *)base;
+    if (query->flags & HS_DUMP_LOCALS) {
+        hs_snapshot_discard(snapshot, base->results);
+        hs_prepare_collections(&snapshot->reader);
+    }
     if (!(query->flags & (HS_DUMP_LOCKS | HS_DUMP_VIRTUAL)))
         return;
     hs_snapshot_start_over(snapshot, base->results, hs_now() + PREPARING_WALK_TIME);
@@ -186,6 +196,11 @@ static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
     if (hs_snapshot_is_live(snapshot))
         hs_confirm_safepoint_blame(&query->first_look, &snapshot->threads, snapshot->vm);
     hs_note_losses(snapshot, dump);
+    if (query->locals.is_spent)
+        hs_dump_add_gap(dump, "the frames have more than %zu values: the rest are left out",
+                        limits_of_locals.value_count);
+    if (query->locals.unreadable)
+        hs_dump_add_gap(dump, "some of the objects that frames refer to cannot be read");
     bool has_memory = add_native_side(query, snapshot);
     if (query->virtual_threads.count) {
         hs_add_virtual_threads(dump, &query->virtual_threads);

@@ -4,6 +4,7 @@
 
 #include "hotspot/threads/synchronizers.h"
 #include "hotspot/threads/virtual_threads.h"
+#include "hotspot/values/object_values.h"
 #include "query/second_look.h"
 #include "snapshot/query.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     hs_threads virtual_threads;
     hs_lock_search locks;
     hs_first_look first_look;
+    hs_value_reader locals;
 } hs_thread_query;
 
 /* `query` is zero. Free it whatever the outcome. */

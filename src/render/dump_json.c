@@ -3,6 +3,7 @@
 #include "base/instant.h"
 #include "model/words.h"
 #include "render/formats.h"
+#include "render/value_json.h"
 
 #define NAME_LIMIT 100 /* of a group */
 
@@ -60,6 +61,8 @@ static void add_frames(hs_json *json, const hs_frames *frames)
         json->breaks_line = true;
         hs_json_open(json, NULL, '{');
         hs_json_frame_members(json, frame);
+        if (frame->has_locals)
+            hs_json_values(json, "locals", frame->locals);
         hs_json_close(json, '}');
     }
     hs_json_close(json, ']');

@@ -1,6 +1,7 @@
 #include "render/stack_text.h"
 
 #include "model/words.h"
+#include "render/value_text.h"
 
 static void add_lock(const hs_dump *dump, const hs_lock *lock, hs_buffer *out)
 {
@@ -71,6 +72,9 @@ void hs_add_stack(const hs_dump *dump, const hs_thread *thread, hs_buffer *out)
         hs_add_frame_line(frame, "\tat ", out);
         for (size_t i = 0; i < frame->lock_count; i++)
             add_lock(dump, &frame->locks[i], out);
+        if (frame->locals && out->length && out->data[out->length - 1] != '\n')
+            hs_buffer_add_char(out, '\n');
+        hs_add_locals(out, frame->locals);
     }
     if (hs_end_is_failure(thread->end))
         hs_buffer_format(out, "\t<stack incomplete: %s>\n", hs_end_words(thread->end).phrase);

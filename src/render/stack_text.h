@@ -4,10 +4,6 @@
 
 #include "model/labels.h"
 
-#include <inttypes.h>
-
-#define HS_ADDRESS "0x%016" PRIx64
-
 static inline void hs_add_pair(hs_buffer *out, const char *first, const char *second)
 {
     hs_buffer_add_string(out, first);

@@ -30,7 +30,7 @@ hs_groups hs_shown_threads(hs_writer *writer, const hs_dump *dump)
 {
     hs_thread_set threads = hs_select_threads(&writer->arena, dump, writer->view);
     if (writer->view->group)
-        return hs_group_threads(&writer->arena, &threads, hs_key_of_stack);
+        return hs_group_threads(&writer->arena, &threads, hs_key_of_stack_and_locals);
     hs_groups alone = {hs_arena_array(&writer->arena, threads.count, sizeof(hs_group)), 0,
                        threads.count};
     HS_EACH (thread, threads)

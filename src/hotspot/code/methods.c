@@ -63,7 +63,7 @@ void hs_learn_hidden_flag(hs_reader *reader, hs_address continuation_klass)
     }
     vm->unlisted.hidden_method = right == 2 ? bit : 0;
     reader->methods = reader->blobs = (hs_map){0};
-    reader->compiled_sites = reader->interpreted_sites = (hs_map){0};
+    reader->compiled_sites = reader->interpreted_sites = reader->scope_locals = (hs_map){0};
 }
 
 const hs_method *hs_method_at(hs_reader *reader, hs_address address)

@@ -9,13 +9,13 @@ typedef enum { FORWARDS, BACKWARDS } search_direction;
 
 /* debugInfo.cpp, MonitorValue. */
 static void read_monitors(hs_reader *reader, const hs_code_blob *blob, uint32_t offset,
-                          uint64_t objects, hs_scope_desc *scope)
+                          hs_scope_desc *scope)
 {
     hs_stream stream = {reader->vm, blob->scopes_data + offset};
     uint32_t count = hs_stream_number(&stream);
     for (uint32_t i = 0; i < count && i < LOCK_LIMIT; i++) {
         hs_monitor_value lock = {.basic_lock = hs_read_location(&stream)};
-        lock.owner = hs_read_scope_value(&stream, blob, objects);
+        lock.owner = hs_read_scope_value(&stream, blob, scope->objects);
         lock.is_eliminated = hs_stream_byte(&stream);
         HS_PUSH(&reader->scratch, scope->monitors, lock);
     }
@@ -33,16 +33,16 @@ static bool read_scopes(hs_reader *reader, hs_address pc_desc, hs_site *site)
         offset = hs_stream_number(&stream);
         uint64_t index = hs_stream_number(&stream);
         int64_t bci = (int64_t)hs_stream_number(&stream) + INVOCATION_ENTRY_BCI;
-        hs_stream_number(&stream); /* locals */
+        uint32_t locals = hs_stream_number(&stream);
         hs_stream_number(&stream); /* expressions */
         uint32_t monitors = hs_stream_number(&stream);
         if (!(outermost = hs_method_at(reader, hs_word(vm, blob->metadata + 8 * (index - 1)))))
             return false;
         hs_scope_desc scope = {
-            .method = outermost, .bci = (int32_t)bci, .line = hs_line_at(reader, outermost, bci)};
+            .method = outermost, .bci = (int32_t)bci, .line = hs_line_at(reader, outermost, bci), .locals = locals,
+            .objects = (uint32_t)hs_get(vm, pc_desc, reader->layout->pc_desc_objects_offset)};
         if (monitors)
-            read_monitors(reader, blob, monitors,
-                          hs_get(vm, pc_desc, reader->layout->pc_desc_objects_offset), &scope);
+            read_monitors(reader, blob, monitors, &scope);
         if (!HS_PUSH(&reader->scratch, site->scopes, scope))
             return false;
     }
@@ -131,7 +131,7 @@ const hs_site *hs_interpreted_site(hs_reader *reader, hs_address address, hs_add
     if (site || !(site = HS_NEW(&reader->scratch, hs_site)))
         return site;
     site->is_exact = true;
-    hs_scope_desc only = {.method = method,
+    hs_scope_desc only = {.method = method, .bci = method->routine->is_native_method ? 0 : (int32_t)(bcp - method->code),
                           .line = hs_line_at(reader, method, (int64_t)(bcp - method->code))};
     return HS_PUSH(&reader->scratch, site->scopes, only)
                ? hs_map_put(&reader->scratch, &reader->interpreted_sites, bcp, site)

@@ -1,8 +1,11 @@
 #include "hotspot/heap/objects.h"
 
+#include "base/file.h"
 #include "base/text.h"
 #include "hotspot/meta/fields.h"
 #include "hotspot/vm/mark_word.h"
+
+#include <stdlib.h>
 
 /* Longer names are cut short. */
 #define STRING_LIMIT ((uint64_t)1 << 16)
@@ -111,6 +114,12 @@ hs_address hs_static_slot(hs_reader *reader, hs_address klass, const char *name)
     return offset ? hs_mirror_of(reader, class) + offset : 0;
 }
 
+hs_address hs_static_reference(hs_reader *reader, hs_address klass, const char *name)
+{
+    hs_address slot = hs_static_slot(reader, klass, name);
+    return slot ? hs_load_oop(reader, slot) : 0;
+}
+
 void hs_fetch_objects(hs_reader *reader, const hs_address *objects, size_t count, size_t size)
 {
     for (size_t i = 0; i < count; i++)
@@ -119,30 +128,52 @@ void hs_fetch_objects(hs_reader *reader, const hs_address *objects, size_t count
     hs_memory_fetch(&reader->vm->memory);
 }
 
-const char *hs_java_string(hs_reader *reader, hs_address string)
+bool hs_read_array(hs_reader *reader, hs_address object, hs_array *array)
+{
+    const hs_class *class = hs_class_of(reader, object);
+    uint64_t length;
+    if (!class || class->layout_helper >= 0 || *class->name != '[' ||
+        !hs_try_read(reader->vm, object + reader->heap.length_offset, 4, &length) || length > INT32_MAX)
+        return false;
+    *array = (hs_array){.elements = object + hs_array_header_size(class->layout_helper),
+                        .length = length,
+                        .element_shift = hs_array_element_shift(class->layout_helper),
+                        .descriptor = class->name[1]};
+    return true;
+}
+
+static bool is_high_surrogate(uint16_t unit)
+{
+    return (unit & 0xfc00) == 0xd800;
+}
+
+const char *hs_read_string(hs_reader *reader, hs_address string, uint64_t limit, uint64_t *length)
 {
     static const hs_java_field value = HS_FIELD("java.lang.String", "value"),
                                coder = HS_OPTIONAL_FIELD("java.lang.String", "coder");
-    hs_address array =
+    hs_address object =
         hs_field_slot(reader, string, &value) ? hs_reference_field(reader, string, &value) : string;
-    const hs_class *class = hs_class_of(reader, array);
-    if (!class ||
-        !(hs_equal(class->name, "[C") || (array != string && hs_equal(class->name, "[B"))))
+    hs_array array;
+    if (!hs_read_array(reader, object, &array) ||
+        !(array.descriptor == 'C' || (object != string && array.descriptor == 'B')))
         return NULL;
     /* A coder of 0 means Latin-1. Any other string is in UTF-16. */
     size_t width = hs_integer_field(reader, string, &coder, 1, 1) ? 2 : 1;
-    uint64_t faults = reader->vm->memory.faults;
-    uint64_t length = hs_vm_read(reader->vm, array + reader->heap.length_offset, 4);
-    uint64_t count = (length << hs_array_element_shift(class->layout_helper)) / width;
-    count = count < STRING_LIMIT ? count : STRING_LIMIT;
-
-    uint16_t *units = hs_arena_array(&reader->scratch, count, sizeof *units);
-    for (uint64_t i = 0; units && i < count; i++)
-        units[i] = (uint16_t)hs_vm_read(
-            reader->vm, array + hs_array_header_size(class->layout_helper) + i * width, width);
-    if (!units || reader->vm->memory.faults != faults)
+    *length = (array.length << array.element_shift) / width;
+    size_t count = *length < limit ? *length : limit;
+    HS_AUTO_FREE uint16_t *units = malloc((count + 1) * sizeof *units);
+    if (!units || !hs_memory_read(&reader->vm->memory, array.elements, units, count * width))
         return NULL;
+    for (size_t i = count; width == 1 && i-- > 0;)
+        units[i] = ((const uint8_t *)units)[i];
+    if (count && count < *length && is_high_surrogate(units[count - 1]))
+        count--;
     HS_AUTO_BUFFER hs_buffer text = {0};
     hs_add_utf16(&text, units, count);
     return hs_arena_string(reader->results, hs_buffer_text(&text));
+}
+
+const char *hs_java_string(hs_reader *reader, hs_address string)
+{
+    return hs_read_string(reader, string, STRING_LIMIT, &(uint64_t){0});
 }

@@ -38,9 +38,27 @@ int64_t hs_integer_field(hs_reader *reader, hs_address object, const hs_java_fie
                          size_t size, int64_t otherwise);
 /* Where a static field of the Klass lies, or 0. */
 hs_address hs_static_slot(hs_reader *reader, hs_address klass, const char *name);
+hs_address hs_static_reference(hs_reader *reader, hs_address klass, const char *name);
 /* Reads the first `size` bytes of many objects in one go. Null ones are passed over. */
 void hs_fetch_objects(hs_reader *reader, const hs_address *objects, size_t count, size_t size);
 /* A String or a char[] as UTF-8 in the arena for results, or NULL. */
 const char *hs_java_string(hs_reader *reader, hs_address string);
+/* The same for its first `limit` characters. `*length` is the number that it has. */
+const char *hs_read_string(hs_reader *reader, hs_address string, uint64_t limit, uint64_t *length);
+
+typedef struct {
+    hs_address elements;
+    uint64_t length;
+    unsigned element_shift;
+    char descriptor; /* the first letter of its elements' */
+} hs_array;
+
+/* False unless an array is there. */
+bool hs_read_array(hs_reader *reader, hs_address object, hs_array *array);
+
+static inline hs_address hs_element_slot(const hs_array *array, uint64_t index)
+{
+    return array->elements + (index << array->element_shift);
+}
 
 #endif

@@ -24,7 +24,7 @@ const hs_class *hs_subclass_named(hs_reader *reader, const hs_class *class, cons
 
 /* Returns false to stop. */
 typedef bool hs_class_visitor(void *context, const hs_class *class);
-/* Visits every loaded class, once some class has been read. */
+/* Visits every loaded class, those of arrays too. */
 void hs_visit_classes(hs_reader *reader, hs_class_visitor *visit, void *context);
 
 /* klass.hpp: the layout helper of an instance is its size in bytes, with flags in the lowest bits.

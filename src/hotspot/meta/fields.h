@@ -7,6 +7,7 @@
 typedef struct {
     hs_address name, signature; /* Symbols */
     bool is_static;
+    bool is_injected; /* by the VM */
     uint32_t offset;
 } hs_declared_field;
 

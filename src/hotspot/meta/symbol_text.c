@@ -41,7 +41,7 @@ char *hs_symbol_text(hs_reader *reader, hs_address symbol)
 
 bool hs_symbol_equals(hs_reader *reader, hs_address symbol, const char *text)
 {
-    char copy[128];
+    char copy[HS_SYMBOL_COMPARISON_LIMIT];
     size_t length = strlen(text);
     return symbol && length <= sizeof copy &&
            hs_get(reader->vm, symbol, reader->layout->symbol_length) == length &&

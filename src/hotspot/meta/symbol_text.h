@@ -8,7 +8,8 @@
 hs_address hs_pool_symbol(hs_reader *reader, hs_address pool, uint64_t index);
 /* Its text, in the arena for results, or NULL. */
 char *hs_symbol_text(hs_reader *reader, hs_address symbol);
-/* `text` has at most 128 bytes. */
+#define HS_SYMBOL_COMPARISON_LIMIT 128
+/* `text` has at most that many bytes. */
 bool hs_symbol_equals(hs_reader *reader, hs_address symbol, const char *text);
 
 #endif

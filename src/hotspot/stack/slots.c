@@ -25,40 +25,50 @@ hs_address hs_load_frame_slot(const hs_walk *walk, const hs_physical_frame *fram
 
 /* Java code keeps only the frame pointer across a call. A stub that needs more says where it put
  * them. */
-static uint64_t read_register(const hs_walk *walk, const hs_physical_frame *frame,
-                              uint64_t vm_register)
+static bool read_register(const hs_walk *walk, const hs_physical_frame *frame, uint64_t vm_register,
+                          uint64_t *bits)
 {
     const hs_arch *arch = walk->cpu->arch;
     uint64_t number = vm_register / walk->cpu->vm_regs_per_register;
-    if (number == (uint64_t)arch->frame_pointer)
-        return frame->at.fp;
-    if (frame == walk->frames.items)
-        return frame->is_approximate && number < (uint64_t)arch->register_count
-                   ? hs_java_registers(walk->thread)->general[number]
-                   : 0;
+    if (number == (uint64_t)arch->frame_pointer) {
+        *bits = frame->at.fp;
+        return true;
+    }
+    if (frame == walk->frames.items) {
+        bool is_held = frame->is_approximate && number < (uint64_t)arch->register_count;
+        *bits = is_held ? hs_java_registers(walk->thread)->general[number] : 0;
+        return is_held;
+    }
     const hs_physical_frame *callee = frame - 1;
     if (!callee->site || !callee->site->blob)
-        return 0;
+        return false;
     int64_t offset =
         hs_saved_register_offset(walk->reader, callee->site->blob, callee->at.pc, vm_register);
-    return offset < 0 ? 0 : hs_word(walk->reader->vm, callee->at.sp + (uint64_t)offset);
+    return offset >= 0 && hs_try_read(walk->reader->vm, callee->at.sp + (uint64_t)offset, 8, bits);
+}
+
+bool hs_read_frame_number(const hs_walk *walk, const hs_physical_frame *frame, hs_scope_value value,
+                          uint64_t *bits)
+{
+    *bits = value.kind == HS_SCOPE_CONSTANT_NUMBER ? value.at : 0;
+    if (value.kind == HS_SCOPE_IN_FRAME)
+        return hs_try_read(walk->reader->vm, frame->at.sp + value.at, 8, bits);
+    if (value.kind == HS_SCOPE_IN_REGISTER)
+        return read_register(walk, frame, value.at, bits);
+    return value.kind == HS_SCOPE_CONSTANT_NUMBER;
 }
 
 hs_address hs_load_frame_value(const hs_walk *walk, const hs_physical_frame *frame,
                                hs_scope_value value)
 {
     hs_reader *reader = walk->reader;
-    switch (value.kind) {
-    case HS_VALUE_IN_FRAME:
-        return resolve(walk, frame, hs_word(reader->vm, frame->at.sp + value.at), value.is_narrow);
-    case HS_VALUE_IN_REGISTER:
-        return resolve(walk, frame, read_register(walk, frame, value.at), value.is_narrow);
-    case HS_VALUE_CONSTANT:
-    case HS_VALUE_SCALAR_REPLACED:
-        return hs_resolve_oop(reader,
-                              hs_z_colour_code_pointer(reader, frame->site->blob->frame_complete,
-                                                       hs_word(reader->vm, value.at)));
-    default:
+    uint64_t bits;
+    if (!value.is_oop)
         return 0;
-    }
+    if (hs_read_frame_number(walk, frame, value, &bits))
+        return resolve(walk, frame, bits, value.is_narrow);
+    if (!value.at || (value.kind != HS_SCOPE_CONSTANT_OOP && value.kind != HS_SCOPE_SCALAR_REPLACED))
+        return 0;
+    return hs_resolve_oop(reader, hs_z_colour_code_pointer(reader, frame->site->blob->frame_complete,
+                                                           hs_word(reader->vm, value.at)));
 }

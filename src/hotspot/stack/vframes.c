@@ -4,6 +4,7 @@
 #include "hotspot/code/oop_maps.h"
 #include "hotspot/heap/monitors.h"
 #include "hotspot/heap/objects.h"
+#include "hotspot/stack/locals.h"
 #include "hotspot/stack/running_frame.h"
 #include "hotspot/stack/slots.h"
 #include "hotspot/stack/surroundings.h"
@@ -76,7 +77,7 @@ static void add_eliminated(lock_list *list, hs_scope_value owner, hs_address obj
 {
     if (!object || list->frame->is_approximate)
         return;
-    if (owner.kind != HS_VALUE_SCALAR_REPLACED) {
+    if (owner.kind != HS_SCOPE_SCALAR_REPLACED) {
         add_lock(list, HS_LOCK_ELIMINATED, hs_describe_object(list->reader, object));
         return;
     }
@@ -159,8 +160,11 @@ static hs_frame describe(lock_list *list, const hs_scope_desc *scope, const hs_t
         add_interpreted_monitors(list);
     const hs_lock *locks =
         hs_arena_copy(list->reader->results, list->locks, list->count, sizeof *locks);
+    bool has_locals = list->reader->locals && !list->reader->locals->is_spent;
     return (hs_frame){.routine = scope->method->routine,
                       .locks = locks,
+                      .locals = has_locals ? hs_read_locals(list->walk, physical, scope) : NULL,
+                      .has_locals = has_locals,
                       .lock_count = locks ? (uint16_t)list->count : 0,
                       .sp = physical->chunk_end ? 0 : physical->at.sp,
                       .line = scope->line,
@@ -183,14 +187,15 @@ static uint64_t hash_frames(const hs_frames *frames)
 
 static void hand_over(hs_walk *walk, hs_thread *model)
 {
-    uint64_t key = walk->is_virtual ? hash_frames(&walk->described) : 0;
+    bool may_share = walk->is_virtual && !walk->reader->locals;
+    uint64_t key = may_share ? hash_frames(&walk->described) : 0;
     const hs_thread *twin = hs_map_get(&walk->stacks, key);
     if (twin && twin->frames.count == walk->described.count) {
         model->frames = twin->frames;
         return;
     }
     hs_set_frames(walk->reader->results, model, &walk->described);
-    if (walk->is_virtual && walk->stacks.count < SHARED_STACK_LIMIT)
+    if (may_share && walk->stacks.count < SHARED_STACK_LIMIT)
         hs_map_put(&walk->reader->scratch, &walk->stacks, key, model);
 }
 

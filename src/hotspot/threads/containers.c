@@ -44,12 +44,6 @@ hs_virtual_classes hs_find_virtual_classes(hs_reader *reader)
     return found;
 }
 
-static hs_address static_reference(hs_reader *reader, hs_address klass, const char *name)
-{
-    hs_address slot = hs_static_slot(reader, klass, name);
-    return slot ? hs_load_oop(reader, slot) : 0;
-}
-
 hs_virtual_use hs_find_virtual_use(hs_reader *reader)
 {
     if (!reader->layout->thread_vthread.exists)
@@ -67,8 +61,8 @@ hs_virtual_use hs_find_virtual_use(hs_reader *reader)
 
 bool hs_tracks_all_threads(hs_reader *reader, const hs_virtual_classes *classes)
 {
-    return !static_reference(reader, classes->containers, "ROOT_CONTAINER") ||
-           static_reference(reader, classes->tracking_root, "VTHREADS");
+    return !hs_static_reference(reader, classes->containers, "ROOT_CONTAINER") ||
+           hs_static_reference(reader, classes->tracking_root, "VTHREADS");
 }
 
 static bool add_bins(hs_reader *reader, hs_address table, hs_addresses *nodes)
@@ -148,9 +142,9 @@ bool hs_list_contained_threads(hs_reader *reader, const hs_virtual_classes *clas
     static const hs_java_field referent = HS_FIELD("java.lang.ref.Reference", "referent");
     hs_addresses registered = {0};
     bool is_whole =
-        add_members(reader, static_reference(reader, classes->tracking_root, "VTHREADS"), threads);
+        add_members(reader, hs_static_reference(reader, classes->tracking_root, "VTHREADS"), threads);
     is_whole &= add_members(
-        reader, static_reference(reader, classes->containers, "CONTAINER_REGISTRY"), &registered);
+        reader, hs_static_reference(reader, classes->containers, "CONTAINER_REGISTRY"), &registered);
     is_whole &=
         !classes->containers || hs_static_slot(reader, classes->containers, "CONTAINER_REGISTRY");
     HS_EACH (reference, registered)

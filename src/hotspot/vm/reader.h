@@ -45,6 +45,8 @@ typedef struct {
     hs_z_state z;
 } hs_heap_format;
 
+typedef struct hs_value_reader hs_value_reader;
+
 typedef struct {
     hs_vm *vm;
     const hs_layout *layout;
@@ -58,6 +60,7 @@ typedef struct {
     int64_t deadline; /* after which no more stacks are walked */
     bool has_monitor_table;
     bool wants_allocations; /* as jstack -e */
+    hs_value_reader *locals; /* NULL unless the values of frames are wanted */
     /* A dump shows running code where it will next be recorded, as the JVM's own does. A profile
      * that did so would give one inlined method the time of another. */
     bool is_profiling;
@@ -65,7 +68,7 @@ typedef struct {
     size_t unresolved;            /* objects that could not be found */
     HS_LIST(const char *) losses; /* a sentence for each check that this VM has failed */
     hs_map classes, declared_fields, fields, modules, methods, blobs, compiled_sites,
-        interpreted_sites;
+        interpreted_sites, variables, scope_locals, object_fields, collections;
 } hs_reader;
 
 /* Notes, once, what is lost because the VM is not as expected. `sentence` lasts for the reading. */

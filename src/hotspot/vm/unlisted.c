@@ -100,6 +100,10 @@ void hs_unlisted_fill(int release, hs_layout *layout, hs_unlisted *unlisted)
         .unsigned5_excluded = release >= 20,
         /* objectMonitor.hpp: a WeakHandle. */
         .monitors_have_handle = release >= 16,
+        /* bytecodes.hpp: value classes bring two more. Each method's code must decode whole. */
+        .fast_aload_0 = release >= 28 ? 222 : 220,
+        /* deoptimization.cpp, reassign_fields_by_klass */
+        .replaces_fields_as_declared = release >= 25,
         .entry = find_continuation_entry(release, layout),
         /* g1CollectedHeap.hpp */
         .region_manager_is_pointer = release >= 12 && release <= 15,

@@ -65,6 +65,9 @@ hs_error *hs_vm_open(hs_target *target, hs_vm **result)
     /* JDK 8 numbers its VM apart from the JDK, as 25.x. */
     vm->release = layout->security_version.exists ? (int)hs_static(vm, layout->major_version) : 8;
     hs_unlisted_fill(vm->release, &vm->layout, &vm->unlisted);
+    /* 8u92 added fast_zputfield. JDK 8 gives its update in place of a minor version. */
+    if (vm->release == 8 && hs_after(vm->version, "25.") && strtol(vm->version + 3, NULL, 10) < 92)
+        vm->unlisted.fast_aload_0--;
     index_flags(vm);
     read_name(vm);
     return vm->arena.failed ? hs_out_of_memory() : NULL;

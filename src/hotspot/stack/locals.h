@@ -1,0 +1,11 @@
+/* The values of a frame's arguments and locals. */
+#ifndef HS_HOTSPOT_STACK_LOCALS_H
+#define HS_HOTSPOT_STACK_LOCALS_H
+
+#include "hotspot/stack/physical_frames.h"
+#include "hotspot/values/object_values.h"
+
+/* For a reader that has `locals`. `frame` is one of the walk's, and `scope` one of its site's. */
+const hs_value *hs_read_locals(const hs_walk *walk, const hs_physical_frame *frame, const hs_scope_desc *scope);
+
+#endif
