@@ -5,7 +5,7 @@ PYTEST_FLAGS ?=
 # The distribution's Python is the one that has its pytest package.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 SHELL := bash -o pipefail
-# The linker warns that name lookup in a static program loads modules; app/commands/network.c prevents it.
+# The linker warns that name lookup in a static program loads modules; app/sources/network.c prevents it.
 QUIETLY := sed -e '/in statically linked applications/d' -e '/ld: .*: in function/d'
 JOBS := $(shell nproc)
 

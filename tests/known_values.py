@@ -1,7 +1,15 @@
 """What the frames of Values.java hold."""
 
 HOSTILE = 'a"\n\tat Evil.frame(E.java:1)\x1b[2J</script>\0é😀'
-POINT = {"wide": 30_000_000_000, "narrow": -3, "gap": 300, "weight": 0.75, "label": "label", "x": 3, "self": None}
+POINT = {
+    "wide": 30_000_000_000,
+    "narrow": -3,
+    "gap": 300,
+    "weight": 0.75,
+    "label": "label",
+    "x": 3,
+    "self": None,
+}
 # By thread and method. An object is its class and its size.
 EXPECTED = {
     ("primitives", "primitives"): {
@@ -34,7 +42,12 @@ EXPECTED = {
         "literal": "literal",
     },
     ("references", "inlined"): {"answer": 42, "same": HOSTILE},
-    ("replaced", "replaced"): {"seed": 3, "label": "label", "point": ("Values$Point", None), "pair": ("long[]", 2)},
+    ("replaced", "replaced"): {
+        "seed": 3,
+        "label": "label",
+        "point": ("Values$Point", None),
+        "pair": ("long[]", 2),
+    },
     ("scopes", "scopes"): {"unused": 33, "branch": True, "kept": 99},
 }
 # These are not used again, so a compiler may drop them.

@@ -26,7 +26,8 @@ def dump_of(*arguments):
 
 
 @pytest.mark.parametrize(
-    "mode, options", [pytest.param(*row[:2], marks=pytest.mark.releases(*row[2:])) for row in SETTINGS]
+    "mode, options",
+    [pytest.param(*row[:2], marks=pytest.mark.releases(*row[2:])) for row in SETTINGS],
 )
 def test_known_values(jdk, java, public, mode, options):
     jvm = java(jdk, *UNLOCK, *options.split(), *values_command(public, mode))
@@ -52,10 +53,15 @@ def test_without_a_table_and_while_running(any_jdk, java):
     found = locals_of(dump, "primitives", "primitives").values()
     expected = EXPECTED["primitives", "primitives"].values()
     assert [it["value"] for it in found] == list(expected)
-    assert [(it["name"], it["type"]) for it in found][5:7] == [("slot5", "long"), ("slot7", "float")]
+    assert [(it["name"], it["type"]) for it in found][5:7] == [
+        ("slot5", "long"),
+        ("slot7", "float"),
+    ]
     # The two strings are still in their slots, but out of scope.
     assert list(locals_of(dump, "scopes", "scopes")) == ["slot0", "slot1", "slot2"]
-    assert {name: it["value"] for name, it in locals_of(dump, "spinner", "spin").items()} == {"slot0": 5}
+    assert {name: it["value"] for name, it in locals_of(dump, "spinner", "spin").items()} == {
+        "slot0": 5
+    }
 
 
 def test_a_running_compiled_frame_has_no_values(any_jdk, java, public):
@@ -134,7 +140,12 @@ def test_values_stay_text(any_jdk, java, public, scratch):
 def test_threads_with_other_values_are_not_folded(any_jdk, java):
     jvm = java(any_jdk, "-Xint", "Crowd", 6, 3, 0)
     counts = [
-        max(it["count"] for it in json.loads(succeeds(hotstack(*options, "--group", "--format=json", jvm.pid)))["threads"])
+        max(
+            it["count"]
+            for it in json.loads(succeeds(hotstack(*options, "--group", "--format=json", jvm.pid)))[
+                "threads"
+            ]
+        )
         for options in (["-F"], ["--locals"])
     ]
     assert counts[0] > 1 and counts[1] == 1

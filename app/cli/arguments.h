@@ -21,6 +21,7 @@ typedef struct {
     unsigned flags;     /* HS_DUMP_... */
     const char *format; /* as it was given; `view` has the format to write */
     hs_view view;
+    bool shows_values;
 
     const char *pid, *address;
     const char *core, *executable, *sysroot;

@@ -10,7 +10,8 @@
 COMMAND(COMMAND_DUMP, cli_dump,
     .operands = CLI_SOURCE_OPERANDS,
     .option_groups = CLI_DUMP_OPTIONS | CLI_STACK_OPTIONS | CLI_ATTACH_OPTIONS |
-                     CLI_JVM_SELECTION_OPTIONS | CLI_CORE_OPTIONS | CLI_TOKEN_OPTIONS,
+                     CLI_JVM_SELECTION_OPTIONS | CLI_CORE_OPTIONS | CLI_TOKEN_OPTIONS |
+                     CLI_VALUE_OPTIONS,
     .description =
         "  hotstack [-l] [-e] <pid>...                 ask the JVM; if it cannot answer, read it\n"
         "  hotstack -F [-m] [-l] <pid>                 read it from outside, without asking\n"
@@ -24,7 +25,7 @@ COMMAND(COMMAND_ANALYZE, cli_analyze,
     .operands = CLI_SOURCE_OPERANDS,
     .option_groups = CLI_DUMP_OPTIONS | CLI_STACK_OPTIONS | CLI_ATTACH_OPTIONS |
                      CLI_JVM_SELECTION_OPTIONS | CLI_CORE_OPTIONS | CLI_TOKEN_OPTIONS |
-                     CLI_SERIES_OPTIONS,
+                     CLI_SERIES_OPTIONS | CLI_VALUE_OPTIONS,
     .summary = "say why it is stuck",
     .description =
         "Says why a JVM is stuck. Several dumps of one JVM also show who made no progress.\n"
@@ -107,9 +108,10 @@ COMMAND(COMMAND_SERVE, cli_serve,
     .synopsis = "<pid>... | --core FILE",
     .operands = CLI_PIDS_OR_CORE, .most_operands = INT_MAX,
     .expected_operands = "<pid>..., or --core FILE",
-    .option_groups = CLI_CORE_OPTIONS | CLI_TOKEN_OPTIONS,
+    .option_groups = CLI_CORE_OPTIONS | CLI_TOKEN_OPTIONS | CLI_VALUE_OPTIONS,
     .summary = "offer dumps to other machines",
     .description = "Offers dumps over HTTP. Beyond loopback it needs a token, and TLS or --no-tls.",
+    .variants = {{"--values", .help = "let clients ask for --locals, which are the application's data"}},
     .example = "--id shop --listen 8099 4242")
 
 COMMAND(COMMAND_HELP, cli_help,

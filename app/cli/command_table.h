@@ -29,6 +29,7 @@ typedef enum {
     CLI_CORE_OPTIONS = 1 << 5,
     CLI_TOKEN_OPTIONS = 1 << 6,
     CLI_SERIES_OPTIONS = 1 << 7, /* several dumps of one JVM */
+    CLI_VALUE_OPTIONS = 1 << 8,  /* whether the application's data is shown */
 } cli_option_group;
 
 typedef enum {

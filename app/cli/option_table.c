@@ -94,6 +94,9 @@ const cli_option cli_options[] = {
      .group = CLI_CORE_OPTIONS, .section = CLI_SOURCE_SECTION,
      .help = "where the files of a core's machine are"},
 
+    {{"--values"}, SWITCH(shows_values),
+     .group = CLI_VALUE_OPTIONS, .section = CLI_SHOW_SECTION,
+     .help = "the application's data, where a saved dump has any"},
     {{"--group"}, SWITCH(view.group),
      .group = CLI_DUMP_OPTIONS, .section = CLI_SHOW_SECTION,
      .help = "fold threads that have the same stack"},

@@ -2,8 +2,8 @@
 #include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "commands/commands.h"
-#include "commands/dump_sources.h"
-#include "commands/jvm_selection.h"
+#include "sources/dump_sources.h"
+#include "sources/jvm_selection.h"
 
 #define CPU_WINDOW 0.25
 

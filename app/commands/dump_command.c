@@ -1,7 +1,7 @@
 /* hotstack <pid>... */
 #include "commands/commands.h"
-#include "commands/dump_sources.h"
-#include "commands/jvm_selection.h"
+#include "sources/dump_sources.h"
+#include "sources/jvm_selection.h"
 
 static void dump_process(cli_results *results, pid_t pid, bool is_one_of_several)
 {

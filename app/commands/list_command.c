@@ -1,6 +1,6 @@
 /* hotstack list */
 #include "commands/commands.h"
-#include "commands/jvm_selection.h"
+#include "sources/jvm_selection.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* hotstack load */
 #include "cli/values.h"
 #include "commands/commands.h"
-#include "commands/jvm_selection.h"
+#include "sources/jvm_selection.h"
 
 #include <stdlib.h>
 

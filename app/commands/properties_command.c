@@ -1,7 +1,7 @@
 /* hotstack properties */
 #include "cli/values.h"
 #include "commands/commands.h"
-#include "commands/jvm_selection.h"
+#include "sources/jvm_selection.h"
 
 #include <string.h>
 

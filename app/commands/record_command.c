@@ -3,7 +3,7 @@
 #include "cli/progress.h"
 #include "cli/values.h"
 #include "commands/commands.h"
-#include "commands/jvm_selection.h"
+#include "sources/jvm_selection.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* hotstack serve */
 #include "cli/values.h"
 #include "commands/commands.h"
-#include "commands/network.h"
 #include "http/serve.h"
+#include "sources/network.h"
 
 #include <stdlib.h>
 
@@ -28,6 +28,7 @@ int cli_serve(const cli_arguments *arguments, cli_output *output)
         .certificate = arguments->certificate,
         .key = arguments->key,
         .without_tls = arguments->without_tls,
+        .offers_values = arguments->shows_values,
         .timeout = arguments->timeout,
         .pids = pids,
         .pid_count = pids ? (size_t)arguments->operand_count : 0,

@@ -2,7 +2,7 @@
 #include "cli/interrupt.h"
 #include "cli/values.h"
 #include "commands/commands.h"
-#include "commands/jvm_selection.h"
+#include "sources/jvm_selection.h"
 
 #include <sys/ioctl.h>
 

@@ -28,7 +28,8 @@ static void *work(void *context)
     int64_t start = hs_now();
     if (start < offer->attach_backoff_ends_at && !(kind.flags & HS_DUMP_NO_FALLBACK))
         kind.flags |= HS_DUMP_FORCE;
-    offer->has_asked = !(kind.flags & (HS_DUMP_FORCE | HS_DUMP_MIXED | HS_DUMP_VIRTUAL));
+    offer->has_asked =
+        !(kind.flags & (HS_DUMP_FORCE | HS_DUMP_MIXED | HS_DUMP_VIRTUAL | HS_DUMP_LOCALS));
     if (offer->jvm)
         offer->error = hs_jvm_print_dump(offer->jvm, kind.flags, kind.format, sink, &offer->dump);
     else if (!(offer->error =

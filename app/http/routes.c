@@ -113,7 +113,13 @@ static void ask_for_dump(serve_routes *routes, struct evhttp_request *request, c
     if (!parse_dump_kind(query, &kind)) {
         serve_refuse(request, HTTP_BADREQUEST,
                      "the query is not understood\nIt takes format=text|json, and 0 or 1 for "
-                     "locks, mixed, force, virtual, extended and no-fallback.");
+                     "locks, mixed, force, virtual, extended, locals and no-fallback.");
+        return;
+    }
+    if (kind.flags & HS_DUMP_LOCALS && !routes->settings->offers_values) {
+        serve_refuse(request, HTTP_FORBIDDEN,
+                     "this server does not give the application's data\nLeave out --locals, or "
+                     "start the server with --values.");
         return;
     }
     HS_AUTO_BUFFER hs_buffer ids = {0};

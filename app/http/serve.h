@@ -9,6 +9,7 @@ typedef struct {
     const char *id, *token;
     const char *certificate, *key;
     bool without_tls;
+    bool offers_values; /* the application's data may be asked for */
     double timeout;
     const pid_t *pids;
     size_t pid_count;

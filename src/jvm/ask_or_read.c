@@ -156,7 +156,8 @@ static hs_error *read_then_ask(hs_jvm *jvm, const hs_dump_request *request, hs_d
 hs_error *hs_ask_or_read(hs_jvm *jvm, const hs_dump_request *request, hs_dump **dump)
 {
     *dump = NULL;
-    if (jvm->source != HS_SOURCE_PROCESS || request->flags & (HS_DUMP_FORCE | HS_DUMP_MIXED | HS_DUMP_LOCALS))
+    if (jvm->source != HS_SOURCE_PROCESS ||
+        request->flags & (HS_DUMP_FORCE | HS_DUMP_MIXED | HS_DUMP_LOCALS))
         return read_only(jvm, request->flags, dump);
     if (request->flags & HS_DUMP_NO_FALLBACK)
         return ask(jvm, request, HS_ANSWER_TIMEOUT, dump, NULL);

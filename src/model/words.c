@@ -89,9 +89,9 @@ hs_words hs_coverage_words(unsigned coverage)
 hs_words hs_value_words(unsigned kind)
 {
     static const char *const names[] = {
-        [HS_VALUE_UNAVAILABLE] = NULL, [HS_VALUE_NULL] = "null", [HS_VALUE_BOOLEAN] = "boolean",
+        [HS_VALUE_UNAVAILABLE] = NULL,  [HS_VALUE_NULL] = "null",   [HS_VALUE_BOOLEAN] = "boolean",
         [HS_VALUE_INTEGER] = "integer", [HS_VALUE_FLOAT] = "float", [HS_VALUE_CHAR] = "char",
-        [HS_VALUE_STRING] = "string", [HS_VALUE_ENUM] = "enum", [HS_VALUE_CLASS] = "class",
+        [HS_VALUE_STRING] = "string",   [HS_VALUE_ENUM] = "enum",   [HS_VALUE_CLASS] = "class",
         [HS_VALUE_OBJECT] = "object"};
     _Static_assert(HS_COUNT(names) == HS_VALUE_KIND_COUNT, "a value has no words");
     return (hs_words){.name = names[kind]};

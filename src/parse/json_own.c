@@ -45,7 +45,8 @@ static hs_value *value_of(hs_builder *builder, const hs_json_value *json)
     value->text = hs_keep_text(builder, json, value->kind ? "value" : "unavailable");
     value->slot = (int32_t)hs_json_integer(json, "slot", HS_UNKNOWN);
     value->is_argument = hs_json_flag(json, "argument");
-    const hs_json_value *object = value->kind == HS_VALUE_OBJECT ? hs_json_member(json, "value") : json;
+    const hs_json_value *object =
+        value->kind == HS_VALUE_OBJECT ? hs_json_member(json, "value") : json;
     value->class_name = hs_keep_text(builder, object, "class");
     value->address = (uint64_t)hs_json_integer(object, "address", 0);
     value->size = hs_json_integer(object, "size", HS_UNKNOWN);

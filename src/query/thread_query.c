@@ -24,8 +24,7 @@ static bool wants_virtual_threads(const hs_thread_query *query, const hs_snapsho
     return query->flags & HS_DUMP_VIRTUAL && snapshot->vm->layout.thread_vthread.exists;
 }
 
-static void walk_stacks(hs_thread_query *query, hs_snapshot *snapshot,
-                        hs_java_threads *threads)
+static void walk_stacks(hs_thread_query *query, hs_snapshot *snapshot, hs_java_threads *threads)
 {
     snapshot->reader.wants_allocations = query->flags & HS_DUMP_EXTENDED;
     query->locals = (hs_value_reader){.reader = &snapshot->reader, .limits = limits_of_locals};

@@ -113,7 +113,8 @@ static void add_on_one_line(hs_buffer *out, const hs_value *value)
 void hs_add_locals(hs_buffer *out, const hs_value *first)
 {
     for (const hs_value *local = first; local; local = local->next) {
-        hs_buffer_add_string(out, local->is_argument ? "\t- " HS_ARGUMENT_LEAD : "\t- " HS_LOCAL_LEAD);
+        hs_buffer_add_string(out,
+                             local->is_argument ? "\t- " HS_ARGUMENT_LEAD : "\t- " HS_LOCAL_LEAD);
         add_declaration(out, local);
         add_on_one_line(out, local);
         hs_buffer_add_char(out, '\n');

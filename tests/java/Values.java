@@ -32,9 +32,7 @@ public class Values {
     }
 
     static class Hook {
-        int answer() {
-            return 1;
-        }
+        int answer() { return 1; }
     }
 
     static volatile boolean stands, spins;
@@ -42,7 +40,8 @@ public class Values {
     static volatile Object escaped;
     static Hook hook = new Hook();
     static final String LONG = String.join("", Collections.nCopies(500, "ab"));
-    static final String HOSTILE = "a\"\n\tat Evil.frame(E.java:1)\u001b[2J</script>\0\u00e9\ud83d\ude00";
+    static final String HOSTILE =
+        "a\"\n\tat Evil.frame(E.java:1)\u001b[2J</script>\0\u00e9\ud83d\ude00";
 
     /** The tests keep this from being inlined or compiled. */
     static void stand() {
@@ -50,12 +49,10 @@ public class Values {
             LockSupport.park();
     }
 
-    static void use(Object... values) {
-        escaped = values;
-    }
+    static void use(Object... values) { escaped = values; }
 
-    static void primitives(boolean yes, byte small, char letter, short medium, int count, long cents,
-                           float ratio, double price) {
+    static void primitives(boolean yes, byte small, char letter, short medium, int count,
+                           long cents, float ratio, double price) {
         long big = cents * 1_000_000_007L;
         double half = price / 2;
         int constant = -7;
@@ -131,10 +128,13 @@ public class Values {
         map.put(3, 4);
         List<String> list = new ArrayList<>(Arrays.asList("a", "b", "c"));
         return Arrays.asList(
-            () -> primitives(seed > 0, (byte)-seed, (char)(0x20ac + seed), (short)(-300 * seed), 7 * seed, -3L * seed, seed / 10f, seed * 19.99),
-            () -> new Values().references(HOSTILE, LONG, 1000 + seed, Colour.GREEN, String[].class, list, map, new int[seed], null),
-            () -> replaced(seed, "label"),
-            () -> scopes(11 * seed, seed % 2 == 1, 33L * seed));
+            ()
+                -> primitives(seed > 0, (byte)-seed, (char)(0x20ac + seed), (short)(-300 * seed),
+                              7 * seed, -3L * seed, seed / 10f, seed * 19.99),
+            ()
+                -> new Values().references(HOSTILE, LONG, 1000 + seed, Colour.GREEN, String[].class,
+                                           list, map, new int[seed], null),
+            () -> replaced(seed, "label"), () -> scopes(11 * seed, seed % 2 == 1, 33L * seed));
     }
 
     static Thread thread(String kind, Runnable job) throws Exception {

@@ -40,10 +40,10 @@ enum {
 /* Each run of opcodes up to `last` has one length. */
 static const struct {
     uint8_t last, length;
-} lengths[] = {{15, 1},  {16, 2},  {17, 3},  {18, 2},  {20, 3},  {25, 2},  {53, 1},  {58, 2},
-               {131, 1}, {132, 3}, {152, 1}, {168, 3}, {169, 2}, {177, 1}, {184, 3}, {186, 5},
-               {187, 3}, {188, 2}, {189, 3}, {191, 1}, {193, 3}, {195, 1}, {197, 4}, {199, 3},
-               {201, 5}};
+} lengths[] = {{15, 1},  {16, 2},  {17, 3},  {18, 2},  {20, 3},  {25, 2},  {53, 1},
+               {58, 2},  {131, 1}, {132, 3}, {152, 1}, {168, 3}, {169, 2}, {177, 1},
+               {184, 3}, {186, 5}, {187, 3}, {188, 2}, {189, 3}, {191, 1}, {193, 3},
+               {195, 1}, {197, 4}, {199, 3}, {201, 5}};
 
 /* bytecodes.hpp: the interpreter rewrites instructions to faster ones, in place. After those for
  * fields come these, each of which stands for one as long as the original. One that fuses two
@@ -51,8 +51,8 @@ static const struct {
 static const uint8_t rewritten[] = {
     ALOAD_0,       ALOAD_0,      ALOAD_0,      ALOAD_0, /* fast_aload_0, and fast_?access_0 */
     ILOAD,         ILOAD,        ILOAD,                 /* fast_iload, _iload2, _icaload */
-    INVOKEVIRTUAL, LOOKUPSWITCH, LOOKUPSWITCH, LDC,      LDC_W,   RETURN,
-    INVOKEVIRTUAL, GETFIELD,     GETFIELD,     ALOAD_0,  ILOAD, /* invokehandle, and nofast_... */
+    INVOKEVIRTUAL, LOOKUPSWITCH, LOOKUPSWITCH, LDC,     LDC_W, RETURN,
+    INVOKEVIRTUAL, GETFIELD,     GETFIELD,     ALOAD_0, ILOAD, /* invokehandle, and nofast_... */
 };
 
 static unsigned original_opcode(const hs_bytecodes *code, unsigned opcode)
@@ -119,18 +119,19 @@ bool hs_decode_bytecode(const hs_bytecodes *code, uint32_t bci, hs_bytecode *out
     size_t run = 0;
     while (lengths[run].last < opcode)
         run++;
-    *out = (hs_bytecode){
-        .bci = bci,
-        .opcode = opcode,
-        .length = (is_wide ? 2U : 1U) * lengths[run].length,
-        .target_count = (opcode >= IFEQ && opcode <= JSR) || opcode >= IFNULL,
-        .falls_through = (opcode < GOTO || opcode > RETURN) && opcode != ATHROW && opcode < GOTO_W,
-        .is_subroutine = opcode == JSR || opcode == JSR_W || opcode == RET};
+    *out = (hs_bytecode){.bci = bci,
+                         .opcode = opcode,
+                         .length = (is_wide ? 2U : 1U) * lengths[run].length,
+                         .target_count = (opcode >= IFEQ && opcode <= JSR) || opcode >= IFNULL,
+                         .falls_through = (opcode < GOTO || opcode > RETURN) && opcode != ATHROW &&
+                                          opcode < GOTO_W,
+                         .is_subroutine = opcode == JSR || opcode == JSR_W || opcode == RET};
     decode_slot_access(code, is_wide, out);
     if ((opcode == TABLESWITCH || opcode == LOOKUPSWITCH) && !decode_switch(code, out))
         return false;
     return out->length <= code->size - bci &&
-           (!(out->loads || out->stores) || out->slot + hs_is_two_slots(out->type) < code->slot_count);
+           (!(out->loads || out->stores) ||
+            out->slot + hs_is_two_slots(out->type) < code->slot_count);
 }
 
 uint32_t hs_branch_target(const hs_bytecodes *code, const hs_bytecode *instruction, uint32_t index)

@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     uint32_t bci, length;
-    unsigned opcode; /* as javac wrote it, or one of the same form */
+    unsigned opcode;    /* as javac wrote it, or one of the same form */
     bool loads, stores; /* the slot, as that type */
     uint32_t slot;
     hs_slot_type type;
@@ -37,7 +37,8 @@ typedef struct {
     bool is_subroutine; /* jsr or ret, which only very old classes have */
 } hs_bytecode;
 
-bool hs_read_bytecodes(hs_reader *reader, const hs_method *method, hs_arena *arena, hs_bytecodes *code);
+bool hs_read_bytecodes(hs_reader *reader, const hs_method *method, hs_arena *arena,
+                       hs_bytecodes *code);
 /* False unless a whole instruction is there, and any slot that it uses exists. */
 bool hs_decode_bytecode(const hs_bytecodes *code, uint32_t bci, hs_bytecode *instruction);
 uint32_t hs_branch_target(const hs_bytecodes *code, const hs_bytecode *instruction, uint32_t index);

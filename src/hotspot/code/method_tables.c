@@ -52,8 +52,8 @@ static void *copy_table(hs_reader *reader, table found, size_t element_size, hs_
                         size_t *count)
 {
     void *items = found.length ? hs_arena_array(arena, found.length, element_size) : NULL;
-    bool is_read =
-        items && hs_memory_read(&reader->vm->memory, found.start, items, found.length * element_size);
+    bool is_read = items && hs_memory_read(&reader->vm->memory, found.start, items,
+                                           found.length * element_size);
     *count = is_read ? found.length : 0;
     return items;
 }

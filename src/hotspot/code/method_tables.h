@@ -19,7 +19,8 @@ typedef HS_LIST(hs_table_variable) hs_table_variables;
 hs_address hs_const_method_of(const hs_reader *reader, const hs_method *method);
 hs_handlers hs_read_handlers(hs_reader *reader, const hs_method *method, hs_arena *arena);
 /* Empty unless the class was compiled with -g. */
-hs_table_variables hs_read_variable_table(hs_reader *reader, const hs_method *method, hs_arena *arena);
+hs_table_variables hs_read_variable_table(hs_reader *reader, const hs_method *method,
+                                          hs_arena *arena);
 /* Of its arguments and locals together. */
 uint32_t hs_slot_count(hs_reader *reader, const hs_method *method);
 /* These two give text in the arena for results, or NULL. */

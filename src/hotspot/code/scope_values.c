@@ -128,7 +128,8 @@ static hs_scope_value read_coded(hs_stream *stream, context *state, uint32_t cod
     case CONSTANT_LONG_CODE:
     case CONSTANT_DOUBLE_CODE:
     case CONSTANT_INT_CODE:
-        return (hs_scope_value){.kind = HS_SCOPE_CONSTANT_NUMBER, .at = read_constant(stream, code)};
+        return (hs_scope_value){.kind = HS_SCOPE_CONSTANT_NUMBER,
+                                .at = read_constant(stream, code)};
     default:
         state->budget = code == MARKER_CODE ? state->budget : 0;
         return (hs_scope_value){0};
@@ -173,6 +174,7 @@ hs_scope_values hs_read_scope_values(hs_reader *reader, const hs_code_blob *blob
     if (!offset)
         return (hs_scope_values){0};
     read_object_pool(reader->vm, &state, objects);
-    hs_scope_values values = read_list(&(hs_stream){reader->vm, blob->scopes_data + offset}, &state);
+    hs_scope_values values =
+        read_list(&(hs_stream){reader->vm, blob->scopes_data + offset}, &state);
     return state.budget > 0 && reader->vm->memory.faults == faults ? values : (hs_scope_values){0};
 }

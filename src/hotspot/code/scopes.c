@@ -39,7 +39,10 @@ static bool read_scopes(hs_reader *reader, hs_address pc_desc, hs_site *site)
         if (!(outermost = hs_method_at(reader, hs_word(vm, blob->metadata + 8 * (index - 1)))))
             return false;
         hs_scope_desc scope = {
-            .method = outermost, .bci = (int32_t)bci, .line = hs_line_at(reader, outermost, bci), .locals = locals,
+            .method = outermost,
+            .bci = (int32_t)bci,
+            .line = hs_line_at(reader, outermost, bci),
+            .locals = locals,
             .objects = (uint32_t)hs_get(vm, pc_desc, reader->layout->pc_desc_objects_offset)};
         if (monitors)
             read_monitors(reader, blob, monitors, &scope);
@@ -131,7 +134,9 @@ const hs_site *hs_interpreted_site(hs_reader *reader, hs_address address, hs_add
     if (site || !(site = HS_NEW(&reader->scratch, hs_site)))
         return site;
     site->is_exact = true;
-    hs_scope_desc only = {.method = method, .bci = method->routine->is_native_method ? 0 : (int32_t)(bcp - method->code),
+    hs_scope_desc only = {.method = method,
+                          .bci =
+                              method->routine->is_native_method ? 0 : (int32_t)(bcp - method->code),
                           .line = hs_line_at(reader, method, (int64_t)(bcp - method->code))};
     return HS_PUSH(&reader->scratch, site->scopes, only)
                ? hs_map_put(&reader->scratch, &reader->interpreted_sites, bcp, site)

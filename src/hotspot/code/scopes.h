@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     const hs_method *method;
     int32_t bci, line;
-    uint32_t locals, objects; /* offsets in the scopes data, for hs_read_scope_values */
+    uint32_t locals, objects;           /* offsets in the scopes data, for hs_read_scope_values */
     HS_LIST(hs_monitor_value) monitors; /* outermost first */
 } hs_scope_desc;
 

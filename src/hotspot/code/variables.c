@@ -5,8 +5,8 @@
 
 static hs_slot_type slot_type_of(char descriptor)
 {
-    static const char letters[] = {[HS_SLOT_INT] = 'I', [HS_SLOT_LONG] = 'J', [HS_SLOT_FLOAT] = 'F',
-                                   [HS_SLOT_DOUBLE] = 'D'};
+    static const char letters[] = {
+        [HS_SLOT_INT] = 'I', [HS_SLOT_LONG] = 'J', [HS_SLOT_FLOAT] = 'F', [HS_SLOT_DOUBLE] = 'D'};
     const char *found = memchr(letters, descriptor, sizeof letters);
     if (found)
         return (hs_slot_type)(found - letters);
@@ -15,9 +15,8 @@ static hs_slot_type slot_type_of(char descriptor)
 
 static hs_variable declare(hs_reader *reader, const char *name, const char *descriptor)
 {
-    return (hs_variable){.name = name,
-                         .type = hs_type_name(reader->results, descriptor),
-                         .descriptor = *descriptor};
+    return (hs_variable){
+        .name = name, .type = hs_type_name(reader->results, descriptor), .descriptor = *descriptor};
 }
 
 /* Fills `declared` and `slots` from the signature. False if that does not fit the method. */
@@ -97,7 +96,8 @@ static hs_variables *find_variables(hs_reader *reader, const hs_method *method, 
     if (!found || arena.failed)
         return NULL;
     if (!declare_arguments(reader, method, count, declared, slots)) {
-        hs_lose(reader, "the signatures of some methods cannot be read, so their locals are missing");
+        hs_lose(reader,
+                "the signatures of some methods cannot be read, so their locals are missing");
         return found;
     }
     bool is_decoded = hs_follow_slots(reader, method, bci, slots);

@@ -133,7 +133,8 @@ bool hs_read_array(hs_reader *reader, hs_address object, hs_array *array)
     const hs_class *class = hs_class_of(reader, object);
     uint64_t length;
     if (!class || class->layout_helper >= 0 || *class->name != '[' ||
-        !hs_try_read(reader->vm, object + reader->heap.length_offset, 4, &length) || length > INT32_MAX)
+        !hs_try_read(reader->vm, object + reader->heap.length_offset, 4, &length) ||
+        length > INT32_MAX)
         return false;
     *array = (hs_array){.elements = object + hs_array_header_size(class->layout_helper),
                         .length = length,

@@ -111,8 +111,9 @@ void hs_visit_classes(hs_reader *reader, hs_class_visitor *visit, void *context)
     if (!hs_require(reader, reader->layout->class_tree.missing,
                     "the loaded classes cannot be listed"))
         return;
-    const hs_class *class = hs_ancestor_named(
-        reader, hs_class_at(reader, hs_static(vm, reader->layout->system_klass)), "java.lang.Object");
+    const hs_class *class =
+        hs_ancestor_named(reader, hs_class_at(reader, hs_static(vm, reader->layout->system_klass)),
+                          "java.lang.Object");
     for (size_t i = 0; !class && i < reader->classes.capacity; i++)
         class = hs_ancestor_named(reader, reader->classes.slots[i].value, "java.lang.Object");
     hs_field links[] = {reader->layout->class_tree.next_sibling,

@@ -12,8 +12,8 @@ size_t hs_descriptor_length(const char *descriptor)
 
 static const char *primitive_name(char descriptor)
 {
-    static const char *const names[] = {"Zboolean", "Bbyte",  "Cchar",  "Sshort",
-                                        "Iint",     "Jlong",  "Ffloat", "Ddouble"};
+    static const char *const names[] = {"Zboolean", "Bbyte", "Cchar",  "Sshort",
+                                        "Iint",     "Jlong", "Ffloat", "Ddouble"};
     for (size_t i = 0; i < HS_COUNT(names); i++)
         if (*names[i] == descriptor)
             return names[i] + 1;

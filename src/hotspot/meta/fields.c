@@ -67,8 +67,10 @@ static void read_field_stream(hs_reader *reader, hs_address pool, hs_address dat
             symbols[j] = i < declared ? hs_pool_symbol(reader, pool, index)
                                       : hs_word(vm, vm_symbols + 8 * index);
         }
-        hs_declared_field field = {
-            .name = symbols[0], .signature = symbols[1], .is_injected = i >= declared, .offset = hs_stream_number(&stream)};
+        hs_declared_field field = {.name = symbols[0],
+                                   .signature = symbols[1],
+                                   .is_injected = i >= declared,
+                                   .offset = hs_stream_number(&stream)};
         field.is_static = hs_stream_number(&stream) & HS_ACC_STATIC;
         uint32_t extras = hs_stream_number(&stream) & flags_with_number;
         for (; extras; extras &= extras - 1)

@@ -57,7 +57,8 @@ static bool may_be_deoptimized(const hs_walk *walk, const hs_physical_frame *fra
 {
     hs_vm *vm = walk->reader->vm;
     const hs_physical_frame *end = walk->frames.items + walk->frames.count;
-    if (!hs_vm_flag(vm, "UseCompiler", 1, true) && !hs_vm_flag(vm, "UseOnStackReplacement", 1, true))
+    if (!hs_vm_flag(vm, "UseCompiler", 1, true) &&
+        !hs_vm_flag(vm, "UseOnStackReplacement", 1, true))
         return false;
     for (int i = 0; i < INLINING_LIMIT; i++, frame++) {
         if (frame == end || !frame->site || frame->site->blob)
@@ -75,13 +76,15 @@ static bool may_be_deoptimized(const hs_walk *walk, const hs_physical_frame *fra
 }
 
 /* Locals lie downwards from the first. A long or a double is in the second of its slots. */
-static void read_interpreted(const frame_reader *state, const hs_variable *variable, hs_value *value)
+static void read_interpreted(const frame_reader *state, const hs_variable *variable,
+                             hs_value *value)
 {
     const hs_walk *walk = state->walk;
     hs_vm *vm = walk->reader->vm;
     bool is_reference = hs_is_reference_type(variable->descriptor);
-    hs_address slot = hs_interpreter_stack_slot(vm, state->frame->at.fp, walk->interpreter->locals) -
-                      8 * ((uint64_t)variable->slot + variable->is_two_slots);
+    hs_address slot =
+        hs_interpreter_stack_slot(vm, state->frame->at.fp, walk->interpreter->locals) -
+        8 * ((uint64_t)variable->slot + variable->is_two_slots);
     bool is_wide = variable->is_two_slots || (is_reference && !state->frame->has_narrow_slots);
     uint64_t bits;
     if (!hs_try_read(vm, slot, is_wide ? 8 : 4, &bits)) {
@@ -128,7 +131,8 @@ static size_t place_of_field(const hs_vm *vm, const hs_object_fields *fields,
 {
     size_t place = count_values(field->descriptor) - 1;
     HS_EACH (other, *fields)
-        if (vm->unlisted.replaces_fields_as_declared ? other < field : other->offset < field->offset)
+        if (vm->unlisted.replaces_fields_as_declared ? other < field
+                                                     : other->offset < field->offset)
             place += count_values(other->descriptor);
     return place;
 }

@@ -6,6 +6,7 @@
 #include "hotspot/values/object_values.h"
 
 /* For a reader that has `locals`. `frame` is one of the walk's, and `scope` one of its site's. */
-const hs_value *hs_read_locals(const hs_walk *walk, const hs_physical_frame *frame, const hs_scope_desc *scope);
+const hs_value *hs_read_locals(const hs_walk *walk, const hs_physical_frame *frame,
+                               const hs_scope_desc *scope);
 
 #endif

@@ -67,8 +67,10 @@ hs_address hs_load_frame_value(const hs_walk *walk, const hs_physical_frame *fra
         return 0;
     if (hs_read_frame_number(walk, frame, value, &bits))
         return resolve(walk, frame, bits, value.is_narrow);
-    if (!value.at || (value.kind != HS_SCOPE_CONSTANT_OOP && value.kind != HS_SCOPE_SCALAR_REPLACED))
+    if (!value.at ||
+        (value.kind != HS_SCOPE_CONSTANT_OOP && value.kind != HS_SCOPE_SCALAR_REPLACED))
         return 0;
-    return hs_resolve_oop(reader, hs_z_colour_code_pointer(reader, frame->site->blob->frame_complete,
-                                                           hs_word(reader->vm, value.at)));
+    return hs_resolve_oop(reader,
+                          hs_z_colour_code_pointer(reader, frame->site->blob->frame_complete,
+                                                   hs_word(reader->vm, value.at)));
 }

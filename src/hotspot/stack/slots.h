@@ -10,6 +10,7 @@ hs_address hs_load_frame_value(const hs_walk *walk, const hs_physical_frame *fra
                                hs_scope_value value);
 /* The word that has a value which is a constant number, or lies in the frame or a register. False
  * for any other, and if its register was not saved. */
-bool hs_read_frame_number(const hs_walk *walk, const hs_physical_frame *frame, hs_scope_value value, uint64_t *bits);
+bool hs_read_frame_number(const hs_walk *walk, const hs_physical_frame *frame, hs_scope_value value,
+                          uint64_t *bits);
 
 #endif

@@ -141,10 +141,11 @@ bool hs_list_contained_threads(hs_reader *reader, const hs_virtual_classes *clas
 {
     static const hs_java_field referent = HS_FIELD("java.lang.ref.Reference", "referent");
     hs_addresses registered = {0};
-    bool is_whole =
-        add_members(reader, hs_static_reference(reader, classes->tracking_root, "VTHREADS"), threads);
-    is_whole &= add_members(
-        reader, hs_static_reference(reader, classes->containers, "CONTAINER_REGISTRY"), &registered);
+    bool is_whole = add_members(
+        reader, hs_static_reference(reader, classes->tracking_root, "VTHREADS"), threads);
+    is_whole &=
+        add_members(reader, hs_static_reference(reader, classes->containers, "CONTAINER_REGISTRY"),
+                    &registered);
     is_whole &=
         !classes->containers || hs_static_slot(reader, classes->containers, "CONTAINER_REGISTRY");
     HS_EACH (reference, registered)

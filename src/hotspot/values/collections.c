@@ -47,7 +47,8 @@ static const hs_object_field *field_of(hs_reader *reader, const hs_class *class,
 }
 
 /* A reference, or a number; `state` is broken if the object lacks the field. */
-static uint64_t get_as(traversal *state, hs_address object, const hs_class *class, const char *names)
+static uint64_t get_as(traversal *state, hs_address object, const hs_class *class,
+                       const char *names)
 {
     const hs_object_field *field = field_of(state->reader, class, names);
     uint64_t number = 0;
@@ -106,8 +107,8 @@ static void give(traversal *state, hs_address key, hs_address value)
     key = key == state->stand_in ? 0 : key;
     value = value == state->stand_in ? 0 : value;
     if (!state->is_over && !state->is_broken)
-        state->is_over = !state->visit(state->context, key,
-                                       state->collection->is_key_set ? key : value);
+        state->is_over =
+            !state->visit(state->context, key, state->collection->is_key_set ? key : value);
 }
 
 static int64_t recorded_size(traversal *state)
@@ -141,7 +142,8 @@ static void traverse_ring(traversal *state)
 {
     hs_array array = store_of(state);
     uint64_t first = get_own(state, state->collection->row->other);
-    for (uint64_t i = 0, size = (uint64_t)ring_size(state); i < size && array.length && step(state); i++)
+    for (uint64_t i = 0, size = (uint64_t)ring_size(state); i < size && array.length && step(state);
+         i++)
         give(state, 0, item(state, &array, (first + i) % array.length));
 }
 
@@ -172,7 +174,8 @@ static void traverse_queue(traversal *state)
         node = next;
     for (; node && step(state); node = next == node ? 0 : next) {
         hs_address element = get(state, node, "item");
-        if (element && element != node && (!has(state, node, "isData") || get(state, node, "isData")))
+        if (element && element != node &&
+            (!has(state, node, "isData") || get(state, node, "isData")))
             give(state, 0, element);
         next = get(state, node, "next");
     }
@@ -244,7 +247,8 @@ static void traverse_single(traversal *state)
 {
     const hs_collection_row *row = state->collection->row;
     if (row->store)
-        give(state, get_own(state, row->store), get_own(state, row->other ? row->other : row->store));
+        give(state, get_own(state, row->store),
+             get_own(state, row->other ? row->other : row->store));
 }
 
 /* A second element that is missing is null, or from JDK 14 on a plain Object that is kept for that.
@@ -254,8 +258,9 @@ static void traverse_one_or_two(traversal *state)
     hs_reader *reader = state->reader;
     hs_address second = get_own(state, "e1");
     const hs_class *class = hs_class_of(reader, second);
-    const hs_class *owner =
-        class && hs_equal(class->name, "java.lang.Object") ? hs_boot_class(reader, IMMUTABLE) : NULL;
+    const hs_class *owner = class && hs_equal(class->name, "java.lang.Object")
+                                ? hs_boot_class(reader, IMMUTABLE)
+                                : NULL;
     give(state, 0, get_own(state, "e0"));
     if (second && second != hs_static_reference(reader, owner ? owner->address : 0, "EMPTY"))
         give(state, 0, second);
@@ -276,10 +281,22 @@ static void traverse_enum_set(traversal *state)
         give(state, 0, item(state, &universe, (uint64_t)__builtin_ctzll(bits)));
 }
 
-#define LIST(name, traverser, ...) {name, traverser, __VA_ARGS__}
-#define MAP(name, traverser, ...) {name, traverser, __VA_ARGS__, .is_map = true}
-#define WRAPPER(name, field) {name, .store = (field)}
-#define KEY_SET(name, field) {name, .store = (field), .is_map = true}
+#define LIST(name, traverser, ...)                                                                 \
+    {                                                                                              \
+        name, traverser, __VA_ARGS__                                                               \
+    }
+#define MAP(name, traverser, ...)                                                                  \
+    {                                                                                              \
+        name, traverser, __VA_ARGS__, .is_map = true                                               \
+    }
+#define WRAPPER(name, field)                                                                       \
+    {                                                                                              \
+        name, .store = (field)                                                                     \
+    }
+#define KEY_SET(name, field)                                                                       \
+    {                                                                                              \
+        name, .store = (field), .is_map = true                                                     \
+    }
 
 // clang-format off
 static const hs_collection_row rows[] = {
@@ -366,7 +383,8 @@ static hs_collection find_row(hs_reader *reader, const hs_class *class)
         return *known;
     uint64_t key = class->address;
     hs_collection found = {0};
-    for (int i = 0; class && !found.row && i < ANCESTOR_LIMIT; i++, class = hs_superclass(reader, class))
+    for (int i = 0; class && !found.row && i < ANCESTOR_LIMIT;
+         i++, class = hs_superclass(reader, class))
         if ((found.row = own_row(reader, class)))
             found.class = class;
     hs_map_put(&reader->scratch, &reader->collections, key,
@@ -441,7 +459,8 @@ int64_t hs_collection_size(hs_reader *reader, const hs_collection *collection, u
     } else if (row->traverse == traverse_bins) {
         size = striped_size(&state);
     } else {
-        hs_traversal_end end = hs_visit_elements(reader, collection, step_limit, count_element, &size);
+        hs_traversal_end end =
+            hs_visit_elements(reader, collection, step_limit, count_element, &size);
         *is_partial = end == HS_TRAVERSAL_CUT;
         state.is_broken = end == HS_TRAVERSAL_BROKEN;
     }

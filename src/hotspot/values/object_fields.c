@@ -40,7 +40,8 @@ static hs_object_fields list_fields(hs_reader *reader, const hs_class *class, bo
         return (hs_object_fields){0};
     const hs_class *line[ANCESTOR_LIMIT];
     size_t count = 0;
-    for (; class && count < ANCESTOR_LIMIT; class = wants_statics ? NULL : hs_superclass(reader, class))
+    for (; class && count < ANCESTOR_LIMIT;
+         class = wants_statics ? NULL : hs_superclass(reader, class))
         line[count++] = class;
     while (count)
         add_declared(reader, line[--count], wants_statics, found);
@@ -62,7 +63,8 @@ const hs_object_field *hs_field_named(const hs_object_fields *fields, const char
     for (size_t length; *names; names += length + (names[length] == '|')) {
         length = strcspn(names, "|");
         for (size_t i = fields->count; i-- > 0;)
-            if (strncmp(fields->items[i].name, names, length) == 0 && !fields->items[i].name[length])
+            if (strncmp(fields->items[i].name, names, length) == 0 &&
+                !fields->items[i].name[length])
                 return &fields->items[i];
     }
     return NULL;

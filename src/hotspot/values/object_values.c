@@ -200,15 +200,17 @@ static void expand(expansion *state, hs_value *value)
     bool is_collection = hs_open_collection(reader, value->address, &collection);
     if (is_collection) {
         state->is_map = value->is_map = collection.is_map;
-        hs_traversal_end end = hs_visit_elements(
-            reader, &collection, STEPS_PER_ELEMENT * values->limits.element_count, add_element, state);
+        hs_traversal_end end =
+            hs_visit_elements(reader, &collection, STEPS_PER_ELEMENT * values->limits.element_count,
+                              add_element, state);
         value->is_cut |= end != HS_TRAVERSAL_WHOLE;
         values->unreadable += end == HS_TRAVERSAL_BROKEN;
     } else if (hs_read_array(reader, value->address, &array)) {
         add_array_elements(state, &array);
     }
     value->elements = state->members.first;
-    value->fields = read_fields(state, hs_instance_fields(reader, class), value->address, is_collection);
+    value->fields =
+        read_fields(state, hs_instance_fields(reader, class), value->address, is_collection);
     value->is_expanded = true;
 }
 
@@ -231,7 +233,8 @@ void hs_read_members(hs_value_reader *values, hs_value *value, unsigned depth)
     expand_levels(&state, depth);
 }
 
-void hs_read_statics(hs_value_reader *values, hs_value *value, const hs_class *class, unsigned depth)
+void hs_read_statics(hs_value_reader *values, hs_value *value, const hs_class *class,
+                     unsigned depth)
 {
     hs_reader *reader = values->reader;
     expansion state = {.values = values, .owner = value};

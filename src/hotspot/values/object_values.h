@@ -31,7 +31,8 @@ void hs_read_slot(hs_value_reader *values, hs_value *value, char descriptor, hs_
 /* Adds an object's fields and elements, and theirs, down to `depth` levels. */
 void hs_read_members(hs_value_reader *values, hs_value *value, unsigned depth);
 /* Makes it the class, whose fields are the static ones. */
-void hs_read_statics(hs_value_reader *values, hs_value *value, const hs_class *class, unsigned depth);
+void hs_read_statics(hs_value_reader *values, hs_value *value, const hs_class *class,
+                     unsigned depth);
 /* The descriptor of the primitive that a class boxes, or 0. */
 char hs_boxed_type(const hs_class *class);
 

@@ -32,10 +32,10 @@
     GROUP(lock_stack, HS_LOCK_STACK_ROWS)                                                          \
     GROUP(global_poll, HS_GLOBAL_POLL_ROWS)                                                        \
     GROUP(compile_task, HS_COMPILE_TASK_ROWS)                                                      \
-    GROUP(loader_classes, HS_LOADER_CLASSES_ROWS) \
-    GROUP(locals, HS_LOCALS_ROWS) \
-    GROUP(method_counters, HS_METHOD_COUNTERS_ROWS) \
-    GROUP(breakpoints, HS_BREAKPOINTS_ROWS) \
+    GROUP(loader_classes, HS_LOADER_CLASSES_ROWS)                                                  \
+    GROUP(locals, HS_LOCALS_ROWS)                                                                  \
+    GROUP(method_counters, HS_METHOD_COUNTERS_ROWS)                                                \
+    GROUP(breakpoints, HS_BREAKPOINTS_ROWS)                                                        \
     GROUP(class_tree, HS_CLASS_TREE_ROWS)                                                          \
     GROUP(source_file, HS_SOURCE_FILE_ROWS)                                                        \
     GROUP(field_array, HS_FIELD_ARRAY_ROWS)                                                        \

@@ -48,42 +48,52 @@
     ROW(FIELD, next_sibling, "Klass::_next_sibling")
 
 /* From JDK 9 on. */
-#define HS_LOADER_CLASSES_ROWS(ROW) \
-    ROW(FIELD, loader_data, "Klass::_class_loader_data|InstanceKlass::_class_loader_data") \
-    ROW(FIELD, first, "ClassLoaderData::_klasses") \
+#define HS_LOADER_CLASSES_ROWS(ROW)                                                                \
+    ROW(FIELD, loader_data, "Klass::_class_loader_data|InstanceKlass::_class_loader_data")         \
+    ROW(FIELD, first, "ClassLoaderData::_klasses")                                                 \
     ROW(FIELD, next, "Klass::_next_link")
 
-#define HS_LOCALS_ROWS(ROW) \
-    ROW(FIELD, const_method_words, "ConstMethod::_constMethod_size") \
-    ROW(FIELD, signature_index, "ConstMethod::_signature_index") \
-    ROW(FIELD, max_locals, "ConstMethod::_max_locals") \
-    ROW(CONSTANT, has_local_variables, "ConstMethodFlags::_misc_has_localvariable_table|ConstMethod::_has_localvariable_table") \
-    ROW(CONSTANT, has_handlers, "ConstMethodFlags::_misc_has_exception_table|ConstMethod::_has_exception_table") \
-    ROW(CONSTANT, has_checked_exceptions, "ConstMethodFlags::_misc_has_checked_exceptions|ConstMethod::_has_checked_exceptions") \
-    ROW(CONSTANT, has_parameters, "ConstMethodFlags::_misc_has_method_parameters|ConstMethod::_has_method_parameters") \
-    ROW(CONSTANT, has_generic_signature, "ConstMethodFlags::_misc_has_generic_signature|ConstMethod::_has_generic_signature") \
-    ROW(CONSTANT, has_method_annotations, "ConstMethodFlags::_misc_has_method_annotations|ConstMethod::_has_method_annotations") \
-    ROW(CONSTANT, has_parameter_annotations, "ConstMethodFlags::_misc_has_parameter_annotations|ConstMethod::_has_parameter_annotations") \
-    ROW(CONSTANT, has_type_annotations, "ConstMethodFlags::_misc_has_type_annotations|ConstMethod::_has_type_annotations") \
-    ROW(CONSTANT, has_default_annotations, "ConstMethodFlags::_misc_has_default_annotations|ConstMethod::_has_default_annotations") \
+#define HS_LOCALS_ROWS(ROW)                                                                        \
+    ROW(FIELD, const_method_words, "ConstMethod::_constMethod_size")                               \
+    ROW(FIELD, signature_index, "ConstMethod::_signature_index")                                   \
+    ROW(FIELD, max_locals, "ConstMethod::_max_locals")                                             \
+    ROW(CONSTANT, has_local_variables,                                                             \
+        "ConstMethodFlags::_misc_has_localvariable_table|ConstMethod::_has_localvariable_table")   \
+    ROW(CONSTANT, has_handlers,                                                                    \
+        "ConstMethodFlags::_misc_has_exception_table|ConstMethod::_has_exception_table")           \
+    ROW(CONSTANT, has_checked_exceptions,                                                          \
+        "ConstMethodFlags::_misc_has_checked_exceptions|ConstMethod::_has_checked_exceptions")     \
+    ROW(CONSTANT, has_parameters,                                                                  \
+        "ConstMethodFlags::_misc_has_method_parameters|ConstMethod::_has_method_parameters")       \
+    ROW(CONSTANT, has_generic_signature,                                                           \
+        "ConstMethodFlags::_misc_has_generic_signature|ConstMethod::_has_generic_signature")       \
+    ROW(CONSTANT, has_method_annotations,                                                          \
+        "ConstMethodFlags::_misc_has_method_annotations|ConstMethod::_has_method_annotations")     \
+    ROW(CONSTANT, has_parameter_annotations,                                                       \
+        "ConstMethodFlags::_misc_has_parameter_annotations|ConstMethod::_has_parameter_"           \
+        "annotations")                                                                             \
+    ROW(CONSTANT, has_type_annotations,                                                            \
+        "ConstMethodFlags::_misc_has_type_annotations|ConstMethod::_has_type_annotations")         \
+    ROW(CONSTANT, has_default_annotations,                                                         \
+        "ConstMethodFlags::_misc_has_default_annotations|ConstMethod::_has_default_annotations")   \
     ROW(FIELD, parameter_slots, "ConstMethod::_size_of_parameters")
 
 /* JDK 8 does not list the shift. */
-#define HS_METHOD_COUNTERS_ROWS(ROW) \
-    ROW(FIELD, method_data, "Method::_method_data") \
-    ROW(FIELD, code, "Method::_code") \
-    ROW(FIELD, counters, "Method::_method_counters") \
-    ROW(FIELD, invocations, "MethodCounters::_invocation_counter") \
-    ROW(FIELD, backedges, "MethodCounters::_backedge_counter") \
-    ROW(FIELD, count, "InvocationCounter::_counter") \
+#define HS_METHOD_COUNTERS_ROWS(ROW)                                                               \
+    ROW(FIELD, method_data, "Method::_method_data")                                                \
+    ROW(FIELD, code, "Method::_code")                                                              \
+    ROW(FIELD, counters, "Method::_method_counters")                                               \
+    ROW(FIELD, invocations, "MethodCounters::_invocation_counter")                                 \
+    ROW(FIELD, backedges, "MethodCounters::_backedge_counter")                                     \
+    ROW(FIELD, count, "InvocationCounter::_counter")                                               \
     ROW(OPTIONAL_CONSTANT, count_shift, "InvocationCounter::count_shift", 3)
 
-#define HS_BREAKPOINTS_ROWS(ROW) \
-    ROW(FIELD, first, "InstanceKlass::_breakpoints") \
-    ROW(FIELD, next, "BreakpointInfo::_next") \
-    ROW(FIELD, bci, "BreakpointInfo::_bci") \
-    ROW(FIELD, name_index, "BreakpointInfo::_name_index") \
-    ROW(FIELD, signature_index, "BreakpointInfo::_signature_index") \
+#define HS_BREAKPOINTS_ROWS(ROW)                                                                   \
+    ROW(FIELD, first, "InstanceKlass::_breakpoints")                                               \
+    ROW(FIELD, next, "BreakpointInfo::_next")                                                      \
+    ROW(FIELD, bci, "BreakpointInfo::_bci")                                                        \
+    ROW(FIELD, name_index, "BreakpointInfo::_name_index")                                          \
+    ROW(FIELD, signature_index, "BreakpointInfo::_signature_index")                                \
     ROW(FIELD, original, "BreakpointInfo::_orig_bytecode")
 
 /* JDK 15 moved the index from the class to its constant pool. */

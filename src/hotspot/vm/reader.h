@@ -59,7 +59,7 @@ typedef struct {
     size_t depth_limit;
     int64_t deadline; /* after which no more stacks are walked */
     bool has_monitor_table;
-    bool wants_allocations; /* as jstack -e */
+    bool wants_allocations;  /* as jstack -e */
     hs_value_reader *locals; /* NULL unless the values of frames are wanted */
     /* A dump shows running code where it will next be recorded, as the JVM's own does. A profile
      * that did so would give one inlined method the time of another. */

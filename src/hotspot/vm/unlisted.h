@@ -21,7 +21,8 @@ typedef struct {
     bool monitors_have_handle;      /* ObjectMonitor::_object points to a slot, not to the object */
     bool region_manager_is_pointer; /* G1CollectedHeap::_hrm */
     uint8_t fast_aload_0;           /* its opcode, the first after the fast ones for fields */
-    bool replaces_fields_as_declared; /* else a scalar replaced object has them in order of offset */
+    bool
+        replaces_fields_as_declared; /* else a scalar replaced object has them in order of offset */
     hs_continuation_entry entry;
     /* Fields. */
     hs_field tlab_allocation_end;

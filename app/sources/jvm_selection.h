@@ -1,6 +1,6 @@
 /* Which JVMs the command line means. */
-#ifndef COMMANDS_JVM_SELECTION_H
-#define COMMANDS_JVM_SELECTION_H
+#ifndef SOURCES_JVM_SELECTION_H
+#define SOURCES_JVM_SELECTION_H
 
 #include "cli/arguments.h"
 

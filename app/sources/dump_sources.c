@@ -1,14 +1,14 @@
-#include "commands/dump_sources.h"
+#include "sources/dump_sources.h"
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "cli/progress.h"
 #include "cli/spelling.h"
 #include "cli/values.h"
-#include "commands/jvm_selection.h"
-#include "commands/network.h"
 #include "http/client.h"
 #include "io/lookup.h"
+#include "sources/jvm_selection.h"
+#include "sources/network.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,8 +30,13 @@ static void read_core(cli_results *results, const char *path)
     cli_results_add(results, dump, error);
 }
 
-static void add_saved_dump(void *results, hs_dump *dump)
+static void add_saved_dump(void *context, hs_dump *dump)
 {
+    cli_results *results = context;
+    const cli_arguments *arguments = results->arguments;
+    if (!arguments->shows_values && !(arguments->flags & HS_DUMP_LOCALS) &&
+        hs_dump_drop_locals(dump))
+        cli_say("the values of this dump's frames are left out: --locals shows them");
     cli_results_add(results, dump, NULL);
 }
 

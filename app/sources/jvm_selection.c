@@ -1,4 +1,4 @@
-#include "commands/jvm_selection.h"
+#include "sources/jvm_selection.h"
 
 #include "base/text.h"
 #include "cli/messages.h"

@@ -1,4 +1,4 @@
-#include "commands/dump_results.h"
+#include "sources/dump_results.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* What the commands that use the network share. */
-#ifndef COMMANDS_NETWORK_H
-#define COMMANDS_NETWORK_H
+#ifndef SOURCES_NETWORK_H
+#define SOURCES_NETWORK_H
 
 #include "cli/arguments.h"
 

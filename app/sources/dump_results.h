@@ -1,7 +1,7 @@
 /* The outcomes of the sources of a command line. Each dump is written at once, or kept if the
  * output is made from all of them; the counts give the exit status. */
-#ifndef COMMANDS_DUMP_RESULTS_H
-#define COMMANDS_DUMP_RESULTS_H
+#ifndef SOURCES_DUMP_RESULTS_H
+#define SOURCES_DUMP_RESULTS_H
 
 #include "cli/arguments.h"
 #include "cli/output.h"

@@ -1,4 +1,4 @@
-#include "commands/network.h"
+#include "sources/network.h"
 
 #include "cli/messages.h"
 

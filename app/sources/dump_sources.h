@@ -1,8 +1,8 @@
 /* Gets dumps from the sources that a command line names: processes, cores, files and servers. */
-#ifndef COMMANDS_DUMP_SOURCES_H
-#define COMMANDS_DUMP_SOURCES_H
+#ifndef SOURCES_DUMP_SOURCES_H
+#define SOURCES_DUMP_SOURCES_H
 
-#include "commands/dump_results.h"
+#include "sources/dump_results.h"
 
 /* How a command dumps one live process. */
 typedef void cli_process_dumper(cli_results *results, pid_t pid, bool is_one_of_several);
