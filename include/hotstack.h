@@ -121,6 +121,10 @@ hs_error *hs_options_set_sysroot(hs_options *options, const char *directory);
 void hs_options_set_progress(hs_options *options, hs_progress_report *report, void *context);
 /* For a debug server: how long to wait for each answer. The default is 10 s. */
 void hs_options_set_timeout(hs_options *options, double seconds);
+/* For hs_jvm_vitals: leave values unmasked although their names suggest a secret. */
+void hs_options_set_unmasked(hs_options *options, bool is_unmasked);
+/* For hs_jvm_inspect: the levels of fields and elements to read. The default is 2. */
+void hs_options_set_depth(hs_options *options, unsigned depth);
 
 /* ---- Opening a JVM ----
  *
@@ -341,6 +345,120 @@ struct hs_value {
 const hs_value *hs_frame_locals(const hs_frame *frame);
 /* Takes them out of a dump that was stored with them. False if it had none. */
 bool hs_dump_drop_locals(hs_dump *dump);
+
+/* ---- Reports: vital signs, objects and the heap ----
+ *
+ * These are read from outside, from a process, a core or a debug server. A report owns all that it
+ * leads to, and those structs may get more fields at their end. What is not known is NULL, or -1.
+ * docs/inside.md explains the terms. */
+
+typedef struct hs_report hs_report;
+
+/* Text or JSON. */
+hs_error *hs_report_render(const hs_report *report, hs_format format, hs_sink sink);
+/* False if something that is there could not be read. The notes say what. */
+bool hs_report_is_complete(const hs_report *report);
+/* Like every function here that takes an index, it gives NULL once that is past the last. */
+const char *hs_report_note(const hs_report *report, size_t index);
+/* As hs_dump_pause. */
+double hs_report_pause(const hs_report *report);
+void hs_report_free(hs_report *report);
+
+/* In bytes, or a count. `max` is -1 also where there is no limit. */
+typedef struct {
+    int64_t used, committed, max;
+} hs_usage;
+
+typedef struct {
+    const char *vm_name, *vm_version;
+    const char *command;          /* the main class or jar, with its arguments */
+    const char *const *arguments; /* the JVM's own; NULL follows the last */
+    double uptime;                /* all times here are in seconds */
+    hs_usage heap, metaspace, class_space, code_cache, direct_memory;
+    int64_t resident_memory;
+
+    const char *collector, *last_cause;
+    int64_t collections, full_collections;
+    double collection_time;
+    double recent_share, recent_time; /* from 0 to 1, of that much time up to now */
+    bool is_concurrent;               /* that share is of cycles that run beside the application */
+    bool is_collecting;               /* in a pause */
+
+    const char *safepoint; /* "none", "synchronizing" or "reached" */
+    const char *awaited;   /* the name of a thread that it waits for */
+    bool is_stopped, is_frozen, is_shutting_down;
+    int64_t tracer; /* the pid of a native debugger, or 0 */
+    int64_t java_threads;
+    int64_t suspended_threads; /* by a Java debugger */
+    hs_usage threads, descriptors;
+
+    int cgroup_version;
+    double cpu_quota; /* in processors */
+    int64_t cpu_periods, throttled_periods;
+    double throttled_time;
+    hs_usage cgroup_memory, cgroup_tasks;
+    int64_t cgroup_inactive_files; /* the part of its memory that is easily reclaimed */
+} hs_vitals;
+
+typedef struct {
+    const char *name, *text;
+    const char *origin; /* "default", "command line", "ergonomic" and so on */
+    hs_value_kind kind; /* a boolean, an integer, a float or a string */
+} hs_flag;
+
+typedef struct {
+    const char *key, *value;
+} hs_property;
+
+/* It does not stop the JVM. */
+hs_error *hs_jvm_vitals(hs_jvm *jvm, const hs_options *options, hs_report **report);
+const hs_vitals *hs_report_vitals(const hs_report *report);           /* NULL for another report */
+const hs_flag *hs_report_flag(const hs_report *report, size_t index); /* the set ones first */
+const hs_property *hs_report_property(const hs_report *report, size_t index); /* in order of key */
+
+typedef struct {
+    const hs_value *value; /* a class has its static fields as its own */
+    const char *loader;    /* that of the class at the start of the path; NULL for an address */
+} hs_inspected;
+
+/* `path` is a.Class, a.Class.FIELD.field[3], or 0xADDRESS. A process is stopped briefly. */
+hs_error *hs_jvm_inspect(hs_jvm *jvm, const char *path, const hs_options *options,
+                         hs_report **report);
+/* One for each loader that has the class. */
+const hs_inspected *hs_report_inspected(const hs_report *report, size_t index);
+
+typedef struct {
+    int64_t instances, bytes;
+    bool is_exact;       /* the heap stood still, and all of it was read */
+    bool counts_garbage; /* else only what can be reached */
+} hs_histogram;
+
+typedef struct {
+    const char *name; /* as Class.getName gives it */
+    int64_t instances, bytes;
+} hs_class_count;
+
+/* A root, and what is reached through it. */
+typedef struct {
+    const char *kind;              /* "static", "thread" and so on */
+    const char *root;              /* a static field, or a thread's name */
+    const char *const *path;       /* the steps from there; NULL follows the last */
+    hs_class_count kept;           /* the objects at the end of the path */
+    int64_t bytes;                 /* of those, with all that they and their container lead to */
+    const hs_class_count *classes; /* the largest among all that */
+    size_t class_count;
+} hs_keeper;
+
+/* Counts the objects of each class. It does not stop the JVM, unless its collector is ZGC or
+ * Shenandoah: then it does as hs_jvm_find_keepers does. */
+hs_error *hs_jvm_histogram(hs_jvm *jvm, hs_report **report);
+/* Adds the keepers to that JVM's histogram. A process is stopped briefly, for its stacks. */
+hs_error *hs_jvm_find_keepers(hs_jvm *jvm, hs_report *report);
+/* The end of a histogram's text, for a program that wrote the rest before it had the keepers. */
+hs_error *hs_report_render_keepers(const hs_report *report, hs_sink sink);
+const hs_histogram *hs_report_histogram(const hs_report *report); /* NULL for another report */
+const hs_class_count *hs_report_class(const hs_report *report, size_t index); /* largest first */
+const hs_keeper *hs_report_keeper(const hs_report *report, size_t index);     /* likewise */
 
 /* ---- Analysis ---- */
 

@@ -14,6 +14,7 @@ static const struct {
 } operand_offers[] = {
     [CLI_NO_OPERANDS] = {"", ""},
     [CLI_SOURCE_OPERANDS] = {"@pids @files", "@pids @files"},
+    [CLI_ONE_JVM] = {"@pids @files", ""},
     [CLI_PID_FIRST] = {"@pids", "@files"},
     [CLI_PIDS_OR_CORE] = {"@pids", "@pids"},
     [CLI_COMMAND_OPERAND] = {"@commands", ""},

@@ -36,6 +36,8 @@ typedef struct {
     bool cpu_clock, wall_clock; /* `wall_clock` also follows from `clock_name` */
 
     bool agent_properties;
+    size_t depth;
+    bool skips_keepers;
 
     const char *listen, *server_id;
     const char *token_file, *certificate, *key, *authorities;

@@ -7,6 +7,10 @@
  * completions link without the commands. A new command also needs an entry in the manual page. */
 
 // clang-format off
+#define REPORT_VARIANTS \
+    {"--format", .help = "text or json (default: text, or as -o ends)", .choices = CLI_WORDS("text", "json")}, \
+    {"--connect", .help = "a debug server"}
+
 COMMAND(COMMAND_DUMP, cli_dump,
     .operands = CLI_SOURCE_OPERANDS,
     .option_groups = CLI_DUMP_OPTIONS | CLI_STACK_OPTIONS | CLI_ATTACH_OPTIONS |
@@ -58,6 +62,45 @@ COMMAND(COMMAND_RECORD, cli_record,
                   .choices = CLI_WORDS("collapsed", "html")}},
     .example = "--duration 30 -o flames.html 4242")
 
+COMMAND(COMMAND_INFO, cli_info,
+    .name = "info",
+    .synopsis = "<pid | core>",
+    .operands = CLI_ONE_JVM,
+    .expected_operands = "one <pid>, core or debug server",
+    .option_groups = CLI_REPORT_OPTIONS | CLI_CORE_OPTIONS | CLI_VALUE_OPTIONS,
+    .summary = "vital signs, flags and properties",
+    .description =
+        "Shows memory, collections, threads and the cgroup against their limits; then the flags and\n"
+        "the system properties. It does not stop the JVM.",
+    .variants = {REPORT_VARIANTS, {"--values", .help = "do not mask what looks like a secret"}},
+    .example = "4242")
+
+COMMAND(COMMAND_HISTO, cli_histo,
+    .name = "histo",
+    .synopsis = "<pid | core>",
+    .operands = CLI_ONE_JVM,
+    .expected_operands = "one <pid>, core or debug server",
+    .option_groups = CLI_REPORT_OPTIONS | CLI_CORE_OPTIONS,
+    .summary = "what fills the heap, and what keeps it",
+    .description =
+        "Counts the objects of each class, and names the static fields and threads that keep most of\n"
+        "them. The JVM runs on meanwhile.",
+    .variants = {REPORT_VARIANTS},
+    .example = "4242")
+
+COMMAND(COMMAND_INSPECT, cli_inspect,
+    .name = "inspect",
+    .synopsis = "<pid | core> <what>",
+    .operands = CLI_ONE_JVM, .least_operands = 1,
+    .expected_operands = "one <pid>, core or debug server; then a.Class, a.Class.FIELD.field[3] or 0xADDRESS",
+    .option_groups = CLI_REPORT_OPTIONS | CLI_CORE_OPTIONS,
+    .summary = "a class's statics, or an object",
+    .description =
+        "Shows the static fields of a.Class, the value at a.Class.FIELD.field[3][\"key\"], or the\n"
+        "object at a 0xADDRESS of a dump.",
+    .variants = {REPORT_VARIANTS},
+    .example = "--depth 3 4242 shop.Cache.SESSIONS")
+
 COMMAND(COMMAND_LIST, cli_list,
     .name = "list",
     .synopsis = "",
@@ -95,12 +138,13 @@ COMMAND(COMMAND_LOAD, cli_load,
 
 COMMAND(COMMAND_PROPERTIES, cli_properties,
     .name = "properties",
-    .synopsis = "<pid>",
-    .operands = CLI_PID_FIRST, .least_operands = 1, .most_operands = 1,
-    .expected_operands = "one <pid>",
-    .option_groups = CLI_ATTACH_OPTIONS,
+    .synopsis = "<pid | core>",
+    .operands = CLI_ONE_JVM,
+    .expected_operands = "one <pid>, core or debug server",
+    .option_groups = CLI_ATTACH_OPTIONS | CLI_REPORT_OPTIONS | CLI_CORE_OPTIONS,
+    .variants = {REPORT_VARIANTS},
     .summary = "system (or agent) properties, key=value",
-    .description = "Prints the system properties, as key=value.",
+    .description = "Prints the system properties, as key=value. If the JVM cannot be asked, it is read.",
     .example = "--agent 4242")
 
 COMMAND(COMMAND_SERVE, cli_serve,
@@ -122,4 +166,5 @@ COMMAND(COMMAND_HELP, cli_help,
 
 /* Chosen by --version. */
 COMMAND(COMMAND_VERSION, cli_version, .operands = CLI_NO_OPERANDS)
+#undef REPORT_VARIANTS
 // clang-format on

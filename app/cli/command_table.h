@@ -30,11 +30,14 @@ typedef enum {
     CLI_TOKEN_OPTIONS = 1 << 6,
     CLI_SERIES_OPTIONS = 1 << 7, /* several dumps of one JVM */
     CLI_VALUE_OPTIONS = 1 << 8,  /* whether the application's data is shown */
+    CLI_REPORT_OPTIONS = 1 << 9, /* for a report on one JVM */
 } cli_option_group;
 
 typedef enum {
     CLI_NO_OPERANDS,
     CLI_SOURCE_OPERANDS, /* pids, files or an address; or an option in their place */
+    CLI_ONE_JVM, /* a pid, a core or an address; `least_operands` is the count of those that follow
+                  */
     CLI_PID_FIRST,
     CLI_PIDS_OR_CORE,
     CLI_COMMAND_OPERAND,

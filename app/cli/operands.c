@@ -60,11 +60,35 @@ static bool resolve_sources(cli_arguments *arguments)
     return true;
 }
 
+/* It leaves the JVM in the options that name one. */
+static bool resolve_one_jvm(cli_arguments *arguments, const cli_command_info *command)
+{
+    cli_arguments own = *arguments;
+    own.operand_count -= command->least_operands;
+    const char *first = own.operand_count > 0 ? own.operands[0] : "";
+    int sources = (own.operand_count > 0) + !!own.pid + !!own.core + !!own.address;
+    if (own.operand_count < 0 || sources != 1 || own.operand_count > (cli_is_digits(first) ? 1 : 2))
+        return cli_usage_error("%s takes %s", command->name, command->expected_operands);
+    if (own.operand_count && !classify_dump_operands(&own))
+        return false;
+    if (cli_is_digits(first))
+        own.pid = first;
+    else if (own.operand_count == 1 && !own.address)
+        own.core = first;
+    if ((own.executable || own.sysroot) && !own.core)
+        return cli_usage_error("--exe and --sysroot apply only to a core");
+    own.operand_count = arguments->operand_count;
+    *arguments = own;
+    return true;
+}
+
 bool cli_resolve_operands(cli_arguments *arguments)
 {
     const cli_command_info *command = &cli_commands[arguments->command];
     if (command->operands == CLI_SOURCE_OPERANDS)
         return resolve_sources(arguments);
+    if (command->operands == CLI_ONE_JVM)
+        return resolve_one_jvm(arguments, command);
     int count = arguments->operand_count;
     bool has_both_or_neither =
         command->operands == CLI_PIDS_OR_CORE && (count > 0) == (arguments->core != NULL);

@@ -59,7 +59,7 @@ const cli_option cli_options[] = {
      .help = "print the version"},
 
     {{"--pid"}, PID(pid),
-     .group = CLI_DUMP_OPTIONS, .section = CLI_SOURCE_SECTION,
+     .group = CLI_DUMP_OPTIONS | CLI_REPORT_OPTIONS, .section = CLI_SOURCE_SECTION,
      .help = "that process, as in jhsdb; a thread's id does as well"},
     {{"--exe"}, PATH("FILE", executable),
      .group = CLI_CORE_OPTIONS, .section = CLI_SOURCE_SECTION,
@@ -68,11 +68,11 @@ const cli_option cli_options[] = {
      .group = CLI_CORE_OPTIONS, .section = CLI_SOURCE_SECTION,
      .help = "a core file"},
     {{"--connect"}, TEXT("ADDRESS", address),
-     .group = CLI_DUMP_OPTIONS, .section = CLI_SOURCE_SECTION,
+     .group = CLI_DUMP_OPTIONS | CLI_REPORT_OPTIONS, .section = CLI_SOURCE_SECTION,
      .help = "a debug server, or hotstack serve"},
 
     {{"--format"}, CHOICE("FORMAT", format, cli_format_names),
-     .group = CLI_STACK_OPTIONS, .section = CLI_SHOW_SECTION,
+     .group = CLI_STACK_OPTIONS | CLI_REPORT_OPTIONS, .section = CLI_SHOW_SECTION,
      .help = "text, json, collapsed or html (default: text, or as -o ends)"},
     {{"-o"}, PATH("FILE", output_path),
      .group = CLI_COMMON_OPTIONS, .section = CLI_SHOW_SECTION,
@@ -140,6 +140,13 @@ const cli_option cli_options[] = {
     {{"--mode"}, TEXT("MODE", clock_name), .choices = CLI_WORDS("cpu", "wall"),
      .owner = COMMAND_RECORD,
      .help = "cpu or wall: the same as those two options"},
+
+    {{"--depth"}, WHOLE_NUMBER(depth, "a number of levels", 1, 100), .default_value = "2",
+     .owner = COMMAND_INSPECT,
+     .help = "the levels of fields and elements to show"},
+    {{"--no-keepers"}, SWITCH(skips_keepers),
+     .owner = COMMAND_HISTO,
+     .help = "only count, which is faster"},
 
     {{"--agent"}, SWITCH(agent_properties),
      .owner = COMMAND_PROPERTIES,

@@ -1,9 +1,9 @@
 #include "cli/spelling.h"
 
+#include "base/spelling_distance.h"
 #include "cli/messages.h"
 #include "cli/option_table.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #define WORD_LIMIT 24
@@ -20,25 +20,6 @@ static size_t least(size_t left, size_t right)
     return left < right ? left : right;
 }
 
-/* The count of letters to add, drop, change or swap with the next. */
-static size_t edit_distance(const char *from, const char *to)
-{
-    size_t rows = strlen(from), columns = strlen(to), cost[WORD_LIMIT + 1][WORD_LIMIT + 1];
-    for (size_t i = 0; i <= rows; i++)
-        for (size_t j = 0; j <= columns; j++) {
-            if (i == 0 || j == 0) {
-                cost[i][j] = i + j;
-                continue;
-            }
-            size_t changed =
-                cost[i - 1][j - 1] + (tolower((unsigned char)from[i - 1]) != to[j - 1]);
-            cost[i][j] = least(changed, 1 + least(cost[i - 1][j], cost[i][j - 1]));
-            if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1])
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
-        }
-    return cost[rows][columns];
-}
-
 /* Takes the candidate if it is close enough to be a slip, and closer than those before. */
 static void consider(nearest_name *guess, const char *candidate)
 {
@@ -47,8 +28,8 @@ static void consider(nearest_name *guess, const char *candidate)
         return;
     size_t allowed = strlen(candidate) <= SHORT_WORD ? 1 : 2;
     bool is_abbreviation = length >= SHORT_WORD && strncmp(guess->word, candidate, length - 1) == 0;
-    size_t distance =
-        least(edit_distance(guess->word, candidate), is_abbreviation ? allowed : WORD_LIMIT);
+    size_t distance = least(hs_edit_distance(guess->word, length, candidate, strlen(candidate)),
+                            is_abbreviation ? allowed : WORD_LIMIT);
     if (distance <= allowed && (!guess->best || distance < guess->distance))
         *guess = (nearest_name){guess->word, candidate, distance};
 }

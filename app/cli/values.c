@@ -156,6 +156,12 @@ static bool choose_format(cli_arguments *arguments)
                                   : format_by_ending(arguments->output_path);
     if (arguments->command == COMMAND_RECORD && arguments->view.format == HS_FORMAT_JSON)
         return cli_usage_error("record writes --format collapsed or html");
+    const cli_command_info *command = &cli_commands[arguments->command];
+    if (!(command->option_groups & CLI_REPORT_OPTIONS) || arguments->view.format <= HS_FORMAT_JSON)
+        return true;
+    arguments->view.format = HS_FORMAT_TEXT;
+    if (name)
+        return cli_usage_error("%s writes --format text or json", command->name);
     return true;
 }
 

@@ -50,3 +50,13 @@ void hs_options_set_timeout(hs_options *options, double seconds)
 {
     options->timeout = hs_timeout(seconds);
 }
+
+void hs_options_set_unmasked(hs_options *options, bool is_unmasked)
+{
+    options->is_unmasked = is_unmasked;
+}
+
+void hs_options_set_depth(hs_options *options, unsigned depth)
+{
+    options->depth = depth;
+}

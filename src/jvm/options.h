@@ -8,6 +8,8 @@ struct hs_options {
     hs_arena arena; /* for the copies of strings */
     hs_core_options core;
     int64_t timeout; /* 0 for the default */
+    bool is_unmasked;
+    unsigned depth; /* 0 for the default */
 };
 
 #endif

@@ -1,7 +1,6 @@
 #include "proc/perf_data.h"
 
 #include "base/clock.h"
-#include "base/cursor.h"
 #include "base/text.h"
 
 #include <fcntl.h>
@@ -11,12 +10,12 @@
 #define MAGIC UINT64_C(0xc0c0feca)
 #define FIRST_ENTRY_POSITION 24
 #define ENTRY_HEADER_SIZE 20
-#define FILE_LIMIT ((size_t)2 << 20)
 #define DIRECTORY_LIMIT 200000
 #define CLOCK_SLACK_MS 2000
 
-static void take_counter(const char *name, hs_cursor value, hs_perf_data *counters)
+static void take_counter(void *context, const char *name, hs_cursor value)
 {
+    hs_perf_data *counters = context;
     if (hs_equal(name, "java.property.java.version"))
         snprintf(counters->version, sizeof counters->version, "%s", hs_cursor_string(&value));
     else if (hs_equal(name, "sun.rt.javaCommand"))
@@ -30,9 +29,8 @@ static void take_counter(const char *name, hs_cursor value, hs_perf_data *counte
         counters->initialized = hs_cursor_signed(&value, 8) != 0;
 }
 
-bool hs_parse_perf_data(const void *data, size_t size, hs_perf_data *counters)
+bool hs_visit_perf_counters(const void *data, size_t size, hs_perf_visitor *visit, void *context)
 {
-    *counters = (hs_perf_data){0};
     hs_cursor header = hs_cursor_at(data, size, 0);
     if (hs_cursor_unsigned(&header, 4) != MAGIC)
         return false;
@@ -47,11 +45,17 @@ bool hs_parse_perf_data(const void *data, size_t size, hs_perf_data *counters)
         if (entry.failed || length < ENTRY_HEADER_SIZE || length > size - position)
             break;
         hs_cursor name = hs_cursor_at(data, position + length, position + name_offset);
-        take_counter(hs_cursor_string(&name),
-                     hs_cursor_at(data, position + length, position + value_offset), counters);
+        visit(context, hs_cursor_string(&name),
+              hs_cursor_at(data, position + length, position + value_offset));
         position += length;
     }
     return !header.failed;
+}
+
+bool hs_parse_perf_data(const void *data, size_t size, hs_perf_data *counters)
+{
+    *counters = (hs_perf_data){0};
+    return hs_visit_perf_counters(data, size, take_counter, counters);
 }
 
 static bool read_candidate(const hs_process *process, int tmp, const char *directory_name,
@@ -66,7 +70,7 @@ static bool read_candidate(const hs_process *process, int tmp, const char *direc
     HS_AUTO_BUFFER hs_buffer content = {0};
     struct stat status;
     if (file < 0 || fstat(file, &status) != 0 || status.st_uid != process->status.uid ||
-        hs_read_all(file, FILE_LIMIT, &content) != 0 ||
+        hs_read_all(file, HS_PERF_DATA_LIMIT, &content) != 0 ||
         !hs_parse_perf_data(content.data, content.length, counters))
         return false;
     int64_t started_ms = (hs_clock(CLOCK_REALTIME) - hs_process_age(process)) / HS_MILLISECOND;

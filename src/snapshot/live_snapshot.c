@@ -26,6 +26,7 @@ typedef struct {
 
 hs_error *hs_open_live_snapshot(const hs_process *process, hs_snapshot *snapshot)
 {
+    snapshot->process = process;
     snapshot->heap_time = HEAP_READING_TIME;
     HS_TRY(hs_live_open(process, &snapshot->target));
     return hs_snapshot_open_vm(snapshot, HS_SOURCE_PROCESS);
@@ -41,8 +42,6 @@ static void prepare_for_freeze(live_run *run)
 {
     hs_snapshot *snapshot = run->snapshot;
     hs_query *query = run->query;
-    if (query->steps->prepare)
-        query->steps->prepare(query, snapshot);
     hs_await_end_of_collection(snapshot->vm);
     hs_memory_forget(&snapshot->vm->memory);
     rehearse_all_threads(run);
@@ -63,7 +62,8 @@ static hs_error *read_frozen(void *context)
     HS_TRY(hs_freeze_begin(&run->freeze));
     snapshot->is_frozen = true;
     int64_t deadline = hs_now() + SETTLING_TIME + READING_TIME - snapshot->pause;
-    hs_settle_threads(snapshot, run->query->results, &run->freeze, deadline - READING_TIME);
+    hs_settle_threads(snapshot, run->query->results, &run->freeze, deadline - READING_TIME,
+                      run->query->collection_wait);
     snapshot->is_copy =
         snapshot->is_copy && hs_complete_copy(snapshot, run->query, &run->plan, deadline);
     if (!snapshot->is_copy)
@@ -115,6 +115,15 @@ static hs_error *freeze_with_retries(live_run *run)
 static hs_error *freeze_once(live_run *run)
 {
     hs_snapshot *snapshot = run->snapshot;
+    hs_query *query = run->query;
+    if (query->steps->prepare)
+        query->steps->prepare(query, snapshot);
+    if (query->never_pauses) {
+        snapshot->is_copy = false;
+        snapshot->instant = hs_instant_now();
+        hs_start_over_and_read(query, snapshot, INT64_MAX);
+        return NULL;
+    }
     HS_TRY(hs_live_list_threads(run->process, snapshot->target));
     run->freeze = (hs_freeze){.process = run->process, .target = snapshot->target};
     prepare_for_freeze(run);

@@ -36,6 +36,11 @@ struct hs_query {
     bool can_read_copy;
     /* True if it needs the registers of every thread, not only of those that run Java code. */
     bool needs_all_registers;
+    /* True if a process is to be left running. `prepare` may still decide so. */
+    bool never_pauses;
+    /* How much longer than usual a collection may take to end, if the query needs objects. The
+     * application stands still meanwhile in any case. */
+    int64_t collection_wait;
 };
 
 static inline void hs_query_rehearse(hs_query *query, hs_snapshot *snapshot,

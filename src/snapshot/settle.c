@@ -74,12 +74,14 @@ static hs_map find_unsettled(hs_snapshot *snapshot)
 }
 
 void hs_settle_threads(hs_snapshot *snapshot, hs_arena *results, hs_freeze *freeze,
-                       int64_t deadline)
+                       int64_t deadline, int64_t collection_wait)
 {
     hs_memory_fetch(&snapshot->vm->memory);
     hs_snapshot_start_over(snapshot, results, INT64_MAX);
-    for (int i = 0; i < NUDGE_LIMIT && hs_now() < deadline; i++) {
+    for (int i = 0; i < NUDGE_LIMIT; i++) {
         bool is_collecting = hs_is_collecting(snapshot->vm);
+        if (hs_now() >= deadline + (is_collecting ? collection_wait : 0))
+            break;
         hs_map ids = is_collecting ? (hs_map){0} : find_unsettled(snapshot);
         if (!is_collecting && !ids.count)
             break;
@@ -90,7 +92,7 @@ void hs_settle_threads(hs_snapshot *snapshot, hs_arena *results, hs_freeze *free
             break;
         hs_sleep(NUDGE_TIME << i / 2);
         if (is_collecting)
-            await_collection(snapshot->vm, COLLECTION_WAIT, freeze);
+            await_collection(snapshot->vm, COLLECTION_WAIT + collection_wait, freeze);
         look_again(snapshot, results, freeze);
     }
     hs_memory_fetch(&snapshot->vm->memory);

@@ -8,6 +8,7 @@
 /* Zero-initialise. */
 typedef struct {
     hs_source source;
+    const hs_process *process; /* NULL unless it is live */
     hs_target *target;
     hs_vm *vm;
     hs_reader reader;

@@ -77,13 +77,13 @@ static void add_object(fixture *it, const hs_class *class, uint32_t length)
     add_words(it, UNLOCKED, class->address, length, size);
 }
 
-static bool wants(void *context, const hs_class *class)
+static void *wants(void *context, const hs_class *class)
 {
     ((fixture *)context)->questions++;
-    return class != &unwanted;
+    return class == &unwanted ? NULL : (void *)class;
 }
 
-static void note_visit(void *context, hs_address object, const hs_class *class, uint64_t size)
+static void note_visit(void *context, hs_address object, void *class, uint64_t size)
 {
     fixture *it = context;
     HS_PUSH(&it->reader.scratch, it->visits, (visit){object, class, size});

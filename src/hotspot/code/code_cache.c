@@ -11,6 +11,7 @@ static void add_code_heap(hs_reader *reader, hs_address heap)
     hs_vm *vm = reader->vm;
     const hs_layout *layout = reader->layout;
     reader->code_heaps[reader->code_heap_count++] = (hs_code_heap){
+        .address = heap,
         .low = hs_get(vm, heap + layout->code_heap_memory.at, layout->space_low),
         .high = hs_get(vm, heap + layout->code_heap_memory.at, layout->space_high),
         .segment_map = hs_get(vm, heap + layout->code_heap_segmap.at, layout->space_low),

@@ -53,32 +53,71 @@ bool hs_has_oop_map(hs_reader *reader, const hs_code_blob *blob, hs_address pc)
     return find_oop_map(reader, blob, pc);
 }
 
+typedef struct {
+    hs_stream stream;
+    uint64_t left;
+    /* Of the last entry. */
+    uint64_t type, place, saved_register;
+    int64_t offset; /* in bytes from the frame's sp; negative for a register */
+} map_entries;
+
+static map_entries open_map(hs_reader *reader, hs_address map)
+{
+    const hs_layout *layout = reader->layout;
+    uint64_t count = map ? hs_get(reader->vm, map, layout->oop_map_count) : 0;
+    hs_address data = !map || layout->oop_map_offset.exists
+                          ? map + layout->oop_map_size
+                          : hs_get(reader->vm, map, layout->oop_map_data);
+    return (map_entries){{reader->vm, data},
+                         .left = count < OOP_MAP_ENTRY_LIMIT ? count : OOP_MAP_ENTRY_LIMIT};
+}
+
+static bool next_entry(hs_reader *reader, map_entries *at)
+{
+    const hs_layout *layout = reader->layout;
+    if (!at->left)
+        return false;
+    unsigned shift = layout->oop_map_register_shift & 31;
+    uint64_t entry = hs_stream_number(&at->stream);
+    at->left--;
+    at->type = entry & ((UINT64_C(1) << shift) - 1);
+    at->place = entry >> shift;
+    at->offset = HS_STACK_SLOT_SIZE *
+                 (int64_t)(int32_t)(at->place - hs_static(reader->vm, layout->vm_reg_stack0));
+    bool names_register =
+        at->type == layout->oop_map_callee_saved || at->type == layout->oop_map_derived;
+    at->saved_register = names_register ? hs_stream_number(&at->stream) : 0;
+    return true;
+}
+
 /* The lowest slot of the frame, in bytes from its sp, that `map` gives that type; or -1. For the
  * type callee-saved, only the slot of `vm_register` counts. */
 static int64_t find_slot(hs_reader *reader, hs_address map, uint64_t wanted_type,
                          uint64_t vm_register)
 {
-    hs_vm *vm = reader->vm;
-    const hs_layout *layout = reader->layout;
-    if (!map)
-        return -1;
-    hs_stream entries = {vm, layout->oop_map_offset.exists ? map + layout->oop_map_size
-                                                           : hs_get(vm, map, layout->oop_map_data)};
-    unsigned shift = layout->oop_map_register_shift & 31;
-    uint64_t count = hs_get(vm, map, layout->oop_map_count);
     int64_t lowest = -1;
-    for (uint64_t i = 0; i < count && i < OOP_MAP_ENTRY_LIMIT; i++) {
-        uint64_t entry = hs_stream_number(&entries), type = entry & ((UINT64_C(1) << shift) - 1);
-        bool names_register =
-            type == layout->oop_map_callee_saved || type == layout->oop_map_derived;
-        if ((names_register && hs_stream_number(&entries) != vm_register) || type != wanted_type)
-            continue;
-        int64_t offset =
-            HS_STACK_SLOT_SIZE *
-            (int64_t)(int32_t)((entry >> shift) - hs_static(vm, layout->vm_reg_stack0));
-        lowest = offset >= 0 && (lowest < 0 || offset < lowest) ? offset : lowest;
-    }
+    for (map_entries at = open_map(reader, map); next_entry(reader, &at);)
+        if (at.type == wanted_type && at.saved_register == vm_register && at.offset >= 0 &&
+            (lowest < 0 || at.offset < lowest))
+            lowest = at.offset;
     return lowest;
+}
+
+void hs_list_oop_places(hs_reader *reader, const hs_code_blob *blob, hs_address pc,
+                        hs_scope_values *places)
+{
+    places->count = 0;
+    for (map_entries at = open_map(reader, find_oop_map(reader, blob, pc));
+         next_entry(reader, &at);) {
+        bool is_narrow = at.type == reader->layout->oop_map_narrow_oop;
+        if (is_narrow || at.type == reader->layout->oop_map_oop)
+            HS_PUSH(
+                &reader->scratch, *places,
+                (hs_scope_value){.kind = at.offset < 0 ? HS_SCOPE_IN_REGISTER : HS_SCOPE_IN_FRAME,
+                                 .is_oop = true,
+                                 .is_narrow = is_narrow,
+                                 .at = at.offset < 0 ? at.place : (uint64_t)at.offset});
+    }
 }
 
 int64_t hs_saved_register_offset(hs_reader *reader, const hs_code_blob *stub, hs_address pc,

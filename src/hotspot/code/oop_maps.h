@@ -7,7 +7,7 @@
 #ifndef HS_HOTSPOT_CODE_OOP_MAPS_H
 #define HS_HOTSPOT_CODE_OOP_MAPS_H
 
-#include "hotspot/code/code_cache.h"
+#include "hotspot/code/scope_values.h"
 
 /* Only where there is a safepoint, and so a complete frame. */
 bool hs_has_oop_map(hs_reader *reader, const hs_code_blob *blob, hs_address pc);
@@ -16,5 +16,9 @@ int64_t hs_saved_register_offset(hs_reader *reader, const hs_code_blob *stub, hs
                                  uint64_t vm_register);
 /* Where, from its sp, the wrapper of a native method that is not static keeps `this`; or -1. */
 int64_t hs_native_receiver_offset(hs_reader *reader, const hs_code_blob *wrapper);
+
+/* Replaces `places` with those that hold references in a frame that stands at `pc`. */
+void hs_list_oop_places(hs_reader *reader, const hs_code_blob *blob, hs_address pc,
+                        hs_scope_values *places);
 
 #endif

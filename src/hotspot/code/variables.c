@@ -1,7 +1,7 @@
 #include "hotspot/code/variables.h"
 
 #include "hotspot/code/slot_flow.h"
-#include "hotspot/meta/descriptors.h"
+#include "model/descriptors.h"
 
 static hs_slot_type slot_type_of(char descriptor)
 {
@@ -107,8 +107,12 @@ static hs_variables *find_variables(hs_reader *reader, const hs_method *method, 
                         "unavailable");
     for (uint32_t i = 0; i < count; i++) {
         hs_variable *variable = &declared[i];
-        if (!variable->is_in_table && !settle_unnamed(reader, &slots[i], has_table, variable))
+        if (!variable->is_in_table && !settle_unnamed(reader, &slots[i], has_table, variable)) {
+            if (is_decoded && slots[i].type == HS_SLOT_REFERENCE)
+                HS_PUSH(&reader->scratch, *found,
+                        (hs_variable){.descriptor = 'L', .slot = i, .is_sure = true});
             continue;
+        }
         if (!variable->name)
             variable->name = hs_arena_format(reader->results, "slot%u", i);
         variable->slot = i;

@@ -5,8 +5,10 @@
 #include "hotspot/code/slot_flow.h"
 
 typedef struct {
-    const char *name, *type; /* in the arena for results */
-    char descriptor;         /* its first letter */
+    /* In the arena for results. A reference that is out of scope has neither: it is no variable to
+     * show, but still keeps its object. */
+    const char *name, *type;
+    char descriptor; /* its first letter */
     uint32_t slot;
     bool is_two_slots, is_argument, is_in_table;
     bool is_sure; /* its slot holds a value of its type, whichever way the method has taken */

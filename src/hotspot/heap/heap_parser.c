@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/vm/mark_word.h"
+#include "hotspot/vm/thread_list.h"
 
 #define WINDOW_SIZE ((size_t)128 << 10) /* it stays in the processor's cache */
 #define HEADER_SIZE 24                  /* the most that a header takes, with an array's length */
@@ -31,7 +32,7 @@ typedef enum { PLAIN, MIRROR, STACK_CHUNK } object_kind;
  * size is fixed_size + ((length & length_mask) << element_shift). All 0 for what is no class. */
 typedef struct {
     uint64_t key; /* the bits of a header that stand for the Klass, not yet decoded */
-    const hs_class *wanted_class; /* NULL unless its objects are visited */
+    void *wanted; /* NULL unless its objects are visited */
     uint32_t fixed_size, length_mask, element_shift;
     object_kind kind;
 } cached_class;
@@ -44,7 +45,8 @@ struct hs_heap_parser {
     hs_object_visitor visitor;
     bool is_still;
     int64_t deadline;
-    uint64_t alignment;
+    uint64_t alignment, lost_bytes;
+    bool is_collecting;
     uint64_t key_offset, key_mask; /* which word of a header has the key, and in which bits */
     uint8_t window[WINDOW_SIZE + HEADER_SIZE];
 };
@@ -60,6 +62,7 @@ hs_heap_parser *hs_new_heap_parser(hs_reader *reader, hs_arena *arena, hs_object
     parser->is_still = is_still;
     parser->deadline = deadline;
     parser->alignment = hs_object_alignment(reader->vm);
+    parser->is_collecting = hs_is_collecting(reader->vm);
     const hs_heap_format *heap = &reader->heap;
     if (heap->compact_headers) {
         parser->key_mask = UINT64_MAX << heap->header_klass_shift;
@@ -91,8 +94,7 @@ static cached_class read_class(hs_heap_parser *parser, uint64_t key)
     cached_class found = {.key = key};
     if (!class || !class->layout_helper)
         return found;
-    if (parser->visitor.wants(parser->visitor.context, class))
-        found.wanted_class = class;
+    found.wanted = parser->visitor.wants(parser->visitor.context, class);
     if (class->layout_helper < 0) {
         found.fixed_size = (uint32_t)hs_array_header_size(class->layout_helper);
         found.length_mask = UINT32_MAX;
@@ -138,6 +140,14 @@ static uint64_t stack_chunk_size(hs_reader *reader, hs_address chunk, uint64_t f
     return fixed_size + 8 * words + 8 * ((bits + 63) / 64);
 }
 
+uint64_t hs_recorded_size(hs_reader *reader, const hs_class *class, hs_address object)
+{
+    object_kind kind = kind_of(class);
+    if (kind == STACK_CHUNK)
+        return stack_chunk_size(reader, object, hs_instance_size(class->layout_helper));
+    return kind == MIRROR ? mirror_size(reader, object) : 0;
+}
+
 /* Without its padding; 0 if it has no class. */
 static inline uint64_t object_size(hs_heap_parser *parser, const hs_heap_format *heap,
                                    const cached_class *class, hs_address object,
@@ -165,7 +175,7 @@ static uint64_t free_chunk_size(const hs_heap_format *heap, const uint8_t *heade
 /* What lies at an address. Its size is 0 if it is neither an object nor a free chunk. */
 typedef struct {
     uint64_t size;
-    const hs_class *wanted_class; /* NULL unless it is to be visited */
+    void *wanted; /* NULL unless it is to be visited */
 } block;
 
 static inline block read_block(hs_heap_parser *parser, const hs_heap_format *heap,
@@ -178,7 +188,13 @@ static inline block read_block(hs_heap_parser *parser, const hs_heap_format *hea
     size = object_size(parser, heap, class, address, header);
     if (__builtin_expect(has_free_chunks, 0) && size && size < CMS_MIN_CHUNK_SIZE)
         size = CMS_MIN_CHUNK_SIZE;
-    return (block){(size + padding) & ~padding, class->wanted_class};
+    return (block){(size + padding) & ~padding, class->wanted};
+}
+
+static bool is_usual_mark(const hs_heap_parser *parser, uint8_t mark)
+{
+    return hs_state_of_mark(mark) == HS_MARK_UNLOCKED ||
+           (parser->is_collecting && hs_state_of_mark(mark) == HS_MARK_MARKED);
 }
 
 /* Reads from `start` to `end`, and as much beyond as a header that starts there can take. */
@@ -205,16 +221,15 @@ hs_address hs_visit_objects(hs_heap_parser *parser, hs_range range, hs_address l
             return 0;
         while (at >= start && at < end) {
             const uint8_t *header = parser->window + (at - start);
-            /* Once lost, trust only the header of a small object that says "unlocked". */
-            block next = is_lost && hs_state_of_mark(*header) != HS_MARK_UNLOCKED
+            /* Once lost, trust only the header of a small object that looks like most. */
+            block next = is_lost && !is_usual_mark(parser, *header)
                              ? (block){0}
                              : read_block(parser, &heap, at, header, range.has_free_chunks);
             is_lost = next.size == 0 || next.size > limit - at ||
                       (is_lost && next.size > SMALL_OBJECT_LIMIT);
             if (!is_lost) {
-                if (next.wanted_class)
-                    parser->visitor.visit(parser->visitor.context, at, next.wanted_class,
-                                          next.size);
+                if (next.wanted)
+                    parser->visitor.visit(parser->visitor.context, at, next.wanted, next.size);
                 previous = at;
                 at += next.size;
                 continue;
@@ -229,7 +244,13 @@ hs_address hs_visit_objects(hs_heap_parser *parser, hs_range range, hs_address l
             }
             previous = 0;
             at += parser->alignment;
+            parser->lost_bytes += parser->alignment;
         }
     }
     return at;
+}
+
+uint64_t hs_lost_bytes(const hs_heap_parser *parser)
+{
+    return parser->lost_bytes;
 }

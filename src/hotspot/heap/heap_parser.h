@@ -7,11 +7,11 @@
 
 typedef struct {
     void *context;
-    /* Whether to visit the objects of a class. The answer is remembered, so the objects of other
-     * classes cost no call. */
-    bool (*wants)(void *context, const hs_class *class);
+    /* What to pass to `visit` for the objects of a class, or NULL to pass them over. The answer is
+     * remembered for a while, so most objects cost no such call. */
+    void *(*wants)(void *context, const hs_class *class);
     /* Dead objects and fillers are visited too. `size` is in bytes, with the padding. */
-    void (*visit)(void *context, hs_address object, const hs_class *class, uint64_t size);
+    void (*visit)(void *context, hs_address object, void *wanted, uint64_t size);
     /* Optional. The range is read in windows, and this gets the first two words of each. */
     void (*begin_window)(void *context, hs_address start, const uint8_t *header);
 } hs_object_visitor;
@@ -25,5 +25,11 @@ hs_heap_parser *hs_new_heap_parser(hs_reader *reader, hs_arena *arena, hs_object
 /* Visits the objects that start in `range`, which starts with one. None may reach beyond `limit`.
  * Returns where the next one starts; or 0 if it gave up, a read failed, or the deadline passed. */
 hs_address hs_visit_objects(hs_heap_parser *parser, hs_range range, hs_address limit);
+
+/* What it has passed over so far, as being no object. */
+uint64_t hs_lost_bytes(const hs_heap_parser *parser);
+
+/* The size of a mirror or a stack chunk, which says it in a field; 0 for any other object. */
+uint64_t hs_recorded_size(hs_reader *reader, const hs_class *class, hs_address object);
 
 #endif

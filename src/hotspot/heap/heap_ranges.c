@@ -1,5 +1,6 @@
 #include "hotspot/heap/heap_ranges.h"
 
+#include "base/sort.h"
 #include "hotspot/heap/zgc_pages.h"
 
 #define TLAB_SIZE_LIMIT ((uint64_t)INT32_MAX)
@@ -70,8 +71,10 @@ static void list_g1_regions(hs_reader *reader, hs_address heap, hs_ranges *range
     for (uint64_t i = 0; i < count; i++) {
         hs_address region = hs_word(vm, regions + 8 * i);
         hs_range *range = add_space(&list, region);
-        if (range)
-            range->is_old = is_old_region(vm, region);
+        if (!range)
+            continue;
+        range->is_old = is_old_region(vm, region);
+        range->g1_region = region;
     }
 }
 
@@ -160,6 +163,20 @@ static bool is_below_shenandoah_top(hs_reader *reader, hs_address object)
            object < hs_get(vm, hs_word(vm, regions + 8 * index), rows->region_top);
 }
 
+bool hs_list_shenandoah_regions(hs_reader *reader, hs_ranges *ranges)
+{
+    hs_vm *vm = reader->vm;
+    __auto_type rows = &reader->layout->shenandoah;
+    space_list list = {reader, rows->region_bottom, rows->region_top, ranges};
+    hs_address heap = hs_static(vm, reader->layout->heap),
+               regions = hs_get(vm, heap, rows->regions);
+    uint64_t count = rows->missing ? 0 : hs_get(vm, heap, rows->num_regions);
+    *ranges = (hs_ranges){0};
+    for (uint64_t i = 0; i < count && i < REGION_LIMIT; i++)
+        add_space(&list, hs_word(vm, regions + 8 * i));
+    return ranges->count > 0;
+}
+
 bool hs_is_allocated(hs_reader *reader, hs_address object)
 {
     if (reader->heap.z.kind != HS_Z_NONE)
@@ -210,5 +227,40 @@ void hs_list_tlabs(hs_reader *reader, const hs_java_threads *threads, bool is_wh
                           .end = (limit - end <= TLAB_SIZE_LIMIT ? limit : end) + reserve};
         if (range.start && range.start < range.end)
             HS_PUSH(&reader->scratch, *ranges, range);
+    }
+}
+
+/* A huge object runs on into the next regions, as far as they touch. */
+static hs_address end_of_run(const hs_ranges *ranges, const hs_range *range)
+{
+    while (range + 1 < ranges->items + ranges->count && range[1].start <= range->end)
+        range++;
+    return range->end;
+}
+
+void hs_visit_pieces(hs_reader *reader, hs_ranges *ranges, hs_ranges *skipped,
+                     hs_piece_visitor *visit, void *context)
+{
+    if (!HS_PUSH(&reader->scratch, *skipped, (hs_range){.start = UINT64_MAX, .end = UINT64_MAX}))
+        return;
+    HS_SORT(*ranges, start);
+    HS_SORT(*skipped, start);
+    const hs_range *gap = skipped->items;
+    hs_address at = 0, run_end = 0;
+    HS_EACH (range, *ranges) {
+        run_end = range->start < run_end ? run_end : end_of_run(ranges, range);
+        for (at = at > range->start ? at : range->start; at < range->end;) {
+            while (gap->end <= at)
+                gap++;
+            if (gap->start <= at) {
+                at = gap->end;
+                continue;
+            }
+            hs_range piece = *range;
+            piece.start = at;
+            piece.end = gap->start < range->end ? gap->start : range->end;
+            if (!(at = visit(context, piece, gap->start < run_end ? gap->start : run_end)))
+                return;
+        }
     }
 }

@@ -4,7 +4,6 @@
 #include "hotspot/heap/heap_scan.h"
 
 #include "base/clock.h"
-#include "base/sort.h"
 #include "hotspot/heap/heap_parser.h"
 #include "hotspot/vm/mark_word.h"
 
@@ -20,15 +19,15 @@ typedef struct {
     hs_header_sample samples[HS_HEADER_SAMPLE_COUNT]; /* the first objects of its last windows */
 } scanner;
 
-static bool is_sought(void *context, const hs_class *class)
+static void *want_sought(void *context, const hs_class *class)
 {
     scanner *state = context;
-    return hs_ancestor_named(state->reader, class, state->search->class_name);
+    return hs_ancestor_named(state->reader, class, state->search->class_name) ? state : NULL;
 }
 
-static void note_found(void *context, hs_address object, const hs_class *class, uint64_t size)
+static void note_found(void *context, hs_address object, void *wanted, uint64_t size)
 {
-    (void)class;
+    (void)wanted;
     (void)size;
     hs_heap_search *search = ((scanner *)context)->search;
     HS_PUSH(&search->arena, search->found, object);
@@ -75,9 +74,11 @@ bool hs_is_range_unchanged(hs_reader *reader, const hs_scanned_range *part)
     return fingerprint(reader, &part->range) == part->fingerprint;
 }
 
-/* Returns where to go on from. */
-static hs_address scan_and_record(scanner *state, hs_range piece, hs_address heap_end)
+static hs_address scan_and_record(void *context, hs_range piece, hs_address heap_end)
 {
+    scanner *state = context;
+    if (state->is_late)
+        return 0;
     hs_heap_search *search = state->search;
     hs_address end = piece.end;
     piece.end = end - piece.start > PART_SIZE ? piece.start + PART_SIZE : end;
@@ -98,43 +99,18 @@ static hs_address scan_and_record(scanner *state, hs_range piece, hs_address hea
     return reached ? reached : end;
 }
 
-/* A huge object runs on into the next regions, as far as they touch. */
-static hs_address end_of_run(const hs_ranges *ranges, const hs_range *range)
-{
-    while (range + 1 < ranges->items + ranges->count && range[1].start <= range->end)
-        range++;
-    return range->end;
-}
-
 bool hs_scan_heap(hs_reader *reader, hs_ranges *ranges, hs_ranges *skipped, bool is_still,
                   hs_heap_search *search)
 {
     HS_AUTO_ARENA hs_arena arena = {0};
     scanner state = {.reader = reader, .search = search, .is_still = is_still};
-    hs_object_visitor visitor = {
-        .context = &state, .wants = is_sought, .visit = note_found, .begin_window = sample_header};
+    hs_object_visitor visitor = {.context = &state,
+                                 .wants = want_sought,
+                                 .visit = note_found,
+                                 .begin_window = sample_header};
     state.parser = hs_new_heap_parser(reader, &arena, visitor, is_still, search->deadline);
-    HS_PUSH(&reader->scratch, *skipped, (hs_range){.start = UINT64_MAX, .end = UINT64_MAX});
-    if (!state.parser || reader->scratch.failed)
+    if (!state.parser)
         return false;
-    HS_SORT(*ranges, start);
-    HS_SORT(*skipped, start);
-    const hs_range *gap = skipped->items;
-    hs_address at = 0, run_end = 0;
-    HS_EACH (range, *ranges) {
-        run_end = range->start < run_end ? run_end : end_of_run(ranges, range);
-        for (at = at > range->start ? at : range->start; at < range->end && !state.is_late;) {
-            while (gap->end <= at)
-                gap++;
-            if (gap->start <= at) {
-                at = gap->end;
-                continue;
-            }
-            hs_range piece = *range;
-            piece.start = at;
-            piece.end = gap->start < range->end ? gap->start : range->end;
-            at = scan_and_record(&state, piece, gap->start < run_end ? gap->start : run_end);
-        }
-    }
-    return !state.is_late && !search->has_holes && !search->arena.failed;
+    hs_visit_pieces(reader, ranges, skipped, scan_and_record, &state);
+    return !state.is_late && !search->has_holes && !search->arena.failed && !reader->scratch.failed;
 }

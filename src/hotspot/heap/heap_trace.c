@@ -5,9 +5,8 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "hotspot/cpu/cpu_list.h"
+#include "hotspot/heap/loose_words.h"
 #include "hotspot/heap/objects.h"
-#include "hotspot/heap/zgc.h"
 #include "hotspot/meta/fields.h"
 
 /* The marks have a bit for each word of the heap, and are allocated a block at a time. */
@@ -49,11 +48,11 @@ static const oop_fields *oop_fields_of(tracer *state, const hs_class *class)
     for (int i = 0; class && i < ANCESTOR_LIMIT; i++, class = hs_superclass(reader, class)) {
         hs_declared_fields fields = hs_fields_of(reader, class);
         HS_EACH (field, fields) {
-            uint64_t type =
-                hs_vm_read(reader->vm, field->signature + reader->layout->symbol_body.at, 1);
-            if ((type == 'L' || type == '[') && !field->is_static)
+            if (!hs_holds_reference(reader, field))
+                continue;
+            if (!field->is_static)
                 HS_PUSH(&state->arena, found->references, field->offset);
-            else if ((type == 'L' || type == '[') && i == 0)
+            else if (i == 0)
                 HS_PUSH(&state->arena, found->static_references, field->offset);
         }
     }
@@ -153,70 +152,22 @@ static void drain(tracer *state)
     }
 }
 
-/* The type of a word in a frame or a register is not known: it may be a reference, or hold two
- * compressed ones. */
-static void reach_from_word(tracer *state, uint64_t word)
+static bool reach_candidate(void *context, hs_address object)
 {
-    hs_reader *reader = state->reader;
-    /* Shenandoah's forwarding pointer lies in the object, which is not worth reading for a number.
-     */
-    if (!reader->heap.is_shenandoah || hs_is_allocated(reader, word))
-        reach(state, hs_resolve_oop(reader, word));
-    for (; reader->heap.compressed_oops && word; word >>= 32)
-        if (hs_is_allocated(reader, hs_decode_narrow_oop(&reader->heap, (uint32_t)word)))
-            reach(state, hs_resolve_narrow_oop(reader, (uint32_t)word));
-}
-
-static void reach_from_stack(tracer *state, const hs_java_thread *thread)
-{
-    hs_reader *reader = state->reader;
-    const hs_registers *registers =
-        hs_is_in_motion(reader, thread) ? hs_java_registers(thread) : NULL;
-    for (size_t i = 0; registers && i < HS_REGISTER_LIMIT; i++)
-        reach_from_word(
-            state, hs_z_colour_stack_pointer(reader, thread->address, 0, registers->general[i]));
-    hs_address top =
-        registers ? hs_stack_pointer(reader->vm->memory.target->arch, registers) & ~UINT64_C(7)
-                  : thread->last_java_sp;
-    for (hs_address at = top; hs_is_on_stack(thread, at) && is_in_time(state); at += 8) {
-        uint64_t word = hs_word(reader->vm, at);
-        if (hs_is_on_stack(thread, word))
-            continue;
-        uint64_t coloured = hs_z_colour_stack_pointer(reader, thread->address, at, word);
-        reach_from_word(state, coloured);
-        /* The frame that holds it may begin within the part that ZGC has brought up to date. */
-        if (coloured != word)
-            reach_from_word(state, hs_z_colour_stack_pointer(reader, thread->address, 0, word));
-    }
-}
-
-static void reach_from_chunk(tracer *state, hs_address chunk)
-{
-    static const hs_java_field size = HS_FIELD(HS_STACK_CHUNK_CLASS, "size"),
-                               sp = HS_FIELD(HS_STACK_CHUNK_CLASS, "sp");
-    hs_reader *reader = state->reader;
-    const hs_class *class = hs_class_of(reader, chunk);
-    if (!class)
-        return;
-    hs_address start = chunk + hs_instance_size(class->layout_helper);
-    hs_address end = start + 8 * (uint64_t)(uint32_t)hs_integer_field(reader, chunk, &size, 4, 0);
-    hs_address top_sp = start + 8 * (uint64_t)(uint32_t)hs_integer_field(reader, chunk, &sp, 4, 0);
-    /* The top frame's return address and its saved frame pointer lie below a chunk's sp. Compiled
-     * code uses the frame pointer like any other register. */
-    hs_address top = hs_words_from(
-        top_sp, -hs_hotspot_cpu_of(reader->vm->memory.target->arch)->sender_sp_offset);
-    for (hs_address at = top; at < end && hs_is_allocated(reader, at) && is_in_time(state); at += 8)
-        reach_from_word(state, hs_z_colour_chunk_pointer(reader, end, hs_word(reader->vm, at)));
+    reach(context, object);
+    return is_in_time(context);
 }
 
 static void trace_from_stacks(tracer *state, const hs_java_threads *threads)
 {
     state->is_doubting = true;
+    hs_candidate_visitor visitor = {state->reader, state, reach_candidate};
     HS_EACH (thread, *threads)
-        reach_from_stack(state, thread);
+        hs_visit_stack_words(&visitor, thread, hs_visit_register_words(&visitor, thread),
+                             thread->stack_high);
     do {
         while (state->chunks.count && !state->is_late)
-            reach_from_chunk(state, state->chunks.items[--state->chunks.count]);
+            hs_visit_chunk_words(&visitor, state->chunks.items[--state->chunks.count]);
         drain(state);
     } while (state->chunks.count && !state->is_late);
     state->is_doubting = false;

@@ -3,6 +3,7 @@
 #define HS_HOTSPOT_META_FIELDS_H
 
 #include "hotspot/meta/classes.h"
+#include "model/descriptors.h"
 
 typedef struct {
     hs_address name, signature; /* Symbols */
@@ -17,5 +18,11 @@ typedef HS_LIST(hs_declared_field) hs_declared_fields;
 hs_declared_fields hs_fields_of(hs_reader *reader, const hs_class *class);
 /* The offset of a field that `class` itself declares, or 0. */
 uint32_t hs_field_offset(hs_reader *reader, const hs_class *class, const char *name);
+
+static inline bool hs_holds_reference(hs_reader *reader, const hs_declared_field *field)
+{
+    return hs_is_reference_type(
+        (char)hs_vm_read(reader->vm, field->signature + reader->layout->symbol_body.at, 1));
+}
 
 #endif

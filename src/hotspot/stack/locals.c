@@ -75,16 +75,14 @@ static bool may_be_deoptimized(const hs_walk *walk, const hs_physical_frame *fra
     return true;
 }
 
-/* Locals lie downwards from the first. A long or a double is in the second of its slots. */
+/* A long or a double is in the second of its slots. */
 static void read_interpreted(const frame_reader *state, const hs_variable *variable,
                              hs_value *value)
 {
     const hs_walk *walk = state->walk;
     hs_vm *vm = walk->reader->vm;
     bool is_reference = hs_is_reference_type(variable->descriptor);
-    hs_address slot =
-        hs_interpreter_stack_slot(vm, state->frame->at.fp, walk->interpreter->locals) -
-        8 * ((uint64_t)variable->slot + variable->is_two_slots);
+    hs_address slot = hs_local_slot(walk, state->frame, variable->slot + variable->is_two_slots);
     bool is_wide = variable->is_two_slots || (is_reference && !state->frame->has_narrow_slots);
     uint64_t bits;
     if (!hs_try_read(vm, slot, is_wide ? 8 : 4, &bits)) {
@@ -216,18 +214,6 @@ static void read_compiled(const frame_reader *state, hs_scope_value source, char
         hs_set_primitive(state->walk->reader->results, value, descriptor, bits);
 }
 
-static hs_scope_values compiled_locals(hs_reader *reader, const hs_code_blob *blob,
-                                       const hs_scope_desc *scope)
-{
-    const hs_scope_values *known = hs_map_get(&reader->scope_locals, (uintptr_t)scope);
-    if (known)
-        return *known;
-    hs_scope_values found = hs_read_scope_values(reader, blob, scope->locals, scope->objects);
-    hs_map_put(&reader->scratch, &reader->scope_locals, (uintptr_t)scope,
-               hs_arena_copy(&reader->scratch, &found, 1, sizeof found));
-    return found;
-}
-
 static void read_variable(const frame_reader *state, const hs_scope_desc *scope,
                           const hs_variable *variable, hs_value *value)
 {
@@ -243,7 +229,7 @@ static void read_variable(const frame_reader *state, const hs_scope_desc *scope,
     } else if (!blob) {
         read_interpreted(state, variable, value);
     } else {
-        hs_scope_values sources = compiled_locals(reader, blob, scope);
+        hs_scope_values sources = hs_compiled_locals(reader, blob, scope);
         size_t place = variable->slot + variable->is_two_slots;
         read_compiled(state, place < sources.count ? sources.items[place] : (hs_scope_value){0},
                       variable->descriptor, 0, value);
@@ -264,6 +250,8 @@ const hs_value *hs_read_locals(const hs_walk *walk, const hs_physical_frame *fra
     hs_value_list locals = {0};
     for (size_t i = 0; variables && i < variables->count; i++) {
         const hs_variable *variable = &variables->items[i];
+        if (!variable->name)
+            continue;
         hs_value *value = hs_take_value(state.values, variable->name, variable->type);
         if (!value)
             break;

@@ -74,3 +74,22 @@ hs_address hs_load_frame_value(const hs_walk *walk, const hs_physical_frame *fra
                           hs_z_colour_code_pointer(reader, frame->site->blob->frame_complete,
                                                    hs_word(reader->vm, value.at)));
 }
+
+/* Locals lie downwards from the first. */
+hs_address hs_local_slot(const hs_walk *walk, const hs_physical_frame *frame, uint32_t index)
+{
+    return hs_interpreter_stack_slot(walk->reader->vm, frame->at.fp, walk->interpreter->locals) -
+           8 * (uint64_t)index;
+}
+
+hs_scope_values hs_compiled_locals(hs_reader *reader, const hs_code_blob *blob,
+                                   const hs_scope_desc *scope)
+{
+    const hs_scope_values *known = hs_map_get(&reader->scope_locals, (uintptr_t)scope);
+    if (known)
+        return *known;
+    hs_scope_values found = hs_read_scope_values(reader, blob, scope->locals, scope->objects);
+    hs_map_put(&reader->scratch, &reader->scope_locals, (uintptr_t)scope,
+               hs_arena_copy(&reader->scratch, &found, 1, sizeof found));
+    return found;
+}

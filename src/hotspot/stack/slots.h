@@ -13,4 +13,10 @@ hs_address hs_load_frame_value(const hs_walk *walk, const hs_physical_frame *fra
 bool hs_read_frame_number(const hs_walk *walk, const hs_physical_frame *frame, hs_scope_value value,
                           uint64_t *bits);
 
+/* Where a local of an interpreted frame lies. */
+hs_address hs_local_slot(const hs_walk *walk, const hs_physical_frame *frame, uint32_t index);
+/* Where each local of a compiled method is. */
+hs_scope_values hs_compiled_locals(hs_reader *reader, const hs_code_blob *blob,
+                                   const hs_scope_desc *scope);
+
 #endif

@@ -472,3 +472,15 @@ void hs_prepare_collections(hs_reader *reader)
     if (reader->vm->release > 8)
         hs_boot_class(reader, IMMUTABLE);
 }
+
+bool hs_find_element_at_once(hs_reader *reader, const hs_collection *collection, uint64_t index,
+                             hs_address *element)
+{
+    traversal state = {.reader = reader, .collection = collection};
+    if (collection->row->traverse != traverse_array ||
+        index >= (uint64_t)hs_collection_size(reader, collection, 0, NULL))
+        return false;
+    hs_array array = store_of(&state);
+    *element = item(&state, &array, index);
+    return !state.is_broken;
+}

@@ -31,4 +31,8 @@ hs_traversal_end hs_visit_elements(hs_reader *reader, const hs_collection *colle
 int64_t hs_collection_size(hs_reader *reader, const hs_collection *collection, uint64_t step_limit,
                            bool *is_partial);
 
+/* False unless the collection is kept in one array, and has that element. */
+bool hs_find_element_at_once(hs_reader *reader, const hs_collection *collection, uint64_t index,
+                             hs_address *element);
+
 #endif

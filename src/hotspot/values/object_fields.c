@@ -1,9 +1,9 @@
 #include "hotspot/values/object_fields.h"
 
 #include "base/text.h"
-#include "hotspot/meta/descriptors.h"
 #include "hotspot/meta/fields.h"
 #include "hotspot/meta/symbol_text.h"
+#include "model/descriptors.h"
 
 #define ANCESTOR_LIMIT 200
 #define FIELD_LIMIT 65535

@@ -3,7 +3,7 @@
 #define HS_HOTSPOT_VALUES_OBJECT_FIELDS_H
 
 #include "hotspot/meta/classes.h"
-#include "hotspot/meta/descriptors.h"
+#include "model/descriptors.h"
 
 typedef struct {
     uint32_t offset;         /* in the object, or for a static in the class's mirror */

@@ -228,6 +228,8 @@ static void expand_levels(expansion *state, unsigned depth)
 void hs_read_members(hs_value_reader *values, hs_value *value, unsigned depth)
 {
     expansion state = {.values = values};
+    if (value->is_expanded)
+        return;
     values->expanded = (hs_map){0};
     HS_PUSH(&values->reader->scratch, state.next_level, value);
     expand_levels(&state, depth);

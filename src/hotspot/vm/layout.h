@@ -22,6 +22,7 @@
 #include "hotspot/vm/layout_heap.h"
 #include "hotspot/vm/layout_meta.h"
 #include "hotspot/vm/layout_runtime.h"
+#include "hotspot/vm/layout_vitals.h"
 #include "hotspot/vm/layout_zgc.h"
 
 #define HS_TOP_LEVEL_ROWS(ROW)                                                                     \
@@ -32,6 +33,13 @@
     GROUP(lock_stack, HS_LOCK_STACK_ROWS)                                                          \
     GROUP(global_poll, HS_GLOBAL_POLL_ROWS)                                                        \
     GROUP(compile_task, HS_COMPILE_TASK_ROWS)                                                      \
+    GROUP(flag_values, HS_FLAG_VALUES_ROWS)                                                        \
+    GROUP(arguments, HS_ARGUMENTS_ROWS)                                                            \
+    GROUP(perf_memory, HS_PERF_MEMORY_ROWS)                                                        \
+    GROUP(suspension, HS_SUSPENSION_ROWS)                                                          \
+    GROUP(class_state, HS_CLASS_STATE_ROWS)                                                        \
+    GROUP(committed, HS_COMMITTED_ROWS)                                                            \
+    GROUP(cms_free, HS_CMS_FREE_ROWS)                                                              \
     GROUP(loader_classes, HS_LOADER_CLASSES_ROWS)                                                  \
     GROUP(locals, HS_LOCALS_ROWS)                                                                  \
     GROUP(method_counters, HS_METHOD_COUNTERS_ROWS)                                                \
@@ -43,6 +51,8 @@
     GROUP(injected_fields, HS_INJECTED_FIELDS_ROWS)                                                \
     GROUP(compact_headers, HS_COMPACT_HEADERS_ROWS)                                                \
     GROUP(primitive_mirror, HS_PRIMITIVE_MIRROR_ROWS)                                              \
+    GROUP(global_handles, HS_GLOBAL_HANDLES_ROWS)                                                  \
+    GROUP(resolved_references, HS_RESOLVED_REFERENCES_ROWS)                                        \
     GROUP(tlab, HS_TLAB_ROWS)                                                                      \
     GROUP(g1, HS_G1_ROWS)                                                                          \
     GROUP(parallel, HS_PARALLEL_ROWS)                                                              \
@@ -56,6 +66,7 @@
 #define HS_Z_LAYOUT_GROUPS(GROUP)                                                                  \
     GROUP(colours, HS_Z_COLOURS_ROWS)                                                              \
     GROUP(generational_colours, HS_Z_GENERATIONAL_COLOURS_ROWS)                                    \
+    GROUP(usage, HS_Z_USAGE_ROWS)                                                                  \
     GROUP(paged, HS_Z_PAGED_ROWS)                                                                  \
     GROUP(pages, HS_Z_PAGES_ROWS)                                                                  \
     GROUP(forwarding, HS_Z_FORWARDING_ROWS)                                                        \

@@ -64,6 +64,7 @@
     ROW(CONSTANT, oop_map_register_shift, "OopMapValue::register_shift")                           \
     ROW(CONSTANT, oop_map_callee_saved, "OopMapValue::callee_saved_value")                         \
     ROW(CONSTANT, oop_map_oop, "OopMapValue::oop_value")                                           \
+    ROW(OPTIONAL_CONSTANT, oop_map_narrow_oop, "OopMapValue::narrowoop_value", UINT64_MAX)         \
     ROW(CONSTANT, oop_map_derived, "OopMapValue::derived_oop_value")                               \
     ROW(FIELD, vm_reg_stack0, "VMRegImpl::stack0")
 

@@ -39,6 +39,7 @@
 
 /* JDK 8 and 9 list neither a region's type nor the mask. */
 #define HS_G1_ROWS(ROW)                                                                            \
+    ROW(OPTIONAL_SIZE, heap_size, "G1CollectedHeap")                                               \
     ROW(FIELD, region_manager, "G1CollectedHeap::_hrm")                                            \
     ROW(FIELD, region_table, "G1HeapRegionManager::_regions|HeapRegionManager::_regions")          \
     ROW(FIELD, table_base, "G1HeapRegionTable::_base")                                             \
@@ -91,5 +92,18 @@
     ROW(FIELD, region_size_shift, "ShenandoahHeapRegion::RegionSizeBytesShift")                    \
     ROW(FIELD, region_bottom, "ShenandoahHeapRegion::_bottom")                                     \
     ROW(FIELD, region_top, "ShenandoahHeapRegion::_top")
+
+/* JNI's global references. From JDK 11 on they are in an OopStorage, not in these blocks. */
+#define HS_GLOBAL_HANDLES_ROWS(ROW)                                                                \
+    ROW(FIELD, first, "JNIHandles::_global_handles")                                               \
+    ROW(FIELD, handles, "JNIHandleBlock::_handles")                                                \
+    ROW(FIELD, top, "JNIHandleBlock::_top")                                                        \
+    ROW(FIELD, next, "JNIHandleBlock::_next")                                                      \
+    ROW(OPTIONAL_SIZE, storage_size, "OopStorage")
+
+/* A class's constant strings and call sites. Up to JDK 9 the pool has them, and later its cache. */
+#define HS_RESOLVED_REFERENCES_ROWS(ROW)                                                           \
+    ROW(FIELD, cache, "ConstantPool::_cache")                                                      \
+    ROW(FIELD, array, "ConstantPool::_resolved_references|ConstantPoolCache::_resolved_references")
 
 #endif

@@ -63,4 +63,16 @@
     ROW(FIELD, page_allocator, "ZHeap::_page_allocator")                                           \
     ROW(FIELD, page_table, "ZHeap::_page_table")
 
+/* From JDK 25 on, each NUMA node has a partition with the two counts. JDK 11 and 12 keep the
+ * capacity in `physical`. */
+#define HS_Z_USAGE_ROWS(ROW)                                                                       \
+    ROW(FIELD, heap, "ZCollectedHeap::_heap")                                                      \
+    ROW(FIELD, page_allocator, "ZHeap::_page_allocator")                                           \
+    ROW(FIELD, used, "ZPageAllocator::_used|ZPartition::_used")                                    \
+    ROW(FIELD, capacity,                                                                           \
+        "ZPageAllocator::_capacity|ZPartition::_capacity|ZPhysicalMemoryManager::_capacity")       \
+    ROW(OPTIONAL_FIELD, physical, "ZPageAllocator::_physical")                                     \
+    ROW(OPTIONAL_FIELD, partitions, "ZPageAllocator::_partitions")                                 \
+    ROW(OPTIONAL_FIELD, partition_count, "ZNUMA::_count")
+
 #endif

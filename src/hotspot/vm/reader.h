@@ -8,7 +8,7 @@
 #define HS_CODE_HEAP_LIMIT 8
 
 typedef struct {
-    hs_address low, high, segment_map;
+    hs_address address, low, high, segment_map;
     unsigned shift;
 } hs_code_heap;
 

@@ -1,6 +1,6 @@
 /* Types as class files spell them, such as "[Ljava/lang/String;". */
-#ifndef HS_HOTSPOT_META_DESCRIPTORS_H
-#define HS_HOTSPOT_META_DESCRIPTORS_H
+#ifndef HS_MODEL_DESCRIPTORS_H
+#define HS_MODEL_DESCRIPTORS_H
 
 #include "base/arena.h"
 

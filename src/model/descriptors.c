@@ -1,4 +1,4 @@
-#include "hotspot/meta/descriptors.h"
+#include "model/descriptors.h"
 
 #include "base/buffer.h"
 

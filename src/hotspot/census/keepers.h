@@ -1,0 +1,11 @@
+/* The few paths that lead to most of a traced heap. */
+#ifndef HS_HOTSPOT_CENSUS_KEEPERS_H
+#define HS_HOTSPOT_CENSUS_KEEPERS_H
+
+#include "hotspot/census/tracer.h"
+#include "model/report.h"
+
+/* Largest first, in `arena`. Call it once for a trace. */
+hs_keepers hs_find_keepers(hs_reader *reader, hs_trace *trace, hs_arena *arena);
+
+#endif

@@ -1,0 +1,183 @@
+#include "hotspot/census/roots.h"
+
+#include "base/buffer.h"
+#include "hotspot/heap/objects.h"
+#include "hotspot/meta/fields.h"
+#include "hotspot/meta/symbol_text.h"
+#include "hotspot/vm/thread_list.h"
+#include "model/labels.h"
+
+#define DIGITS "0123456789"
+#define BLOCK_LIMIT ((uint64_t)1 << 22)
+#define HANDLES_PER_BLOCK 32
+
+/* oopStorage.inline.hpp: one of an OopStorage's first members points to an array of blocks, which
+ * follow its size, its count and a third word. A block has 64 oops, a bit for each that is in use,
+ * and a pointer back to its storage. */
+enum {
+    STORAGE_REACH = 32,
+    ARRAY_COUNT = 8,
+    ARRAY_BLOCKS = 24,
+    BLOCK_IN_USE = 512,
+    BLOCK_OWNER = 520
+};
+
+static hs_path_edge *root_edge(hs_root_search *search, const char *kind, const char *name,
+                               const char *place)
+{
+    return hs_root_edge(&hs_trace_of(search->tracer)->paths, kind, name, place);
+}
+
+/* The threads of a pool are one root, as in worker-*. */
+static hs_path_edge *thread_edge(hs_root_search *search, const char *name, const char *place)
+{
+    HS_AUTO_BUFFER hs_buffer family = {0};
+    while (*name) {
+        size_t length = strcspn(name, DIGITS);
+        hs_buffer_add(&family, name, length);
+        hs_buffer_add_string(&family, name[length] ? "*" : "");
+        name += length + strspn(name + length, DIGITS);
+    }
+    return root_edge(search, "thread", hs_buffer_text(&family), place);
+}
+
+static bool claim_mirror(void *context, const hs_class *class)
+{
+    hs_root_search *search = context;
+    if (hs_claim(search->tracer, hs_mirror_of(search->reader, class)))
+        HS_PUSH(&search->reader->scratch, search->classes, class);
+    return true;
+}
+
+static void enqueue_statics(hs_root_search *search, const hs_class *class)
+{
+    hs_reader *reader = search->reader;
+    hs_address mirror = hs_mirror_of(reader, class);
+    hs_declared_fields fields =
+        class->layout_helper > 0 ? hs_fields_of(reader, class) : (hs_declared_fields){0};
+    HS_EACH (field, fields) {
+        if (!field->is_static || !hs_holds_reference(reader, field))
+            continue;
+        /* In the midst of a collection, the mirror may not be there yet. */
+        if (hs_mirrored_class(reader, mirror) != class) {
+            hs_trace_of(search->tracer)->lost++;
+            return;
+        }
+        hs_address object = hs_load_oop(reader, mirror + field->offset);
+        if (!hs_claim(search->tracer, object))
+            continue;
+        HS_AUTO_BUFFER hs_buffer name = {0};
+        hs_buffer_format(&name, "%s.%s", class->name,
+                         hs_or_unknown(hs_symbol_text(reader, field->name)));
+        hs_enqueue(search->tracer, object,
+                   root_edge(search, "static", hs_buffer_text(&name), NULL));
+    }
+}
+
+/* Mirrors and threads are claimed first, so that no way leads through them. */
+void hs_trace_from_statics(hs_root_search *search, const hs_java_threads *threads)
+{
+    hs_reader *reader = search->reader;
+    HS_LIST(hs_stack_root) claimed = {0};
+    HS_EACH (thread, *threads)
+        if (hs_claim(search->tracer, thread->object))
+            HS_PUSH(&reader->scratch, claimed,
+                    (hs_stack_root){thread->object,
+                                    .thread = hs_name_of_thread(reader, thread->object)});
+    hs_visit_classes(reader, claim_mirror, search);
+    HS_EACH (class, search->classes)
+        enqueue_statics(search, *class);
+    hs_drain(search->tracer);
+    HS_EACH (thread, claimed)
+        hs_enqueue(search->tracer, thread->object, thread_edge(search, thread->thread, NULL));
+    hs_drain(search->tracer);
+}
+
+/* One at a time, or an inner frame's hold on a part of a structure would take it from its owner. */
+static void trace_from_frames(hs_root_search *search, const hs_stack_roots *roots,
+                              bool are_doubtful)
+{
+    HS_EACH (root, *roots) {
+        if (root->is_doubtful != are_doubtful ||
+            (are_doubtful && !hs_is_plausible_object(search->reader, root->object)) ||
+            !hs_claim(search->tracer, root->object))
+            continue;
+        HS_AUTO_BUFFER hs_buffer place = {0};
+        hs_buffer_format(&place, "%s in ", root->variable ? root->variable : "a local");
+        if (root->method)
+            hs_add_routine_label(&place, root->method);
+        else
+            hs_buffer_add_string(&place, "its stack");
+        hs_enqueue(search->tracer, root->object,
+                   thread_edge(search, root->thread, hs_buffer_text(&place)));
+        hs_drain(search->tracer);
+    }
+}
+
+static void enqueue_handle(hs_root_search *search, hs_address handle, hs_path_edge *edge)
+{
+    hs_address object =
+        handle ? hs_resolve_oop(search->reader, hs_word(search->reader->vm, handle)) : 0;
+    if (hs_is_plausible_object(search->reader, object) && hs_claim(search->tracer, object))
+        hs_enqueue(search->tracer, object, edge);
+}
+
+static void enqueue_storage(hs_root_search *search, hs_address storage, hs_path_edge *edge)
+{
+    hs_vm *vm = search->reader->vm;
+    for (uint64_t at = 0; at < STORAGE_REACH; at += 8) {
+        hs_address array = hs_word(vm, storage + at), block;
+        uint64_t count = hs_word(vm, array + ARRAY_COUNT);
+        for (uint64_t i = 0; i < count && i < BLOCK_LIMIT &&
+                             hs_word(vm, (block = hs_word(vm, array + ARRAY_BLOCKS + 8 * i)) +
+                                             BLOCK_OWNER) == storage;
+             i++)
+            for (uint64_t bits = hs_word(vm, block + BLOCK_IN_USE); bits; bits &= bits - 1)
+                enqueue_handle(search, block + 8 * (uint64_t)__builtin_ctzll(bits), edge);
+    }
+}
+
+static void enqueue_global_handles(hs_root_search *search)
+{
+    hs_vm *vm = search->reader->vm;
+    __auto_type rows = &vm->layout.global_handles;
+    hs_path_edge *edge = root_edge(search, "jni", "JNI global references", NULL);
+    hs_address block = rows->missing ? 0 : hs_static(vm, rows->first);
+    if (rows->storage_size) {
+        enqueue_storage(search, block, edge);
+        return;
+    }
+    hs_map seen = {0};
+    for (; block && !hs_map_get(&seen, block) &&
+           hs_map_put(&search->reader->scratch, &seen, block, search);
+         block = hs_get(vm, block, rows->next))
+        for (uint64_t i = 0; i < hs_get(vm, block, rows->top) && i < HANDLES_PER_BLOCK; i++)
+            enqueue_handle(search, block + rows->handles.at + 8 * i, edge);
+}
+
+static void enqueue_classes(hs_root_search *search)
+{
+    hs_vm *vm = search->reader->vm;
+    __auto_type rows = &vm->layout.resolved_references;
+    hs_path_edge *edge = root_edge(search, "classes", "the loaded classes", NULL);
+    HS_EACH (class, search->classes) {
+        hs_enqueue(search->tracer, hs_mirror_of(search->reader, *class), edge);
+        hs_address holder = (*class)->layout_helper > 0 && !rows->missing
+                                ? hs_get(vm, (*class)->address, vm->layout.klass_constants)
+                                : 0;
+        if (holder && rows->array.is_handle)
+            holder = hs_get(vm, holder, rows->cache);
+        enqueue_handle(search, holder ? hs_get(vm, holder, rows->array) : 0, edge);
+    }
+}
+
+void hs_trace_from_stacks(hs_root_search *search, const hs_stack_roots *roots)
+{
+    trace_from_frames(search, roots, false);
+    trace_from_frames(search, roots, true);
+    enqueue_global_handles(search);
+    hs_drain(search->tracer);
+    enqueue_classes(search);
+    hs_drain(search->tracer);
+    hs_drain_weak(search->tracer);
+}

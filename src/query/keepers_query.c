@@ -1,0 +1,112 @@
+#include "query/keepers_query.h"
+
+#include "hotspot/census/keepers.h"
+#include "hotspot/heap/oops.h"
+#include "hotspot/reader_setup.h"
+#include "hotspot/vm/thread_list.h"
+#include "query/histogram_query.h"
+#include "query/report_notes.h"
+
+#include <inttypes.h>
+
+static void limit_cache(hs_snapshot *snapshot, bool is_limited)
+{
+    snapshot->vm->memory.page_limit =
+        is_limited && snapshot->source != HS_SOURCE_REMOTE ? HS_CENSUS_CACHE_PAGES : 0;
+}
+
+static void trace_from_statics(hs_keepers_query *query, hs_snapshot *snapshot)
+{
+    query->moves = !hs_is_at_rest(snapshot);
+    hs_reader_begin(&query->reader, snapshot->vm, &query->names);
+    query->search =
+        (hs_root_search){&query->reader, .tracer = hs_new_tracer(&query->reader, query->moves)};
+    limit_cache(snapshot, true);
+    if (query->search.tracer)
+        hs_trace_from_statics(&query->search, &snapshot->threads);
+    limit_cache(snapshot, false);
+}
+
+static void prepare(hs_query *base, hs_snapshot *snapshot)
+{
+    hs_keepers_query *query = (hs_keepers_query *)base;
+    if (query->search.reader)
+        return;
+    hs_snapshot_start_over(snapshot, base->results, INT64_MAX);
+    trace_from_statics(query, snapshot);
+}
+
+static void rehearse(hs_query *base, hs_snapshot *snapshot, hs_java_threads threads)
+{
+    (void)base;
+    hs_read_stack_roots(&snapshot->reader, &threads, &(hs_stack_roots){0});
+}
+
+static void read_stacks(hs_query *base, hs_snapshot *snapshot)
+{
+    hs_keepers_query *query = (hs_keepers_query *)base;
+    query->has_all_roots =
+        hs_read_stack_roots(&snapshot->reader, &snapshot->threads, &query->roots) &&
+        snapshot->is_list_whole;
+    query->is_disturbed = hs_is_collecting(snapshot->vm);
+}
+
+static void take_counts(hs_keepers_query *query, const hs_trace *trace)
+{
+    hs_report *report = query->report;
+    HS_EACH (shape, trace->shapes)
+        if ((*shape)->instances)
+            hs_add_class_count(report, (hs_class_count){(*shape)->class->name, (*shape)->instances,
+                                                        (*shape)->bytes});
+    query->is_disturbed |= trace->is_disturbed;
+    report->histogram.is_exact = !query->moves && !query->is_disturbed && !trace->lost &&
+                                 !trace->is_cut && query->has_all_roots;
+    if (trace->is_cut || !query->has_all_roots)
+        hs_report_add_gap(
+            report,
+            "not all references could be followed within the limits, so a keeper may be missing");
+    if (!query->moves && query->is_disturbed)
+        hs_report_add_gap(report,
+                          "a garbage collection is under way, so a path may be missing or wrong");
+    else if (!query->moves && trace->lost)
+        hs_report_add_gap(report, "%" PRIu64 " references lead to no object that can be read",
+                          trace->lost);
+}
+
+static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
+{
+    hs_keepers_query *query = (hs_keepers_query *)base;
+    if (!query->search.reader)
+        trace_from_statics(query, snapshot);
+    if (!query->search.tracer)
+        return hs_out_of_memory();
+    limit_cache(snapshot, true);
+    hs_watch_collections(query->search.tracer);
+    hs_trace_from_stacks(&query->search, &query->roots);
+    hs_watch_collections(query->search.tracer);
+    limit_cache(snapshot, false);
+    hs_trace *trace = hs_trace_of(query->search.tracer);
+    take_counts(query, trace);
+    query->report->keepers = hs_find_keepers(&query->reader, trace, &query->report->arena);
+    if (snapshot->denial)
+        hs_report_add_gap(query->report, "what only running threads keep is missing: %s",
+                          hs_error_message(snapshot->denial));
+    hs_note_reader(&query->reader, query->report);
+    return hs_finish_report(snapshot, query->report);
+}
+
+void hs_keepers_query_init(hs_keepers_query *query, hs_report *report)
+{
+    static const hs_query_steps steps = {
+        .prepare = prepare, .read = read_stacks, .finish = finish, .rehearse = rehearse};
+    query->base = (hs_query){&steps, &query->results, .can_read_copy = true};
+    query->report = report;
+}
+
+void hs_keepers_query_free(hs_keepers_query *query)
+{
+    hs_free_tracer(query->search.tracer);
+    hs_reader_free(&query->reader);
+    hs_arena_free(&query->names);
+    hs_arena_free(&query->results);
+}
