@@ -75,16 +75,18 @@ static bool go_up(group *at)
     return slash;
 }
 
-/* The number that follows `lead` in a file; -1 if there is none, or it stands for no limit. */
+/* The number that follows `lead`, which is a space or starts a line; -1 if there is none, or it
+ * stands for no limit. */
 static int64_t read_number(const group *at, const char *name, const char *lead)
 {
     HS_AUTO_BUFFER hs_buffer path = {0}, content = {0};
     hs_buffer_format(&path, "%s/%s", at->path, name);
     HS_AUTO_FD int fd = hs_open_in_root(at->root, hs_buffer_text(&path));
-    hs_buffer_add_char(&content, '\n');
-    const char *found = fd < 0 || hs_read_all(fd, FILE_LIMIT, &content) != 0
-                            ? NULL
-                            : strstr(hs_buffer_text(&content), lead);
+    if (fd < 0 || hs_read_all(fd, FILE_LIMIT, &content) != 0)
+        return -1;
+    const char *text = hs_buffer_text(&content), *found = strstr(text, lead);
+    while (found && found > text && *lead != ' ' && found[-1] != '\n')
+        found = strstr(found + 1, lead);
     if (!found)
         return -1;
     char *end;
@@ -100,9 +102,8 @@ static double ratio(int64_t number, int64_t unit)
 static double read_cpu_quota(const group *at)
 {
     if (at->version == 2)
-        return ratio(read_number(at, "cpu.max", "\n"), read_number(at, "cpu.max", " "));
-    return ratio(read_number(at, "cpu.cfs_quota_us", "\n"),
-                 read_number(at, "cpu.cfs_period_us", "\n"));
+        return ratio(read_number(at, "cpu.max", ""), read_number(at, "cpu.max", " "));
+    return ratio(read_number(at, "cpu.cfs_quota_us", ""), read_number(at, "cpu.cfs_period_us", ""));
 }
 
 static void read_cpu(group at, hs_vitals *vitals)
@@ -112,11 +113,11 @@ static void read_cpu(group at, hs_vitals *vitals)
         if (quota < 0 || (vitals->cpu_quota >= 0 && quota >= vitals->cpu_quota))
             continue;
         vitals->cpu_quota = quota;
-        vitals->cpu_periods = read_number(&at, "cpu.stat", "\nnr_periods ");
-        vitals->throttled_periods = read_number(&at, "cpu.stat", "\nnr_throttled ");
+        vitals->cpu_periods = read_number(&at, "cpu.stat", "nr_periods ");
+        vitals->throttled_periods = read_number(&at, "cpu.stat", "nr_throttled ");
         vitals->throttled_time =
-            at.version == 2 ? ratio(read_number(&at, "cpu.stat", "\nthrottled_usec "), 1000000)
-                            : ratio(read_number(&at, "cpu.stat", "\nthrottled_time "), 1000000000);
+            at.version == 2 ? ratio(read_number(&at, "cpu.stat", "throttled_usec "), 1000000)
+                            : ratio(read_number(&at, "cpu.stat", "throttled_time "), 1000000000);
     } while (go_up(&at));
 }
 
@@ -125,11 +126,11 @@ static group read_usage(group at, const char *used_name, const char *max_name, h
 {
     group counted = at;
     do {
-        int64_t max = read_number(&at, max_name, "\n");
+        int64_t max = read_number(&at, max_name, "");
         if (usage->used >= 0 && (max < 0 || (usage->max >= 0 && max >= usage->max)))
             continue;
         usage->max = max;
-        usage->used = read_number(&at, used_name, "\n");
+        usage->used = read_number(&at, used_name, "");
         counted = at;
     } while (go_up(&at));
     return counted;
@@ -141,9 +142,9 @@ static void read_memory(group at, hs_vitals *vitals)
     at = read_usage(at, is_new ? "memory.current" : "memory.usage_in_bytes",
                     is_new ? "memory.max" : "memory.limit_in_bytes", &vitals->cgroup_memory);
     vitals->cgroup_inactive_files =
-        read_number(&at, "memory.stat", is_new ? "\ninactive_file " : "\ntotal_inactive_file ");
+        read_number(&at, "memory.stat", is_new ? "inactive_file " : "total_inactive_file ");
     /* Version 1 also tells of the groups above a container's, which its mount hides. */
-    int64_t inherited = read_number(&at, "memory.stat", "\nhierarchical_memory_limit ");
+    int64_t inherited = read_number(&at, "memory.stat", "hierarchical_memory_limit ");
     if (inherited >= 0 && (vitals->cgroup_memory.max < 0 || inherited < vitals->cgroup_memory.max))
         vitals->cgroup_memory.max = inherited;
 }

@@ -23,13 +23,9 @@ public class Hoard {
         Session(long id) { this.id = id; }
     }
 
-    static final class Shop {
-        final Map<Long, Session> open = new ConcurrentHashMap<>();
-    }
+    static final class Shop { final Map<Long, Session> open = new ConcurrentHashMap<>(); }
 
-    static final class Dropped {
-        Object other;
-    }
+    static final class Dropped { Object other; }
 
     static final class Local {}
 

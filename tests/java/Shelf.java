@@ -24,9 +24,7 @@ public class Shelf {
         }
     }
 
-    public static class Plugin {
-        public static String owner = "nobody";
-    }
+    public static class Plugin { public static String owner = "nobody"; }
 
     /** Its hash codes collide, which turns a bin into a tree. */
     static String colliding(int bits) {

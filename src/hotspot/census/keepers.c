@@ -9,8 +9,9 @@
 
 #include <stdlib.h>
 
-#define LEAST_SHARE 20 /* a branch is large if it has one part in so many of all that was reached  \
-                        */
+#define LEAST_SHARE                                                                                \
+    20 /* a branch is large if it has one part in so many of all that was reached                  \
+        */
 #define MANY 10
 #define ENTRIES_PER_ELEMENT 4
 #define CLASSES_PER_KEEPER 4
@@ -52,8 +53,7 @@ static bool is_container(const hs_path_node *node)
 static int64_t most_below(const search *state, const hs_path_node *node)
 {
     int64_t most = 0;
-    EACH_CHILD(child, node)
-    {
+    EACH_CHILD (child, node) {
         int64_t below = child->total >= state->least ? most_below(state, child) : 0;
         most = below > most ? below : most;
         if (child->total >= state->least && !is_container(child) && child->instances > most)
@@ -65,8 +65,8 @@ static int64_t most_below(const search *state, const hs_path_node *node)
 static const hs_path_node *heaviest_child(const hs_path_node *node)
 {
     const hs_path_node *heaviest = NULL;
-    EACH_CHILD(child, node)
-    heaviest = !heaviest || child->total > heaviest->total ? child : heaviest;
+    EACH_CHILD (child, node)
+        heaviest = !heaviest || child->total > heaviest->total ? child : heaviest;
     return heaviest;
 }
 
@@ -97,9 +97,9 @@ static void descend(search *state, const hs_root *root, const hs_path_node *node
             add_candidate(state, root, node);
         return;
     }
-    EACH_CHILD(child, node)
-    if (child->total >= state->least)
-        descend(state, root, child);
+    EACH_CHILD (child, node)
+        if (child->total >= state->least)
+            descend(state, root, child);
 }
 
 static bool is_inner_part(const hs_path_node *node)
@@ -151,13 +151,27 @@ static void count_classes(const search *state, const hs_path_node *node, hs_map 
         return;
     classes->items[*index].instances += node->instances;
     classes->items[*index].bytes += node->bytes;
-    EACH_CHILD(child, node)
-    count_classes(state, child, indexes, classes);
+    EACH_CHILD (child, node)
+        count_classes(state, child, indexes, classes);
+}
+
+/* A linked collection is entered from both its ends, and so has several nodes for its elements. */
+static void count_kept(const hs_path_node *node, const hs_shape *shape, hs_class_count *kept)
+{
+    if (node->shape == shape) {
+        kept->instances += node->instances;
+        kept->bytes += node->bytes;
+    } else if (is_container(node)) {
+        EACH_CHILD (child, node)
+            count_kept(child, shape, kept);
+    }
 }
 
 static hs_keeper describe(const search *state, const candidate *found)
 {
     hs_arena *arena = state->arena;
+    hs_class_count kept = {hs_arena_string(arena, name_of(found->kept)), 0, 0};
+    count_kept(found->top, found->kept->shape, &kept);
     hs_class_counts classes = {0};
     count_classes(state, found->top, &(hs_map){0}, &classes);
     hs_sort_class_counts(&classes);
@@ -170,8 +184,7 @@ static hs_keeper describe(const search *state, const candidate *found)
     return (hs_keeper){.kind = found->root->kind,
                        .root = hs_arena_string(arena, found->root->name),
                        .path = describe_path(state, found),
-                       .kept = {hs_arena_string(arena, name_of(found->kept)),
-                                found->kept->instances, found->kept->bytes},
+                       .kept = kept,
                        .bytes = found->top->total,
                        .classes = largest,
                        .class_count = largest ? count : 0};

@@ -48,26 +48,32 @@ static bool match_class(void *context, const hs_class *class)
     return true;
 }
 
-/* Any part of the path may be the class's own name. One in the right package is nearer. */
-static bool offer_class(void *context, const hs_class *class)
+/* Any part of the path may be meant for `own`. A class in the right package is nearer. */
+static void offer_as(search *state, const char *name, const char *own)
 {
-    search *state = context;
-    const char *own = simple_name(class->name), *path = state->path;
+    const char *path = state->path;
     size_t own_length = strlen(own);
-    for (size_t start = 0, end; class->layout_helper >= 0 && path[start];
-         start = end + !!path[end]) {
+    for (size_t start = 0, end; path[start]; start = end + !!path[end]) {
         end = start + strcspn(path + start, "./[");
-        if (!hs_is_slip(end - start > own_length ? end - start - own_length
-                                                 : own_length - (end - start),
+        size_t length = end - start;
+        if (!hs_is_slip(length > own_length ? length - own_length : own_length - length,
                         own_length))
             continue;
-        size_t distance = hs_edit_distance(path + start, end - start, own, own_length);
-        if (hs_is_slip(distance, own_length))
-            hs_offer_name(&state->names, class->name,
+        size_t distance = hs_edit_distance(path + start, length, own, own_length);
+        if (hs_is_slip(distance, own_length) && distance < length)
+            hs_offer_name(&state->names, name,
                           distance +
-                              (start ? hs_edit_distance(path, end, class->name, strlen(class->name))
-                                     : distance + 2));
+                              (start ? hs_edit_distance(path, end, name, strlen(name)) : distance));
     }
+}
+
+static bool offer_class(void *context, const hs_class *class)
+{
+    const char *own = simple_name(class->name), *inner = strrchr(own, '$');
+    if (class->layout_helper >= 0)
+        offer_as(context, class->name, own);
+    if (class->layout_helper >= 0 && inner)
+        offer_as(context, class->name, inner + 1);
     return true;
 }
 

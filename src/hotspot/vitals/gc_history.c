@@ -1,6 +1,7 @@
 /* For its crash report, the VM keeps a ring of records of when its last collections began and ended
  * (events.hpp; GCHeapLog in collectedHeap.cpp). That gives their share of the recent time at one
- * look, without counters, and from a core too. */
+ * look, without counters, and from a core too. Shenandoah notes each of its phases in the general
+ * log instead. */
 #include "hotspot/vitals/gc_history.h"
 
 #include "base/text.h"
@@ -25,6 +26,7 @@ enum {
 typedef struct {
     hs_address records;
     uint64_t record_size, length, next, count;
+    bool is_general;
 } ring;
 
 static bool is_record(hs_vm *vm, hs_address record)
@@ -32,22 +34,29 @@ static bool is_record(hs_vm *vm, hs_address record)
     return hs_word(vm, record + RECORD_POINTER) == record + RECORD_TEXT;
 }
 
-/* The first word of a record's text: "{Heap before GC", "Heap after GC", "{heap Before GC". */
-static bool record_has(hs_vm *vm, hs_address record, const char *word)
+/* 1 where a collection begins, -1 where it ends, and 0 for any other record. The heap's log has
+ * "{Heap before GC" and "Heap after GC", in either case; the general one "Pause Full" and "Pause
+ * Full done". */
+static int change_at(hs_vm *vm, const ring *log, hs_address record)
 {
-    char text[16];
+    char text[256];
     hs_memory_string(&vm->memory, record + RECORD_TEXT, text, sizeof text);
-    return strcasestr(text, word);
+    if (!log->is_general)
+        return !!strcasestr(text, "heap before GC") - !!strcasestr(text, "heap after GC");
+    if (!hs_after(text, "Pause ") && !hs_after(text, "Concurrent "))
+        return 0;
+    return hs_ends_with(text, " done") ? -1 : 1;
 }
 
 static bool read_ring(hs_vm *vm, hs_address slot, uint64_t length, ring *found)
 {
-    *found = (ring){.length = hs_vm_read(vm, slot - LENGTH_BEFORE, 4),
-                    .next = hs_vm_read(vm, slot - NEXT_BEFORE, 4),
-                    .count = hs_vm_read(vm, slot - COUNT_BEFORE, 4),
-                    .records = hs_word(vm, slot)};
+    found->length = hs_vm_read(vm, slot - LENGTH_BEFORE, 4);
+    found->next = hs_vm_read(vm, slot - NEXT_BEFORE, 4);
+    found->count = hs_vm_read(vm, slot - COUNT_BEFORE, 4);
+    found->records = hs_word(vm, slot);
     if (found->length != length || found->next >= length || found->count > length ||
-        !is_record(vm, found->records) || (found->count && !record_has(vm, found->records, "heap")))
+        !is_record(vm, found->records) ||
+        (found->count && !found->is_general && !change_at(vm, found, found->records)))
         return false;
     for (found->record_size = RECORD_TEXT; found->record_size < RECORD_SIZE_LIMIT;
          found->record_size += 8)
@@ -56,16 +65,23 @@ static bool read_ring(hs_vm *vm, hs_address slot, uint64_t length, ring *found)
     return false;
 }
 
-static bool find_ring(hs_vm *vm, ring *found)
+static bool search_log(hs_vm *vm, hs_address log, ring *found)
 {
     uint64_t length = hs_vm_flag(vm, "LogEventsBufferEntries", 4, 0);
-    hs_address heap = hs_static(vm, vm->layout.heap);
-    for (uint64_t i = 1; i < HEAP_WORDS && length <= RING_LIMIT; i++) {
-        hs_address log = hs_word(vm, heap + 8 * i);
-        for (uint64_t at = LENGTH_BEFORE; log && at < LOG_SIZE_LIMIT; at += 8)
-            if (read_ring(vm, log + at, length, found))
-                return true;
-    }
+    for (uint64_t at = LENGTH_BEFORE; log && at < LOG_SIZE_LIMIT && length <= RING_LIMIT; at += 8)
+        if (read_ring(vm, log + at, length, found))
+            return true;
+    return false;
+}
+
+static bool find_ring(const hs_vital_sources *sources, ring *found)
+{
+    hs_vm *vm = sources->reader->vm;
+    if ((found->is_general = sources->reader->heap.is_shenandoah))
+        return search_log(vm, hs_word(vm, sources->symbols[HS_SYMBOL_EVENTS]), found);
+    for (uint64_t i = 1; i < HEAP_WORDS; i++)
+        if (search_log(vm, hs_word(vm, hs_static(vm, vm->layout.heap) + 8 * i), found))
+            return true;
     return false;
 }
 
@@ -98,14 +114,18 @@ static void measure_share(hs_vm *vm, const ring *log, hs_vitals *vitals)
         later(now - RECENT_TIME, log->count == log->length ? time_of(vm, record_at(log, 0)) : 0);
     double busy = 0, reached = start;
     int depth = 0;
+    bool is_first = true;
     for (uint64_t i = 0; i < log->count; i++) {
         hs_address record = record_at(log, i);
         double time = later(time_of(vm, record), reached);
-        busy += depth ? time - reached : 0;
+        int change = change_at(vm, log, record);
+        /* The ring may start within a collection. */
+        busy += depth || (change < 0 && is_first) ? time - reached : 0;
         reached = time;
-        if (record_has(vm, record, "before"))
+        is_first &= !change;
+        if (change > 0)
             depth = vitals->is_concurrent ? depth + 1 : 1;
-        else if (depth)
+        else if (change < 0 && depth)
             depth--;
     }
     busy += depth && (vitals->is_collecting || vitals->is_concurrent) ? now - reached : 0;
@@ -127,6 +147,10 @@ void hs_read_gc_history(const hs_vital_sources *sources, hs_vitals *vitals)
     hs_vm *vm = sources->reader->vm;
     vitals->is_collecting = hs_is_collecting(vm);
     vitals->collections = count_or_unknown(vm, vm->layout.heap_total_collections);
+    /* Shenandoah does not count there, but numbers its cycles for the log. */
+    hs_address next_id = sources->symbols[HS_SYMBOL_NEXT_GC_ID];
+    if (sources->reader->heap.is_shenandoah && !vitals->collections)
+        vitals->collections = next_id ? (int64_t)hs_vm_read(vm, next_id, 4) : HS_UNKNOWN;
     int64_t full = count_or_unknown(vm, vm->unlisted.full_collections);
     /* What the concurrent collectors count as full are their ordinary cycles. */
     if (!vitals->is_concurrent && full <= vitals->collections)
@@ -141,6 +165,6 @@ void hs_read_gc_history(const hs_vital_sources *sources, hs_vitals *vitals)
         cause = hs_counter_text(sources, "sun.gc.lastCause");
     vitals->last_cause = cause && *cause && !hs_equal(cause, "No GC") ? cause : NULL;
     ring log;
-    if (vitals->uptime >= 0 && find_ring(vm, &log) && (log.count || !vitals->collections))
+    if (vitals->uptime >= 0 && find_ring(sources, &log) && (log.count || !vitals->collections))
         measure_share(vm, &log, vitals);
 }

@@ -55,7 +55,7 @@ static void add_collector(hs_json *json, const hs_vitals *vitals)
     hs_json_string(json, "collector", vitals->collector);
     hs_json_count(json, "collections", vitals->collections);
     hs_json_count(json, "full_collections", vitals->full_collections);
-    hs_json_decimal(json, "pause_ms", 1000 * vitals->collection_time);
+    hs_json_decimal(json, "time_ms", 1000 * vitals->collection_time);
     hs_json_string(json, "last_cause", vitals->last_cause);
     hs_json_bool(json, "collecting", vitals->is_collecting);
     hs_json_decimal(json, "recent_percent", 100 * vitals->recent_share);

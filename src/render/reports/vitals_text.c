@@ -108,8 +108,7 @@ static void add_collector(hs_buffer *out, const hs_vitals *vitals)
     if (vitals->full_collections >= 0)
         hs_buffer_format(out, ", %s of them full", hs_count_text(vitals->full_collections).text);
     if (vitals->collection_time >= 0)
-        hs_buffer_format(out, "; paused for %s in all",
-                         hs_duration_text(vitals->collection_time).text);
+        hs_buffer_format(out, "; %s in all", hs_duration_text(vitals->collection_time).text);
     hs_buffer_add_string(out, vitals->is_collecting ? "; collecting now" : "");
     if (vitals->last_cause) {
         hs_buffer_format(out, "\n%-15s", "Last cause");
