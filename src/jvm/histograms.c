@@ -95,6 +95,12 @@ static void take_trace(hs_report *report, const hs_report *trace, const traces *
         hs_report_add_note(report, "%s", *note);
     report->reached_bytes = trace->histogram.bytes;
     report->has_sought_keepers = true;
+    if (report->histogram.is_exact && trace->histogram.is_exact &&
+        trace->histogram.instances > report->histogram.instances) {
+        report->histogram.is_exact = false;
+        hs_report_add_note(
+            report, "more objects were reached than were counted, so the counts are approximate");
+    }
     if (report->classes.count)
         return;
     HS_EACH (count, trace->classes)

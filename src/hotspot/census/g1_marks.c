@@ -6,7 +6,8 @@
 #define MARKER_REACH 512
 
 /* g1ConcurrentMark.hpp: a G1ConcurrentMark has a pointer to the heap, then two bitmaps, then
- * pointers to the previous and the next of those. markBitMap.hpp has the members of each.
+ * pointers to the previous and the next of those. markBitMap.hpp has the members of each; the last
+ * of them points to its own bitmap too, so the pair of pointers is sought from behind.
  * heapRegion.hpp: _prev_top_at_mark_start follows the region's type and four words. */
 enum {
     MARKER_HEAP = 8,
@@ -20,10 +21,10 @@ enum { TOP_AT_MARK_START_AFTER_TYPE = 36 };
 
 static hs_g1_marks read_bitmap(hs_vm *vm, hs_address marker)
 {
-    for (hs_address at = marker; at < marker + MARKER_REACH; at += 8) {
+    for (hs_address at = marker + MARKER_REACH; at > marker; at -= 8) {
         hs_address bitmap = hs_word(vm, at), next = hs_word(vm, at + 8);
         unsigned shifter = hs_vm_read(vm, bitmap + BITMAP_SHIFTER, 4) & 31;
-        if (bitmap > marker && bitmap < at && next > marker && next < at &&
+        if (bitmap > marker && bitmap < at && next > marker && next < at && next != bitmap &&
             hs_word(vm, bitmap + BITMAP_SIZE) << shifter == hs_word(vm, bitmap + BITMAP_WORDS))
             return (hs_g1_marks){hs_word(vm, bitmap + BITMAP_BITS),
                                  hs_word(vm, bitmap + BITMAP_START), shifter + 3};

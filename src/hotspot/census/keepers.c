@@ -9,9 +9,8 @@
 
 #include <stdlib.h>
 
-#define LEAST_SHARE                                                                                \
-    20 /* a branch is large if it has one part in so many of all that was reached                  \
-        */
+/* A branch is large if it has one part in so many of all that was reached. */
+#define LEAST_SHARE 20
 #define MANY 10
 #define ENTRIES_PER_ELEMENT 4
 #define CLASSES_PER_KEEPER 4

@@ -175,7 +175,8 @@ static uint64_t free_chunk_size(const hs_heap_format *heap, const uint8_t *heade
 /* What lies at an address. Its size is 0 if it is neither an object nor a free chunk. */
 typedef struct {
     uint64_t size;
-    void *wanted; /* NULL unless it is to be visited */
+    uint64_t object_size; /* CMS may give an object more room than it takes */
+    void *wanted;         /* NULL unless it is to be visited */
 } block;
 
 static inline block read_block(hs_heap_parser *parser, const hs_heap_format *heap,
@@ -183,12 +184,12 @@ static inline block read_block(hs_heap_parser *parser, const hs_heap_format *hea
 {
     uint64_t size, padding = parser->alignment - 1;
     if (has_free_chunks && (size = free_chunk_size(heap, header)))
-        return (block){size, NULL};
+        return (block){size, 0, NULL};
     const cached_class *class = look_up_class(parser, header);
-    size = object_size(parser, heap, class, address, header);
-    if (__builtin_expect(has_free_chunks, 0) && size && size < CMS_MIN_CHUNK_SIZE)
-        size = CMS_MIN_CHUNK_SIZE;
-    return (block){(size + padding) & ~padding, class->wanted};
+    size = (object_size(parser, heap, class, address, header) + padding) & ~padding;
+    bool is_widened = __builtin_expect(has_free_chunks, 0) && size && size < CMS_MIN_CHUNK_SIZE;
+    return (block){is_widened ? (CMS_MIN_CHUNK_SIZE + padding) & ~padding : size, size,
+                   class->wanted};
 }
 
 static bool is_usual_mark(const hs_heap_parser *parser, uint8_t mark)
@@ -229,7 +230,8 @@ hs_address hs_visit_objects(hs_heap_parser *parser, hs_range range, hs_address l
                       (is_lost && next.size > SMALL_OBJECT_LIMIT);
             if (!is_lost) {
                 if (next.wanted)
-                    parser->visitor.visit(parser->visitor.context, at, next.wanted, next.size);
+                    parser->visitor.visit(parser->visitor.context, at, next.wanted,
+                                          next.object_size);
                 previous = at;
                 at += next.size;
                 continue;

@@ -6,8 +6,8 @@
 
 #include <inttypes.h>
 
-#define COMMAND_WIDTH                                                                              \
-    400 /* a class path can fill screens; the JSON and the properties have it all */
+/* A class path can fill screens; the JSON and the properties have it all. */
+#define COMMAND_WIDTH 400
 
 static void begin_line(hs_buffer *out, const char *label)
 {
@@ -26,12 +26,20 @@ static void add_cut(hs_buffer *out, const char *text)
     hs_buffer_add_string(out, "... (the JSON has all of it)");
 }
 
-static void add_identity(hs_buffer *out, const hs_vitals *vitals)
+static void add_identity(hs_buffer *out, const hs_report *report)
 {
+    const hs_vitals *vitals = &report->vitals;
     begin_line(out, "JVM");
     hs_add_escaped(out, vitals->vm_name ? vitals->vm_name : "HotSpot", 0);
     hs_buffer_add_char(out, ' ');
     hs_add_escaped(out, vitals->vm_version, 0);
+    /* The VM of JDK 8 calls itself 25. */
+    HS_EACH (property, report->properties)
+        if (hs_equal(property->key, "java.version") &&
+            !hs_after(vitals->vm_version, property->value)) {
+            hs_buffer_add_string(out, ", of Java ");
+            add_cut(out, property->value);
+        }
     if (vitals->uptime >= 0)
         hs_buffer_format(out, "\n%-15s%s", "Uptime", hs_duration_text(vitals->uptime).text);
     HS_AUTO_BUFFER hs_buffer arguments = {0};
@@ -186,7 +194,7 @@ void hs_render_vitals(const hs_report *report, hs_writer *writer)
 {
     const hs_vitals *vitals = &report->vitals;
     hs_buffer *out = &writer->text;
-    add_identity(out, vitals);
+    add_identity(out, report);
     add_state(out, vitals, report->source == HS_SOURCE_PROCESS);
     add_usage_line(out, "Heap", vitals->heap, hs_size_text);
     add_collector(out, vitals);
