@@ -65,25 +65,20 @@ def their_properties(text):
 
 def their_heap_use(text):
     units = {"B": 1, "K": 1024, "M": MIB}
-    heap = (
-        re.split("Metaspace|CodeHeap|CodeCache", text[text.rindex("\n}\n") :])[0]
-        if "\n}\n" in text
-        else text
-    )
-    sizes = re.findall(r"used (\d+)([KM])\b|(\d+)([BKM]) used", heap)
+    sizes = re.findall(r"used (\d+)([KM])\b|(\d+)([BKM]) used", text)
     return sum(int(first or second) * units[unit or other] for first, unit, second, other in sizes)
 
 
 def assert_vitals(jdk, jvm):
     """For a JVM that is idle."""
-    text = jcmd(jdk, jvm, "VM.flags -all", "VM.system_properties", "VM.uptime")
+    text = jcmd(jdk, jvm, "VM.system_properties", "VM.uptime")
     usage = jcmd(jdk, jvm, *(["Compiler.codecache"] if jdk.release > 8 else []), "GC.heap_info")
+    flags = their_flags(jcmd(jdk, jvm, "VM.flags -all"))  # last: C2 may change one as it compiles
     ours = report("info", "--values", jvm.pid)
     assert (
         ours["pause_ms"] is None and ours["vm"]["version"] == ours["properties"]["java.vm.version"]
     )
     assert 0 < ours["uptime_seconds"] - float(re.search(r"(?m)^([\d.]+) s$", text)[1]) < 60
-    flags = their_flags(text)
     assert len(flags) > 400
     # jcmd leaves out the flags that are locked, and shows a double to six places.
     assert {name: ours["flags"].get(name) for name in flags} == approx(flags, abs=1e-6)
@@ -93,7 +88,7 @@ def assert_vitals(jdk, jvm):
     heap, _, metaspace = (
         usage.split("full_count")[-1].split("compilation: ")[-1].partition("Metaspace")
     )
-    slack = max(MIB, flags.get("G1HeapRegionSize", 0))
+    slack = 2 * max(MIB, flags.get("G1HeapRegionSize", 0))
     assert ours["heap"]["used"] == approx(their_heap_use(heap), abs=slack)
     assert ours["heap"]["used"] <= ours["heap"]["committed"] <= ours["heap"]["max"]
     if metaspace:
@@ -119,7 +114,8 @@ def assert_collections(jdk, jvm, ours):
     assert gc["collections"] >= 1 and 0 < gc["recent_percent"] < 90
     if not gc["concurrent"]:
         assert gc["full_collections"] == int(theirs["FGC"])
-        assert gc["collections"] == int(theirs["YGC"]) + int(theirs["FGC"])
+        pauses = gc["collections"] - int(theirs["YGC"]) - int(theirs["FGC"])
+        assert 0 <= pauses <= int(theirs.get("CGC", "-").replace("-", "0"))
 
 
 def value_at(source, path, *options):

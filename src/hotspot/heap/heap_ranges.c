@@ -78,14 +78,14 @@ static void list_g1_regions(hs_reader *reader, hs_address heap, hs_ranges *range
     }
 }
 
-static void list_parallel_spaces(hs_reader *reader, hs_ranges *ranges)
+static void list_parallel_spaces(hs_reader *reader, hs_address heap, hs_ranges *ranges)
 {
     hs_vm *vm = reader->vm;
     __auto_type parallel = &reader->layout->parallel;
     if (!require_for_parsing(reader, parallel->missing))
         return;
     space_list list = {reader, parallel->space_bottom, parallel->space_top, ranges};
-    hs_address young = hs_static(vm, parallel->young_gen), old = hs_static(vm, parallel->old_gen);
+    hs_address young = hs_static_or_member(vm, heap, parallel->young_gen), old = hs_static_or_member(vm, heap, parallel->old_gen);
     add_space(&list, hs_get(vm, young, parallel->eden_space));
     add_space(&list, hs_get(vm, young, parallel->from_space));
     add_space(&list, hs_get(vm, young, parallel->to_space));
@@ -140,7 +140,7 @@ bool hs_list_heap_ranges(hs_reader *reader, hs_ranges *ranges)
     if (hs_vm_flag(vm, "UseG1GC", 1, false))
         list_g1_regions(reader, heap, ranges);
     else if (hs_vm_flag(vm, "UseParallelGC", 1, false))
-        list_parallel_spaces(reader, ranges);
+        list_parallel_spaces(reader, heap, ranges);
     else
         list_contiguous_spaces(reader, heap, ranges);
     return ranges->count > 0;

@@ -53,21 +53,20 @@ static heap_sizes measure_g1(hs_reader *reader, hs_address heap)
     return (heap_sizes){size_of_ranges(reader), committed};
 }
 
-static uint64_t size_of_parallel_generation(hs_vm *vm, hs_field generation, hs_field space_field)
+static uint64_t size_of_parallel_generation(hs_vm *vm, hs_address heap, hs_field generation, hs_field space_field)
 {
     __auto_type rows = &vm->layout.committed;
-    hs_address space = hs_get(vm, hs_static(vm, generation), space_field);
+    hs_address space = hs_get(vm, hs_static_or_member(vm, heap, generation), space_field);
     return hs_get(vm, space, rows->parallel_high) - hs_get(vm, space, rows->parallel_low);
 }
 
 static heap_sizes measure_parallel(hs_reader *reader, hs_address heap)
 {
-    (void)heap;
     const hs_layout *layout = reader->layout;
     return (heap_sizes){size_of_ranges(reader),
-                        size_of_parallel_generation(reader->vm, layout->parallel.young_gen,
+                        size_of_parallel_generation(reader->vm, heap, layout->parallel.young_gen,
                                                     layout->committed.parallel_young) +
-                            size_of_parallel_generation(reader->vm, layout->parallel.old_gen,
+                            size_of_parallel_generation(reader->vm, heap, layout->parallel.old_gen,
                                                         layout->committed.parallel_old)};
 }
 

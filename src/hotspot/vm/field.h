@@ -10,6 +10,7 @@ typedef struct {
     uint8_t size; /* of an integer or pointer, in bytes */
     bool is_signed;
     bool is_handle; /* an OopHandle, where older VMs have the oop itself */
+    bool is_static;
     uint64_t at;    /* an offset, or the address of a static */
 } hs_field;
 

@@ -119,8 +119,8 @@ static void read_fields(table_reader *state)
         read_name(state, row + name_at, name);
         read_name(state, row + type_at, type);
         hs_field field = describe_type(state->tables, type);
-        bool is_static = hs_memory_unsigned(state->memory, row + static_at, 4);
-        field.at = hs_memory_unsigned(state->memory, row + (is_static ? address_at : offset_at), 8);
+        field.is_static = hs_memory_unsigned(state->memory, row + static_at, 4);
+        field.at = hs_memory_unsigned(state->memory, row + (field.is_static ? address_at : offset_at), 8);
         snprintf(full, sizeof full, "%s::%s", owner, name);
         add(state, FIELD, full, field);
         if (hs_equal(name, "_s_vm_release"))

@@ -58,6 +58,12 @@ static inline uint64_t hs_static(hs_vm *vm, hs_field field)
     return hs_get(vm, 0, field);
 }
 
+/* For a field that is static in some releases, and a member of `base` in others. */
+static inline uint64_t hs_static_or_member(hs_vm *vm, hs_address base, hs_field field)
+{
+    return hs_get(vm, field.is_static ? 0 : base, field);
+}
+
 /* The reads above give 0 for what is absent or unreadable, which suits a run of them with one check
  * of the fault count. These two are for a value that is shown: they return false instead, and leave
  * `value` as it was. */
