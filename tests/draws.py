@@ -13,6 +13,8 @@ from dataclasses import dataclass
 import pytest
 from findings import analysis
 from harness import deadlock_report, hotstack, jstack, run, succeeds, wait_until
+from inside import KEEPERS, assert_histogram, assert_shelf, assert_vitals
+from known_values import assert_known_values, values_command
 from oracle import assert_parity, assert_same_threads, without_addresses
 from runners import assert_runners
 from test_running_code import assert_plausible
@@ -107,6 +109,7 @@ class Draw:
     chance: random.Random
     options: list
     launch: object
+    public: object
 
     @property
     def in_order(self):
@@ -163,6 +166,22 @@ class Draw:
         assert sum(not it["complete"] for it in dumps) <= 1, [it["notes"] for it in dumps]
         jvm.assert_unharmed()
 
+    def shelf(self):
+        jvm = self.launch("Shelf")
+        assert_shelf(jvm, jvm.pid)
+        assert_vitals(self.jdk, jvm)
+
+    def hoard(self):
+        # Some collectors clear a soft reference when they are told to collect.
+        keeper = self.chance.choice(sorted(KEEPERS.keys() - {"soft", "virtual"}))
+        assert_histogram(self.jdk, self.launch("Hoard", keeper, 100000), keeper, 100000)
+
+    def values(self):
+        jvm = self.launch(*values_command(self.public, "cold"))
+        assert_known_values(
+            json.loads(succeeds(hotstack("--locals", "--format=json", jvm.pid))), "cold"
+        )
+
     def virtuals(self):
         jvm = self.launch("Virtuals")
         dump = json.loads(succeeds(hotstack("-F", "-l", "--virtual", "--format=json", jvm.pid)))
@@ -197,6 +216,9 @@ def run_draw(seed, jdk, start, public):
         Draw.restless,
         Draw.runners,
         Draw.busy,
+        Draw.shelf,
+        Draw.hoard,
+        Draw.values,
     ]
     drawn = chance.choice(workloads + [Draw.virtuals] * (2 if jdk.release >= 21 else 0))
     command = [jdk.tool("java"), *UNLOCK, *options, f"-Djava.library.path={public}", "-cp", public]
@@ -206,7 +228,7 @@ def run_draw(seed, jdk, start, public):
 
     print(f"JDK {jdk.version}, {drawn.__name__}, TZ={zone}: {' '.join(options)}")
     print(f"Repeat it with: make sweep SWEEP_SEED={seed} SWEEP_DRAWS=1 SWEEP_JDK={jdk.home}")
-    drawn(Draw(jdk, chance, options, launch))
+    drawn(Draw(jdk, chance, options, launch, public))
 
 
 def draws(jdks, first_seed, count):

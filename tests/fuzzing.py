@@ -109,7 +109,12 @@ def test_memory(java, fuzz):
         for jdk in JDKS[:7]
     ]
     seeds = [random.Random(number).randbytes(8 << number % 9) for number in range(200)]
-    fuzz("memory", seeds, 300, 2056, HOTSTACK_FUZZ_CORES=":".join(map(str, cores)))
+    shelves = [
+        take_core(java, jdk, f"-XX:+Use{collectors.get(jdk.release, 'G1')}GC", "Shelf")
+        for jdk in JDKS[:7:2]
+    ]
+    lists = {"HOTSTACK_FUZZ_CORES": cores, "HOTSTACK_FUZZ_SHELVES": shelves}
+    fuzz("memory", seeds, 300, 2056, **{name: ":".join(map(str, it)) for name, it in lists.items()})
 
 
 @pytest.mark.releases(17, 17)

@@ -20,6 +20,8 @@ KEEPERS = {
     "chain": ("static", "Hoard.CHAIN", ["java.util.LinkedList"]),
     "soft": ("static", "Hoard.soft", ["java.lang.ref.SoftReference", "java.util.ArrayList"]),
     "local": ("thread", "main", ["a local in Hoard.main", "java.util.ArrayList"]),
+    "jni": ("jni", "JNI global references", ["java.util.ArrayList"]),
+    "virtual": ("virtual", "the stacks of virtual threads", ["java.util.ArrayList"]),
     "thread-local": (
         "thread",
         "worker-*",

@@ -61,6 +61,24 @@ def test_an_open_jvm_gives_locks_waits_and_owners(any_jdk, java, start, user, so
     assert result.returncode == 1 and "cannot be asked" in result.stderr
 
 
+def test_reports_and_locals(any_jdk, java, public):
+    source = ROOT / "tests/native/report_user.c"
+    program = build_on_library(source, ROOT / "include", public / "report-user")
+    lines = succeeds(run(program, java(any_jdk, "-Dsecret=s", "Shelf").pid)).splitlines()
+    assert set(lines) > {
+        "heap 268435456",
+        "flag MaxHeapSize 268435456 command line",
+        "field name gate",
+        "field cents 7",
+        "field next -",
+        "class Shelf$Item 4",
+        "keeper Shelf.HUGE",
+        "local java.lang.String[]",
+    }
+    masked, unmasked = (it for it in lines if it.startswith("property secret "))
+    assert unmasked == "property secret s" != masked
+
+
 def test_options_reach_a_core(scratch, user):
     (scratch / "core").write_text("")
     fails(run(user, "core", scratch / "core", scratch / "none"), "cannot open the sysroot")

@@ -139,13 +139,9 @@ def test_values_stay_text(any_jdk, java, public, scratch):
 
 def test_threads_with_other_values_are_not_folded(any_jdk, java):
     jvm = java(any_jdk, "-Xint", "Crowd", 6, 3, 0)
-    counts = [
-        max(
-            it["count"]
-            for it in json.loads(succeeds(hotstack(*options, "--group", "--format=json", jvm.pid)))[
-                "threads"
-            ]
-        )
-        for options in (["-F"], ["--locals"])
-    ]
-    assert counts[0] > 1 and counts[1] == 1
+
+    def largest_group(option):
+        dump = json.loads(succeeds(hotstack(option, "--group", "--format=json", jvm.pid)))
+        return max(it["count"] for it in dump["threads"] if it["frames"])
+
+    assert largest_group("-F") > 1 and largest_group("--locals") == 1

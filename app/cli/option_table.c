@@ -141,7 +141,7 @@ const cli_option cli_options[] = {
      .owner = COMMAND_RECORD,
      .help = "cpu or wall: the same as those two options"},
 
-    {{"--depth"}, WHOLE_NUMBER(depth, "a number of levels", 1, 100), .default_value = "2",
+    {{"--depth"}, WHOLE_NUMBER(depth, "a number of levels", 0, 100), .default_value = "2",
      .owner = COMMAND_INSPECT,
      .help = "the levels of fields and elements to show"},
     {{"--no-keepers"}, SWITCH(skips_keepers),

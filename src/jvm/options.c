@@ -59,4 +59,5 @@ void hs_options_set_unmasked(hs_options *options, bool is_unmasked)
 void hs_options_set_depth(hs_options *options, unsigned depth)
 {
     options->depth = depth;
+    options->has_depth = true;
 }

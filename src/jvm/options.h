@@ -9,7 +9,8 @@ struct hs_options {
     hs_core_options core;
     int64_t timeout; /* 0 for the default */
     bool is_unmasked;
-    unsigned depth; /* 0 for the default */
+    bool has_depth;
+    unsigned depth;
 };
 
 #endif

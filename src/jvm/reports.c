@@ -17,7 +17,7 @@ hs_error *hs_jvm_vitals(hs_jvm *jvm, const hs_options *options, hs_report **repo
 hs_error *hs_jvm_inspect(hs_jvm *jvm, const char *path, const hs_options *options,
                          hs_report **report)
 {
-    unsigned depth = options && options->depth ? options->depth : DEFAULT_DEPTH;
+    unsigned depth = options && options->has_depth ? options->depth : DEFAULT_DEPTH;
     HS_TRY(hs_new_jvm_report(jvm, HS_REPORT_INSPECTION, report));
     hs_inspect_query query =
         hs_new_inspect_query(*report, path, depth < DEPTH_LIMIT ? depth : DEPTH_LIMIT);

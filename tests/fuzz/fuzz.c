@@ -69,3 +69,22 @@ void fuzz_outcome(hs_error *error, hs_dump *dump)
     hs_error_free(error);
     hs_dump_free(dump);
 }
+
+static int refuse_control_characters(void *context, const char *data, size_t size)
+{
+    (void)context;
+    for (size_t i = 0; i < size; i++)
+        insist((uint8_t)data[i] >= ' ' || data[i] == '\n', "its text stays text");
+    return 0;
+}
+
+void fuzz_report(hs_error *error, hs_report *report)
+{
+    insist(!error || *hs_error_message(error), "an error says something");
+    hs_sink sink = {refuse_control_characters, NULL};
+    insist(error || (!hs_report_render(report, HS_FORMAT_TEXT, sink) &&
+                     !hs_report_render(report, HS_FORMAT_JSON, sink)),
+           "it can be shown");
+    hs_error_free(error);
+    hs_report_free(report);
+}

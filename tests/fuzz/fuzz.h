@@ -12,5 +12,7 @@ int fuzz_file(const uint8_t *data, size_t size);
 int fuzz_socket(const uint8_t *data, size_t size);
 /* Frees the error, or else shows the dump in every way; its JSON must read back. Frees the dump. */
 void fuzz_outcome(hs_error *error, hs_dump *dump);
+/* The same for a report, which is shown as text and as JSON. */
+void fuzz_report(hs_error *error, hs_report *report);
 
 #endif

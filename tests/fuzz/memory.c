@@ -1,12 +1,13 @@
 /* A VM's tables and memory. The input is damage to do to one of the real cores that
- * HOTSTACK_FUZZ_CORES lists, on the pages that an undamaged reading needs. */
+ * HOTSTACK_FUZZ_CORES lists, on the pages that an undamaged reading needs. Those that
+ * HOTSTACK_FUZZ_SHELVES lists are of the program Shelf, with its cycles and its huge array. */
 #include "access/core/core_target.h"
 #include "base/map.h"
 #include "fuzz.h"
 
 #include <stdlib.h>
 
-#define CORE_LIMIT 8
+#define CORE_LIMIT 32
 #define DAMAGE_LIMIT 256
 
 typedef struct {
@@ -14,8 +15,11 @@ typedef struct {
     uint32_t how;
 } damage;
 
+typedef enum { THREADS, LOCALS, VITALS, STATICS, HISTOGRAM } question;
+
 typedef struct {
     const char *path;
+    question asked;
     HS_LIST(hs_address) words;
     hs_map pages;
 } known_core;
@@ -94,32 +98,61 @@ hs_error *__wrap_hs_core_open(const char *path, const hs_core_options *options, 
     return NULL;
 }
 
+static bool read_report(const known_core *core)
+{
+    hs_jvm *jvm = NULL;
+    hs_report *report = NULL;
+    hs_options *options = NULL;
+    hs_error *error = hs_options_create(&options);
+    if (!error) {
+        hs_options_set_depth(options, 5);
+        error = hs_jvm_open_core(core->path, options, &jvm);
+    }
+    if (!error && core->asked == VITALS)
+        error = hs_jvm_vitals(jvm, options, &report);
+    if (!error && core->asked == STATICS)
+        error = hs_jvm_inspect(jvm, "Shelf", options, &report);
+    if (!error && core->asked == HISTOGRAM && !(error = hs_jvm_histogram(jvm, &report)))
+        error = hs_jvm_find_keepers(jvm, report);
+    bool worked = !error;
+    fuzz_report(error, report);
+    hs_jvm_close(jvm);
+    hs_options_free(options);
+    return worked;
+}
+
 static bool read_core(const known_core *core, unsigned flags)
 {
+    if (core->asked > LOCALS)
+        return read_report(core);
     hs_dump *dump;
-    hs_error *error = hs_core_dump(core->path, NULL, flags | HS_DUMP_VIRTUAL, &dump);
+    flags |= HS_DUMP_VIRTUAL | (core->asked == LOCALS ? HS_DUMP_LOCALS : 0);
+    hs_error *error = hs_core_dump(core->path, NULL, flags, &dump);
     bool worked = !error;
     fuzz_outcome(error, dump);
     return worked;
 }
 
-static void learn_cores(void)
+static void learn_cores(const char *variable, question first, question last)
 {
-    const char *list = getenv("HOTSTACK_FUZZ_CORES");
-    char *rest = (char *)hs_arena_string(&arena, list ? list : "");
-    while (rest && core_count < CORE_LIMIT) {
-        learning = &cores[core_count++];
-        learning->path = strsep(&rest, ":");
-        if (!read_core(learning, 0))
-            abort();
+    const char *list = getenv(variable);
+    for (char *rest = (char *)hs_arena_string(&arena, list ? list : ""); rest;) {
+        const char *path = strsep(&rest, ":");
+        for (question asked = first; asked <= last && core_count < CORE_LIMIT; asked++) {
+            *(learning = &cores[core_count++]) = (known_core){.path = path, .asked = asked};
+            if (!read_core(learning, 0))
+                abort();
+        }
     }
     learning = NULL;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    if (!core_count)
-        learn_cores();
+    if (!core_count) {
+        learn_cores("HOTSTACK_FUZZ_CORES", THREADS, LOCALS);
+        learn_cores("HOTSTACK_FUZZ_SHELVES", VITALS, HISTOGRAM);
+    }
     if (size < sizeof(damage))
         return 0;
     const known_core *core = &cores[data[0] % core_count];

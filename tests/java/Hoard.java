@@ -70,6 +70,27 @@ public class Hoard {
         filled.await();
     }
 
+    static native void keepGlobally(Object object);
+
+    static void holdVirtually(long count, CountDownLatch filled) {
+        Thread.currentThread().setName("holder");
+        List<Session> held = new ArrayList<>();
+        fill("virtual", count, held);
+        filled.countDown();
+        while (held.size() > 0)
+            LockSupport.park();
+    }
+
+    static void fillFromVirtualThread(long count) throws Exception {
+        CountDownLatch filled = new CountDownLatch(1);
+        Runnable task = () -> holdVirtually(count, filled);
+        Thread holder =
+            (Thread)Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task);
+        filled.await();
+        while (holder.getState() != Thread.State.WAITING)
+            Thread.sleep(1);
+    }
+
     static void churn() {
         Object[] recent = new Object[1024];
         for (int i = 0;; i++)
@@ -93,6 +114,8 @@ public class Hoard {
         try {
             if (root.equals("thread-local"))
                 fillFromThreads(count);
+            else if (root.equals("virtual"))
+                fillFromVirtualThread(count);
             else
                 fill(root, count == 0 ? Long.MAX_VALUE : count, pending);
         } catch (OutOfMemoryError e) {
@@ -101,6 +124,11 @@ public class Hoard {
         reserve = null;
         if (root.equals("soft")) {
             soft = new SoftReference<>(pending);
+            pending = null;
+        }
+        if (root.equals("jni")) {
+            System.loadLibrary("natives");
+            keepGlobally(pending);
             pending = null;
         }
         System.gc();

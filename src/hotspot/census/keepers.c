@@ -28,6 +28,8 @@ typedef struct {
     HS_LIST(candidate) candidates;
 } search;
 
+static const hs_root virtual_threads = {"virtual", "the stacks of virtual threads", NULL, NULL};
+
 #define EACH_CHILD(child, node)                                                                    \
     for (size_t edge_index = 0; edge_index <= hs_last_edge_index(node); edge_index++)              \
         for (const hs_path_node *child = (node)->edges[edge_index].children; child;                \
@@ -114,7 +116,7 @@ static const char *describe_step(const search *state, const hs_path_node *node,
 {
     const char *name = hs_source_name(state->arena, name_of(node));
     size_t index = (size_t)(onward - node->edges);
-    if (is_container(node) || node->shape->kind == HS_SHAPE_STACK_CHUNK)
+    if (is_container(node))
         return hs_arena_string(state->arena, name);
     if (index == hs_last_edge_index(node))
         return hs_arena_format(state->arena, "%s ...", name);
@@ -123,19 +125,25 @@ static const char *describe_step(const search *state, const hs_path_node *node,
         hs_or_unknown(hs_symbol_text(state->reader, node->shape->references.items[index].name)));
 }
 
-static const char *const *describe_path(const search *state, const candidate *found)
+/* Fills in the root and the path. How the JDK keeps track of its virtual threads is of no interest,
+ * so a path starts anew at the stack of one. */
+static void describe_way(const search *state, const candidate *found, hs_keeper *keeper)
 {
     size_t first = found->kept->depth;
     const char **steps = hs_arena_array(state->arena, first + 1, sizeof *steps);
     if (!steps)
-        return NULL;
-    for (const hs_path_node *node = found->kept, *parent; (parent = hs_parent_node(node))->shape;
+        return;
+    const hs_path_node *node = found->kept, *parent;
+    for (; (parent = hs_parent_node(node))->shape && parent->shape->kind != HS_SHAPE_STACK_CHUNK;
          node = parent)
         if (!is_inner_part(parent))
             steps[--first] = describe_step(state, parent, node->edge);
-    if (found->root->place)
-        steps[--first] = hs_arena_string(state->arena, found->root->place);
-    return steps + first;
+    const hs_root *root = parent->shape ? &virtual_threads : found->root;
+    if (root->place)
+        steps[--first] = hs_arena_string(state->arena, root->place);
+    keeper->kind = root->kind;
+    keeper->root = hs_arena_string(state->arena, root->name);
+    keeper->path = steps + first;
 }
 
 static void count_classes(const search *state, const hs_path_node *node, hs_map *indexes,
@@ -180,13 +188,12 @@ static hs_keeper describe(const search *state, const candidate *found)
          count++)
         classes.items[count].name = hs_arena_string(arena, classes.items[count].name);
     const hs_class_count *largest = hs_arena_copy(arena, classes.items, count, sizeof *largest);
-    return (hs_keeper){.kind = found->root->kind,
-                       .root = hs_arena_string(arena, found->root->name),
-                       .path = describe_path(state, found),
-                       .kept = kept,
-                       .bytes = found->top->total,
-                       .classes = largest,
-                       .class_count = largest ? count : 0};
+    hs_keeper keeper = {.kept = kept,
+                        .bytes = found->top->total,
+                        .classes = largest,
+                        .class_count = largest ? count : 0};
+    describe_way(state, found, &keeper);
+    return keeper;
 }
 
 static int compare_keepers(const void *left, const void *right)

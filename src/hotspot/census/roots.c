@@ -110,7 +110,7 @@ static void trace_from_frames(hs_root_search *search, const hs_stack_roots *root
             hs_buffer_add_string(&place, "its stack");
         hs_enqueue(search->tracer, root->object,
                    thread_edge(search, root->thread, hs_buffer_text(&place)));
-        hs_drain(search->tracer);
+        (are_doubtful ? hs_drain_doubtful : hs_drain)(search->tracer);
     }
 }
 
@@ -174,10 +174,11 @@ static void enqueue_classes(hs_root_search *search)
 void hs_trace_from_stacks(hs_root_search *search, const hs_stack_roots *roots)
 {
     trace_from_frames(search, roots, false);
+    hs_drain_doubtful(search->tracer);
     trace_from_frames(search, roots, true);
     enqueue_global_handles(search);
     hs_drain(search->tracer);
     enqueue_classes(search);
     hs_drain(search->tracer);
-    hs_drain_weak(search->tracer);
+    hs_drain_all(search->tracer);
 }

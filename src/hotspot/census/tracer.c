@@ -28,7 +28,8 @@
 #define CHUNK_CACHE_SIZE 4096
 #define ANCESTOR_LIMIT 1000
 #define LEAST_QUEUE_LIMIT ((size_t)1 << 20)
-#define HEAP_BYTES_PER_QUEUE_ITEM 2048 /* two queues then take at most 2.4% of the heap's size */
+#define HEAP_BYTES_PER_QUEUE_ITEM 2048 /* three queues then take at most 3.6% of the heap's size   \
+                                        */
 #define HEAP_SIZE_LIMIT (UINT64_C(1) << 44)
 
 typedef struct {
@@ -48,7 +49,7 @@ struct hs_tracer {
     hs_trace trace;
     hs_arena arena;
     hs_map shapes, chunks;
-    work_queue queue, weak;
+    work_queue queue, weak, doubtful; /* the last two have objects that are not yet claimed */
     size_t queue_limit;
     uint64_t heap_size, alignment, offset_mask, epoch, steps;
     unsigned granule_shift; /* no two objects start within one granule */
@@ -92,6 +93,7 @@ void hs_free_tracer(hs_tracer *tracer)
     hs_arena_free(&tracer->arena);
     free(tracer->queue.items);
     free(tracer->weak.items);
+    free(tracer->doubtful.items);
     free(tracer);
 }
 
@@ -255,6 +257,7 @@ static void follow_elements(hs_tracer *tracer, work slice)
 typedef struct {
     hs_tracer *tracer;
     hs_path_edge *edge;
+    bool is_sure;
 } chunk_scan;
 
 bool hs_is_plausible_object(hs_reader *reader, hs_address object)
@@ -265,8 +268,10 @@ bool hs_is_plausible_object(hs_reader *reader, hs_address object)
 static bool reach_candidate(void *context, hs_address object)
 {
     const chunk_scan *scan = context;
-    if (hs_is_plausible_object(scan->tracer->reader, object))
-        reach(scan->tracer, object, scan->edge);
+    hs_tracer *tracer = scan->tracer;
+    if (scan->is_sure || (hs_is_plausible_object(tracer->reader, object) &&
+                          !push(tracer, &tracer->doubtful, (work){object, scan->edge, 0})))
+        reach(tracer, object, scan->edge);
     return true;
 }
 
@@ -333,7 +338,10 @@ static inline void follow_object(hs_tracer *tracer, work item)
         tracer->trace.is_cut |= !push(tracer, &tracer->queue, slice);
     else if (shape->kind == HS_SHAPE_STACK_CHUNK)
         hs_visit_chunk_words(
-            &(hs_candidate_visitor){reader, &(chunk_scan){tracer, last}, reach_candidate}, object);
+            &(hs_candidate_visitor){
+                reader, &(chunk_scan){tracer, last, hs_chunk_has_bitmap(reader, object)},
+                reach_candidate},
+            object);
 }
 
 /* What has been cached may be out of date after a collection, as ZGC's colours are. */
@@ -396,13 +404,29 @@ void hs_drain(hs_tracer *tracer)
     tracer->trace.is_cut |= tracer->queue.first < tracer->queue.end;
 }
 
-void hs_drain_weak(hs_tracer *tracer)
+static void drain_deferred(hs_tracer *tracer, work_queue *deferred)
 {
     do {
-        for (size_t i = 0; i < BATCH_SIZE && tracer->weak.end; i++) {
-            work item = tracer->weak.items[--tracer->weak.end];
+        for (size_t i = 0; i < BATCH_SIZE && deferred->end; i++) {
+            work item = deferred->items[--deferred->end];
             reach(tracer, item.address, item.edge);
         }
         hs_drain(tracer);
+    } while (deferred->end);
+}
+
+/* Such a word may lead to a dead object, whose own references have long gone stale. */
+void hs_drain_doubtful(hs_tracer *tracer)
+{
+    uint64_t lost = tracer->trace.lost;
+    drain_deferred(tracer, &tracer->doubtful);
+    tracer->trace.lost = lost;
+}
+
+void hs_drain_all(hs_tracer *tracer)
+{
+    do {
+        drain_deferred(tracer, &tracer->weak);
+        hs_drain_doubtful(tracer);
     } while (tracer->weak.end);
 }

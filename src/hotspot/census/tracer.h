@@ -26,10 +26,12 @@ hs_trace *hs_trace_of(hs_tracer *tracer);
 bool hs_claim(hs_tracer *tracer, hs_address object);
 /* Queues an object that has been claimed. `edge` may be NULL, after memory has run out. */
 void hs_enqueue(hs_tracer *tracer, hs_address object, hs_path_edge *edge);
-/* Traces all that is queued, but not through soft, weak and phantom references. */
+/* Traces all that is queued, but not through soft, weak and phantom references, nor through words
+ * of unknown type. */
 void hs_drain(hs_tracer *tracer);
-/* The same, and through those too. */
-void hs_drain_weak(hs_tracer *tracer);
+/* The same, and through those words; what is queued is taken to be from one. */
+void hs_drain_doubtful(hs_tracer *tracer);
+void hs_drain_all(hs_tracer *tracer);
 /* Notes a collection that has run since the last look. Draining does that by itself. */
 void hs_watch_collections(hs_tracer *tracer);
 /* For a word of unknown type. */

@@ -85,7 +85,8 @@ static void list_parallel_spaces(hs_reader *reader, hs_address heap, hs_ranges *
     if (!require_for_parsing(reader, parallel->missing))
         return;
     space_list list = {reader, parallel->space_bottom, parallel->space_top, ranges};
-    hs_address young = hs_static_or_member(vm, heap, parallel->young_gen), old = hs_static_or_member(vm, heap, parallel->old_gen);
+    hs_address young = hs_static_or_member(vm, heap, parallel->young_gen),
+               old = hs_static_or_member(vm, heap, parallel->old_gen);
     add_space(&list, hs_get(vm, young, parallel->eden_space));
     add_space(&list, hs_get(vm, young, parallel->from_space));
     add_space(&list, hs_get(vm, young, parallel->to_space));

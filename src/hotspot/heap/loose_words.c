@@ -5,6 +5,10 @@
 #include "hotspot/heap/objects.h"
 #include "hotspot/heap/zgc.h"
 
+/* stackChunkOop.hpp. A collector that stops the world adds the bitmap when it first meets a chunk.
+ */
+#define CHUNK_HAS_BITMAP (1 << 4)
+
 /* It may be a reference, or hold two compressed ones. */
 static bool visit_word(const hs_candidate_visitor *visitor, uint64_t word)
 {
@@ -53,6 +57,29 @@ void hs_visit_stack_words(const hs_candidate_visitor *visitor, const hs_java_thr
     }
 }
 
+bool hs_chunk_has_bitmap(hs_reader *reader, hs_address chunk)
+{
+    static const hs_java_field flags = HS_FIELD(HS_STACK_CHUNK_CLASS, "flags");
+    return hs_integer_field(reader, chunk, &flags, 1, 0) & CHUNK_HAS_BITMAP;
+}
+
+/* The bitmap follows the stack, and has a bit for each place in it where an oop could lie. */
+static void visit_marked_slots(const hs_candidate_visitor *visitor, hs_address start,
+                               hs_address top, hs_address end)
+{
+    hs_reader *reader = visitor->reader;
+    uint64_t width = reader->heap.compressed_oops ? 4 : 8, bits = 0;
+    for (hs_address at = top; at < end; at += width) {
+        uint64_t index = (at - start) / width;
+        if ((at == top || index % 64 == 0) &&
+            !(hs_is_allocated(reader, at) &&
+              hs_try_read(reader->vm, end + index / 64 * 8, 8, &bits)))
+            return;
+        if (bits >> index % 64 & 1 && !visitor->visit(visitor->context, hs_load_oop(reader, at)))
+            return;
+    }
+}
+
 void hs_visit_chunk_words(const hs_candidate_visitor *visitor, hs_address chunk)
 {
     static const hs_java_field size = HS_FIELD(HS_STACK_CHUNK_CLASS, "size"),
@@ -68,6 +95,10 @@ void hs_visit_chunk_words(const hs_candidate_visitor *visitor, hs_address chunk)
      * code uses the frame pointer like any other register. */
     hs_address top = hs_words_from(
         top_sp, -hs_hotspot_cpu_of(reader->vm->memory.target->arch)->sender_sp_offset);
+    if (hs_chunk_has_bitmap(reader, chunk) && top >= start) {
+        visit_marked_slots(visitor, start, top, end);
+        return;
+    }
     uint64_t word;
     for (hs_address at = top; at < end && hs_is_allocated(reader, at); at += 8)
         if (!hs_try_read(reader->vm, at, 8, &word) ||

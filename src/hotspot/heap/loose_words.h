@@ -17,6 +17,8 @@ hs_address hs_visit_register_words(const hs_candidate_visitor *visitor,
                                    const hs_java_thread *thread);
 void hs_visit_stack_words(const hs_candidate_visitor *visitor, const hs_java_thread *thread,
                           hs_address from, hs_address to);
+/* With a bitmap, a chunk's oops are known for sure, and are compressed if the heap's are. */
+bool hs_chunk_has_bitmap(hs_reader *reader, hs_address chunk);
 void hs_visit_chunk_words(const hs_candidate_visitor *visitor, hs_address chunk);
 
 #endif

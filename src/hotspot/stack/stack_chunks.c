@@ -11,11 +11,10 @@
  * The collector moves it, so what points into an interpreted frame is relative to that frame. */
 #include "hotspot/stack/stack_chunks.h"
 
+#include "hotspot/heap/loose_words.h"
 #include "hotspot/heap/objects.h"
 
 #define CHUNK_LIMIT 100000
-/* stackChunkOop.hpp. With the bitmap, the collector also compresses the chunk's oops. */
-#define FLAG_HAS_BITMAP (1 << 4)
 
 #define CHUNK "jdk.internal.vm.StackChunk"
 
@@ -23,8 +22,7 @@ static const hs_java_field tail = HS_FIELD("jdk.internal.vm.Continuation", "tail
                            parent = HS_FIELD(CHUNK, "parent"), chunk_size = HS_FIELD(CHUNK, "size"),
                            chunk_sp = HS_FIELD(CHUNK, "sp"),
                            chunk_bottom = HS_OPTIONAL_FIELD(CHUNK, "bottom"),
-                           argument_size = HS_OPTIONAL_FIELD(CHUNK, "argsize"),
-                           chunk_flags = HS_FIELD(CHUNK, "flags");
+                           argument_size = HS_OPTIONAL_FIELD(CHUNK, "argsize");
 
 /* The link to an interpreted frame is a count of words from the link itself. */
 static hs_position position_at(const hs_walk *walk, hs_address sp)
@@ -82,10 +80,9 @@ static hs_stack_end walk_chunk(hs_walk *walk, hs_address chunk)
     if (!class || sp < 0 || bottom > size)
         return HS_END_BAD_FRAME;
     hs_address start = chunk + hs_instance_size(class->layout_helper);
-    hs_physical_frame frame = {
-        .chunk_end = start + 8 * (uint64_t)size,
-        .has_narrow_slots = reader->heap.compressed_oops &&
-                            hs_integer_field(reader, chunk, &chunk_flags, 1, 0) & FLAG_HAS_BITMAP};
+    hs_physical_frame frame = {.chunk_end = start + 8 * (uint64_t)size,
+                               .has_narrow_slots = reader->heap.compressed_oops &&
+                                                   hs_chunk_has_bitmap(reader, chunk)};
     return sp >= bottom
                ? HS_END_ROOT
                : walk_frames(walk, frame, start + 8 * (uint64_t)sp, start + 8 * (uint64_t)bottom);

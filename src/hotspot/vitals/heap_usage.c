@@ -53,7 +53,8 @@ static heap_sizes measure_g1(hs_reader *reader, hs_address heap)
     return (heap_sizes){size_of_ranges(reader), committed};
 }
 
-static uint64_t size_of_parallel_generation(hs_vm *vm, hs_address heap, hs_field generation, hs_field space_field)
+static uint64_t size_of_parallel_generation(hs_vm *vm, hs_address heap, hs_field generation,
+                                            hs_field space_field)
 {
     __auto_type rows = &vm->layout.committed;
     hs_address space = hs_get(vm, hs_static_or_member(vm, heap, generation), space_field);

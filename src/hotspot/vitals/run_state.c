@@ -56,8 +56,10 @@ const hs_java_thread *hs_read_run_state(const hs_vital_sources *sources,
     vitals->java_threads = (int64_t)threads->count;
     vitals->suspended_threads = count_suspended(vm, threads);
     const hs_java_thread *awaited = NULL;
+    /* Up to JDK 12, threads that have answered stay "in the VM" until the last one has. */
     HS_EACH (thread, *threads)
-        if (!awaited && hs_thread_is_awaited(vm, thread->address))
+        if ((!awaited || thread->state == vm->layout.state_in_java) &&
+            hs_thread_is_awaited(vm, thread->address))
             awaited = thread;
     uint64_t state = HS_COUNT(names);
     if (sources->symbols[HS_SYMBOL_SAFEPOINT_STATE])

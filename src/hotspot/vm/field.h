@@ -11,7 +11,7 @@ typedef struct {
     bool is_signed;
     bool is_handle; /* an OopHandle, where older VMs have the oop itself */
     bool is_static;
-    uint64_t at;    /* an offset, or the address of a static */
+    uint64_t at; /* an offset, or the address of a static */
 } hs_field;
 
 #endif

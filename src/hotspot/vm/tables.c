@@ -120,7 +120,8 @@ static void read_fields(table_reader *state)
         read_name(state, row + type_at, type);
         hs_field field = describe_type(state->tables, type);
         field.is_static = hs_memory_unsigned(state->memory, row + static_at, 4);
-        field.at = hs_memory_unsigned(state->memory, row + (field.is_static ? address_at : offset_at), 8);
+        field.at =
+            hs_memory_unsigned(state->memory, row + (field.is_static ? address_at : offset_at), 8);
         snprintf(full, sizeof full, "%s::%s", owner, name);
         add(state, FIELD, full, field);
         if (hs_equal(name, "_s_vm_release"))
