@@ -19,6 +19,7 @@ from measure import Contender, Program, Result, compare, first_run, run_once  # 
 from report import Report  # noqa: E402
 
 DEPTH = 40
+SMALL_HEAP = 200  # megabytes
 
 
 @dataclass
@@ -40,7 +41,7 @@ class Bench:
 
     def compare(self, program: Optional[Program], *contenders: Contender) -> list[Result]:
         """The baseline takes its turns among them, with each of our commands."""
-        ours = [it for it in contenders if it.is_ours and self.baseline]
+        ours = [it for it in contenders if it.is_ours and self.baseline and self.baseline_can(it)]
         earlier = [
             replace(
                 it,
@@ -57,6 +58,13 @@ class Bench:
             result = replace(result, resident=first_run(contender, self.scratch)[1])
             self.report.hold_to_baseline(result, baseline)
         return results[: len(contenders)]
+
+    def baseline_can(self, contender: Contender) -> bool:
+        """An earlier build lacks the commands and options that came after it."""
+        known = subprocess.run(
+            [str(self.baseline), "--help"], capture_output=True, text=True
+        ).stdout
+        return all(str(word).split("=")[0] in known for word in contender.command[1:-1])
 
     def ours(
         self, words: str, operand: object, runs: int, proof: bytes = Contender.proof
@@ -233,8 +241,48 @@ def scale(bench: Bench) -> None:
         bench.report.hold(f"wall: 8 times the {name}", walls[1] / walls[0], 12)
 
 
+def count_heap(bench: Bench, megabytes: int) -> tuple[Result, Result]:
+    """Gives the results of counting alone, and with the keepers."""
+    report = bench.report
+    with bench.crowd(200, megabytes) as crowd:
+        jcmd = replace(bench.theirs("jcmd", crowd.pid, "GC.class_histogram"), proof=b"[J")
+        counted, kept, peer = bench.compare(
+            crowd,
+            bench.ours("histo --no-keepers", crowd.pid, 9, b"[J"),
+            bench.ours("histo", crowd.pid, 5, b"Crowd.LIVE"),
+            replace(jcmd, name="jcmd GC.class_histogram"),
+        )
+        if megabytes == SMALL_HEAP:
+            jmap = replace(bench.theirs("jhsdb jmap --histo", "--pid", crowd.pid), proof=b"long[]")
+            [slow] = bench.compare(crowd, jmap)
+            report.hold_ratio("wall", counted, slow, 1 / 100)
+    report.hold_ratio("wall", counted, peer, 2)
+    report.hold("peak MB: `hotstack histo --no-keepers`", counted.resident, 100)
+    report.hold("peak MB: `hotstack histo`", kept.resident, 100 + megabytes / 20)
+    return counted, kept
+
+
+def inside(bench: Bench) -> None:
+    report = bench.report
+    for threads in (200, 2000):
+        with bench.crowd(threads) as crowd:
+            runs = 20_000 // threads
+            info, forced, with_locals = bench.compare(
+                crowd,
+                bench.ours("info", crowd.pid, runs, b"MaxHeapSize"),
+                bench.ours("-F", crowd.pid, 2 * runs),
+                bench.ours("--locals", crowd.pid, 2 * runs, b"- argument int"),
+            )
+            jinfo = replace(bench.theirs("jhsdb jinfo", "--pid", crowd.pid), proof=b"MaxHeapSize")
+            [peer] = bench.compare(crowd, jinfo)
+        report.hold_ratio("wall", info, peer, 1 / 30)
+        report.hold_ratio("pause", with_locals, forced, 2)
+    for small, large in zip(count_heap(bench, SMALL_HEAP), count_heap(bench, 10 * SMALL_HEAP)):
+        report.hold(f"wall: `{large.name}` / a tenth of the heap", large.wall / small.wall, 12)
+
+
 SUITES: dict[str, Callable[[Bench], None]] = {
-    suite.__name__: suite for suite in (local, remote, virtual, record, parse, scale)
+    suite.__name__: suite for suite in (local, remote, virtual, record, parse, scale, inside)
 }
 
 

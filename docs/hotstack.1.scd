@@ -25,6 +25,9 @@ drop-in. A command's name wins over a host of that name. A lone operand that
 names a file is read as a core or as a saved dump. A dump's time is by the
 JVM's clock and time zone.
 
+*info*, *histo*, *inspect* and *properties* also take the address of the JDK's debug
+server. The application's data appears only with *--locals*, *--values* or *inspect*.
+
 The result goes to standard output, and all else to standard error. On a
 terminal, control characters in names are shown as escapes.
 
@@ -47,6 +50,19 @@ terminal, control characters in names are shown as escapes.
 	*--wall* (*--wall-clock*) samples all Java threads. *--mode* cpu|wall is the same. It writes
 	collapsed stacks, or with *--format html* or *-o* _name_.html a flame graph.
 
+*info* _pid_|_core_
+	Memory, collections, threads and the cgroup against their limits; then the
+	flags and the system properties. The JVM is not stopped. Values whose names
+	suggest a secret are masked, unless *--values* is given.
+
+*histo* _pid_|_core_
+	Instances and bytes by class, and the static fields or threads that keep
+	most of them. With *--no-keepers* it only counts, which is faster.
+
+*inspect* _pid_|_core_ _what_
+	The static fields of a.Class, the value at a.Class.FIELD.field[3]["key"], or
+	the object at a 0xADDRESS of a dump; to *--depth* _n_ levels (2).
+
 *list*
 	The JVMs that can be seen from here, in containers too.
 
@@ -57,13 +73,15 @@ terminal, control characters in names are shown as escapes.
 	Load a jar or a native agent. If the JVM cannot see the file, a copy is put
 	into its /tmp, and stays there.
 
-*properties* [*--agent*] _pid_
-	The system properties, or the agent properties, as key=value.
+*properties* [*--agent*] _pid_|_core_
+	The system properties, or the agent properties, as key=value. If the JVM
+	cannot be asked, its system properties are read from outside.
 
 *serve* _pid_... | *--core* _core_
 	Offer dumps over HTTP. *--listen* [_host_:]_port_ says where (127.0.0.1:1099),
 	and *--id* _name_ names the JVM. Beyond loopback it needs a token, and either
 	*--cert* (*--tls-cert*) _file_ with *--key* (*--tls-key*) _file_, or *--no-tls*.
+	It gives locals only if it was started with *--values*.
 
 *help* [_command_]
 	How to use hotstack; or the options that a command takes, with their
@@ -88,8 +106,11 @@ terminal, control characters in names are shown as escapes.
 	their locks, so that is tried first; it pauses the JVM for a time that grows
 	with their number.
 
+*--locals*
+	Show the arguments and locals of each frame. Implies *-F*.
+
 *--no-fallback*
-	Only ask; do not stop the JVM from outside, unless *-F* or *-m* says to.
+	Only ask; do not stop the JVM from outside, unless *-F*, *-m* or *--locals* says to.
 
 *--timeout* _seconds_
 	How long to wait for an answer.
@@ -111,11 +132,15 @@ terminal, control characters in names are shown as escapes.
 
 *--format* text|json|collapsed|html
 	Several dumps give one JSON document each, but one page or set of stacks.
+	*info*, *histo*, *inspect*, *list* and *properties* write text or JSON.
 
 *-o* _file_
 	Write to _file_, which is replaced only once all is written. It stays as it
 	was if there is no result, or the disk is full. Without *--format*, a name
 	that ends in .json or .html chooses that format.
+
+*--values*
+	Show the application's data where a saved dump has any, as *--locals* does.
 
 *--group*
 	Fold threads that have the same state and stack into one entry, with a count.
@@ -137,7 +162,7 @@ terminal, control characters in names are shown as escapes.
 
 # EXIT STATUS
 
-0: complete. 1: no dump, or the command failed. 2: usage. 3: a partial dump, or
+0: complete. 1: no dump, or the command failed. 2: usage. 3: a partial result, or
 only some of several; standard error says what is missing. Findings do not
 change the status, and a closed pipe is no error.
 

@@ -123,7 +123,8 @@ void hs_options_set_progress(hs_options *options, hs_progress_report *report, vo
 void hs_options_set_timeout(hs_options *options, double seconds);
 /* For hs_jvm_vitals: leave values unmasked although their names suggest a secret. */
 void hs_options_set_unmasked(hs_options *options, bool is_unmasked);
-/* For hs_jvm_inspect: the levels of fields and elements to read. The default is 2. */
+/* For hs_jvm_inspect: the levels of fields and elements to read. The default is 2; here 0 stands
+ * for none. */
 void hs_options_set_depth(hs_options *options, unsigned depth);
 
 /* ---- Opening a JVM ----

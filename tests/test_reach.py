@@ -1,5 +1,6 @@
 """JVMs of other users, in containers and in other programs; and `hotstack list`."""
 
+import json
 import os
 import shutil
 
@@ -87,6 +88,13 @@ def test_list_disturbs_none(jdk, java, start):
     assert row(closed)[2:] == ["-F", "Deadlock"]
     assert row(bare, via=[BUILD / "tests/without-call", "ptrace"])[2] == "attach"
     assert len(succeeds(hotstack("list", "--children-of", os.getpid())).splitlines()) == 3
+    listed = json.loads(succeeds(hotstack("list", "--format=json", "--children-of", os.getpid())))
+    assert {
+        it["pid"]: (it["main_class"], it["can_attach"], it["can_read"]) for it in listed["jvms"]
+    } == {
+        bare.pid: ("Idle", True, True),
+        closed.pid: ("Deadlock", False, True),
+    }
     for process in (bare, closed, other):
         process.assert_unharmed()
         assert not os.path.exists(f"/tmp/.java_pid{process.pid}")

@@ -7,9 +7,9 @@
  * completions link without the commands. A new command also needs an entry in the manual page. */
 
 // clang-format off
-#define REPORT_VARIANTS \
-    {"--format", .help = "text or json (default: text, or as -o ends)", .choices = CLI_WORDS("text", "json")}, \
-    {"--connect", .help = "a debug server"}
+#define TEXT_OR_JSON \
+    {"--format", .help = "text or json (default: text, or as -o ends)", .choices = CLI_WORDS("text", "json")}
+#define REPORT_VARIANTS TEXT_OR_JSON, {"--connect", .help = "a debug server"}
 
 COMMAND(COMMAND_DUMP, cli_dump,
     .operands = CLI_SOURCE_OPERANDS,
@@ -67,7 +67,7 @@ COMMAND(COMMAND_INFO, cli_info,
     .synopsis = "<pid | core>",
     .operands = CLI_ONE_JVM,
     .expected_operands = "one <pid>, core or debug server",
-    .option_groups = CLI_REPORT_OPTIONS | CLI_CORE_OPTIONS | CLI_VALUE_OPTIONS,
+    .option_groups = CLI_REPORT_OPTIONS | CLI_JSON_OPTIONS | CLI_CORE_OPTIONS | CLI_VALUE_OPTIONS,
     .summary = "vital signs, flags and properties",
     .description =
         "Shows memory, collections, threads and the cgroup against their limits; then the flags and\n"
@@ -80,7 +80,7 @@ COMMAND(COMMAND_HISTO, cli_histo,
     .synopsis = "<pid | core>",
     .operands = CLI_ONE_JVM,
     .expected_operands = "one <pid>, core or debug server",
-    .option_groups = CLI_REPORT_OPTIONS | CLI_CORE_OPTIONS,
+    .option_groups = CLI_REPORT_OPTIONS | CLI_JSON_OPTIONS | CLI_CORE_OPTIONS,
     .summary = "what fills the heap, and what keeps it",
     .description =
         "Counts the objects of each class, and names the static fields and threads that keep most of\n"
@@ -93,7 +93,7 @@ COMMAND(COMMAND_INSPECT, cli_inspect,
     .synopsis = "<pid | core> <what>",
     .operands = CLI_ONE_JVM, .least_operands = 1,
     .expected_operands = "one <pid>, core or debug server; then a.Class, a.Class.FIELD.field[3] or 0xADDRESS",
-    .option_groups = CLI_REPORT_OPTIONS | CLI_CORE_OPTIONS,
+    .option_groups = CLI_REPORT_OPTIONS | CLI_JSON_OPTIONS | CLI_CORE_OPTIONS,
     .summary = "a class's statics, or an object",
     .description =
         "Shows the static fields of a.Class, the value at a.Class.FIELD.field[3][\"key\"], or the\n"
@@ -106,7 +106,8 @@ COMMAND(COMMAND_LIST, cli_list,
     .synopsis = "",
     .operands = CLI_NO_OPERANDS,
     .expected_operands = "no operand",
-    .option_groups = CLI_ATTACH_OPTIONS | CLI_JVM_SELECTION_OPTIONS,
+    .option_groups = CLI_ATTACH_OPTIONS | CLI_JVM_SELECTION_OPTIONS | CLI_JSON_OPTIONS,
+    .variants = {TEXT_OR_JSON},
     .summary = "the JVMs of this host, in containers too",
     .description =
         "Lists the JVMs of this host, in containers too, and the ways in which each can be dumped.",
@@ -141,7 +142,7 @@ COMMAND(COMMAND_PROPERTIES, cli_properties,
     .synopsis = "<pid | core>",
     .operands = CLI_ONE_JVM,
     .expected_operands = "one <pid>, core or debug server",
-    .option_groups = CLI_ATTACH_OPTIONS | CLI_REPORT_OPTIONS | CLI_CORE_OPTIONS,
+    .option_groups = CLI_ATTACH_OPTIONS | CLI_REPORT_OPTIONS | CLI_JSON_OPTIONS | CLI_CORE_OPTIONS,
     .variants = {REPORT_VARIANTS},
     .summary = "system (or agent) properties, key=value",
     .description = "Prints the system properties, as key=value. If the JVM cannot be asked, it is read.",
@@ -167,4 +168,5 @@ COMMAND(COMMAND_HELP, cli_help,
 /* Chosen by --version. */
 COMMAND(COMMAND_VERSION, cli_version, .operands = CLI_NO_OPERANDS)
 #undef REPORT_VARIANTS
+#undef TEXT_OR_JSON
 // clang-format on

@@ -31,6 +31,7 @@ typedef enum {
     CLI_SERIES_OPTIONS = 1 << 7, /* several dumps of one JVM */
     CLI_VALUE_OPTIONS = 1 << 8,  /* whether the application's data is shown */
     CLI_REPORT_OPTIONS = 1 << 9, /* for a report on one JVM */
+    CLI_JSON_OPTIONS = 1 << 10,  /* for what is written only as text or as JSON */
 } cli_option_group;
 
 typedef enum {

@@ -72,7 +72,7 @@ const cli_option cli_options[] = {
      .help = "a debug server, or hotstack serve"},
 
     {{"--format"}, CHOICE("FORMAT", format, cli_format_names),
-     .group = CLI_STACK_OPTIONS | CLI_REPORT_OPTIONS, .section = CLI_SHOW_SECTION,
+     .group = CLI_STACK_OPTIONS | CLI_JSON_OPTIONS, .section = CLI_SHOW_SECTION,
      .help = "text, json, collapsed or html (default: text, or as -o ends)"},
     {{"-o"}, PATH("FILE", output_path),
      .group = CLI_COMMON_OPTIONS, .section = CLI_SHOW_SECTION,

@@ -157,7 +157,7 @@ static bool choose_format(cli_arguments *arguments)
     if (arguments->command == COMMAND_RECORD && arguments->view.format == HS_FORMAT_JSON)
         return cli_usage_error("record writes --format collapsed or html");
     const cli_command_info *command = &cli_commands[arguments->command];
-    if (!(command->option_groups & CLI_REPORT_OPTIONS) || arguments->view.format <= HS_FORMAT_JSON)
+    if (!(command->option_groups & CLI_JSON_OPTIONS) || arguments->view.format <= HS_FORMAT_JSON)
         return true;
     arguments->view.format = HS_FORMAT_TEXT;
     if (name)

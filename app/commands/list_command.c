@@ -1,5 +1,6 @@
 /* hotstack list */
 #include "commands/commands.h"
+#include "io/json_writer.h"
 #include "sources/jvm_selection.h"
 
 #include <stdio.h>
@@ -46,11 +47,39 @@ static void print_table(const cli_jvm_selection *selection, cli_output *output)
     }
 }
 
+static hs_error *print_json(const cli_jvm_selection *selection, cli_output *output)
+{
+    HS_AUTO_BUFFER hs_buffer text = {0};
+    hs_json json = {.out = &text};
+    hs_json_open(&json, NULL, '{');
+    hs_json_count(&json, "schema", 1);
+    hs_json_open(&json, "jvms", '[');
+    for (size_t i = 0; i < selection->count; i++) {
+        const hs_jvm_info *jvm = selection->jvms[i];
+        json.breaks_line = true;
+        hs_json_open(&json, NULL, '{');
+        hs_json_count(&json, "pid", jvm->pid);
+        hs_json_string(&json, "user", jvm->user);
+        hs_json_string(&json, "version", *jvm->version ? jvm->version : NULL);
+        hs_json_string(&json, "main_class", *jvm->main_class ? jvm->main_class : NULL);
+        hs_json_bool(&json, "can_attach", !jvm->attach_obstacle);
+        hs_json_bool(&json, "can_read", !jvm->outside_obstacle);
+        hs_json_close(&json, '}');
+    }
+    hs_json_close(&json, ']');
+    hs_json_close(&json, '}');
+    hs_buffer_add_char(&text, '\n');
+    return text.failed ? hs_out_of_memory()
+                       : hs_sink_write(cli_output_sink(output), text.data, text.length);
+}
+
 int cli_list(const cli_arguments *arguments, cli_output *output)
 {
     cli_jvm_selection selection;
     int status = cli_select_jvms(arguments, &selection);
-    if (status == EXIT_COMPLETE)
+    if (status == EXIT_COMPLETE && arguments->view.format == HS_FORMAT_JSON)
+        status = cli_report(print_json(&selection, output));
+    else if (status == EXIT_COMPLETE)
         print_table(&selection, output);
     for (size_t i = 0; i < selection.count; i++) {
         const hs_jvm_info *jvm = selection.jvms[i];

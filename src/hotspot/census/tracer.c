@@ -28,8 +28,9 @@
 #define CHUNK_CACHE_SIZE 4096
 #define ANCESTOR_LIMIT 1000
 #define LEAST_QUEUE_LIMIT ((size_t)1 << 20)
-#define HEAP_BYTES_PER_QUEUE_ITEM 2048 /* three queues then take at most 3.6% of the heap's size   \
-                                        */
+#define HEAP_BYTES_PER_QUEUE_ITEM                                                                  \
+    2048 /* three queues then take at most 3.6% of the heap's size                                 \
+          */
 #define HEAP_SIZE_LIMIT (UINT64_C(1) << 44)
 
 typedef struct {
