@@ -35,9 +35,8 @@ typedef struct {
     const char *clock_name;
     bool cpu_clock, wall_clock; /* `wall_clock` also follows from `clock_name` */
 
-    bool agent_properties;
+    bool agent_properties, skips_keepers;
     size_t depth;
-    bool skips_keepers;
 
     const char *listen, *server_id;
     const char *token_file, *certificate, *key, *authorities;

@@ -3,7 +3,7 @@
 #define HS_MODEL_LABELS_H
 
 #include "base/buffer.h"
-#include "model/dump.h"
+#include "model/thread.h"
 
 #include <inttypes.h>
 

@@ -1,15 +1,11 @@
-/* What info, inspect and histo have read. hotstack.h has the types of the parts. */
+/* What info, inspect and histo have read. */
 #ifndef HS_MODEL_REPORT_H
 #define HS_MODEL_REPORT_H
 
 #include "model/dump.h"
+#include "model/report_parts.h"
 
 typedef enum { HS_REPORT_VITALS, HS_REPORT_INSPECTION, HS_REPORT_HISTOGRAM } hs_report_kind;
-
-typedef HS_LIST(hs_flag) hs_flags;
-typedef HS_LIST(hs_property) hs_properties;
-typedef HS_LIST(hs_class_count) hs_class_counts;
-typedef HS_LIST(hs_keeper) hs_keepers;
 
 struct hs_report {
     hs_arena arena;
@@ -33,14 +29,10 @@ struct hs_report {
     int64_t reached_bytes; /* of all that the search for keepers reached */
 };
 
-#define HS_UNKNOWN_USAGE ((hs_usage){HS_UNKNOWN, HS_UNKNOWN, HS_UNKNOWN})
-
 /* NULL when memory runs out. */
 hs_report *hs_report_create(hs_report_kind kind, hs_source source, int64_t pid);
 /* Each sentence is kept once. */
 void hs_report_add_note(hs_report *report, const char *format, ...) HS_PRINTF(2);
 void hs_report_add_gap(hs_report *report, const char *format, ...) HS_PRINTF(2);
-/* Largest first. */
-void hs_sort_class_counts(hs_class_counts *classes);
 
 #endif

@@ -48,7 +48,7 @@ static int find_path(const char *groups, const char *controller, char path[PATH_
 static bool find_group(int root, const char *groups, const char *mounts, const char *controller,
                        group *found)
 {
-    char path[PATH_MAX], top[1024], point[1024], type[16], options[256];
+    char path[PATH_MAX] = "", top[1024], point[1024], type[16], options[256];
     *found = (group){.root = root, .version = find_path(groups, controller, path)};
     HS_AUTO_FREE char *copy = found->version ? strdup(mounts) : NULL;
     for (char *rest = copy, *line; (line = hs_next_line(&rest));) {

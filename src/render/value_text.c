@@ -13,7 +13,8 @@ void hs_add_escaped(hs_buffer *out, const char *text, char quote)
     static const char specials[] = "\n\r\t", letters[] = "nrt";
     for (const char *end = text + strlen(text); text < end;) {
         uint32_t character = hs_decode_character(&text, end);
-        const char *special = character < ' ' ? memchr(specials, (int)character, 3) : NULL;
+        const char *special =
+            character && character < ' ' ? strchr(specials, (int)character) : NULL;
         if (special)
             hs_buffer_format(out, "\\%c", letters[special - specials]);
         else if (quote && (character == (uint32_t)quote || character == '\\'))

@@ -3,7 +3,7 @@
 #define HS_HOTSPOT_CENSUS_CLASS_COUNTS_H
 
 #include "hotspot/vm/java_thread.h"
-#include "model/report.h"
+#include "model/report_parts.h"
 
 typedef struct {
     hs_class_counts classes; /* in the scratch arena */

@@ -30,10 +30,12 @@ typedef struct {
 
 static const hs_root virtual_threads = {"virtual", "the stacks of virtual threads", NULL, NULL};
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `child` is a declarator
 #define EACH_CHILD(child, node)                                                                    \
     for (size_t edge_index = 0; edge_index <= hs_last_edge_index(node); edge_index++)              \
         for (const hs_path_node *child = (node)->edges[edge_index].children; child;                \
-             (child) = (child)->next)
+             child = child->next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static const char *name_of(const hs_path_node *node)
 {
@@ -134,7 +136,7 @@ static void describe_way(const search *state, const candidate *found, hs_keeper 
     if (!steps)
         return;
     const hs_path_node *node = found->kept, *parent;
-    for (; (parent = hs_parent_node(node))->shape && parent->shape->kind != HS_SHAPE_STACK_CHUNK;
+    for (; (parent = node->edge->parent)->shape && parent->shape->kind != HS_SHAPE_STACK_CHUNK;
          node = parent)
         if (!is_inner_part(parent))
             steps[--first] = describe_step(state, parent, node->edge);

@@ -3,7 +3,7 @@
 #define HS_HOTSPOT_CENSUS_KEEPERS_H
 
 #include "hotspot/census/tracer.h"
-#include "model/report.h"
+#include "model/report_parts.h"
 
 /* Largest first, in `arena`. Call it once for a trace. */
 hs_keepers hs_find_keepers(hs_reader *reader, hs_trace *trace, hs_arena *arena);

@@ -478,7 +478,7 @@ bool hs_find_element_at_once(hs_reader *reader, const hs_collection *collection,
 {
     traversal state = {.reader = reader, .collection = collection};
     if (collection->row->traverse != traverse_array ||
-        index >= (uint64_t)hs_collection_size(reader, collection, 0, NULL))
+        index >= (uint64_t)hs_collection_size(reader, collection, 0, &(bool){false}))
         return false;
     hs_array array = store_of(&state);
     *element = item(&state, &array, index);

@@ -3,7 +3,7 @@
 #define HS_HOTSPOT_VITALS_FLAGS_H
 
 #include "hotspot/vm/reader.h"
-#include "model/report.h"
+#include "model/report_parts.h"
 
 /* Those that a user set, then those that the VM chose, then the rest; each in order of name. */
 hs_flags hs_read_flags(hs_reader *reader);

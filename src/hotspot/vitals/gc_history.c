@@ -165,6 +165,7 @@ void hs_read_gc_history(const hs_vital_sources *sources, hs_vitals *vitals)
         cause = hs_counter_text(sources, "sun.gc.lastCause");
     vitals->last_cause = cause && *cause && !hs_equal(cause, "No GC") ? cause : NULL;
     ring log;
-    if (vitals->uptime >= 0 && find_ring(sources, &log) && (log.count || !vitals->collections))
+    if (vitals->uptime >= 0 && find_ring(sources, &log) && log.length &&
+        (log.count || !vitals->collections))
         measure_share(vm, &log, vitals);
 }

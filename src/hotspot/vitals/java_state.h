@@ -3,7 +3,7 @@
 #define HS_HOTSPOT_VITALS_JAVA_STATE_H
 
 #include "hotspot/vm/reader.h"
-#include "model/report.h"
+#include "model/report_parts.h"
 
 typedef struct {
     hs_properties properties; /* in order of key */

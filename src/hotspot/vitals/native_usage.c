@@ -1,6 +1,6 @@
 #include "hotspot/vitals/native_usage.h"
 
-#include "model/report.h"
+#include "model/report_parts.h"
 
 #define SIZE_LIMIT (UINT64_C(1) << 48) /* a flag above it stands for no limit */
 
