@@ -361,7 +361,7 @@ hs_error *hs_report_render(const hs_report *report, hs_format format, hs_sink si
 bool hs_report_is_complete(const hs_report *report);
 /* Like every function here that takes an index, it gives NULL once that is past the last. */
 const char *hs_report_note(const hs_report *report, size_t index);
-/* As hs_dump_pause. */
+/* As hs_dump_pause, but without the time for which the JVM was let finish a collection. */
 double hs_report_pause(const hs_report *report);
 void hs_report_free(hs_report *report);
 

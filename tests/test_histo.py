@@ -1,5 +1,7 @@
 """histo, beside jcmd GC.class_histogram, on a program that knows what keeps its objects."""
 
+import json
+
 import pytest
 from draws import UNLOCK
 from harness import hotstack, succeeds, wait_until
@@ -57,3 +59,12 @@ def test_amid_full_collections(jdk, java, collector):
     assert_keeper(histogram, "static")
     counts = {it["name"]: it["instances"] for it in histogram["classes"]}
     assert counts["Hoard$Session"] == pytest.approx(count, rel=0.2) and not histogram["exact"]
+
+
+@pytest.mark.parametrize("collector", ["Parallel", "Serial"])
+def test_a_thread_that_works_on_a_moving_map_is_not_its_keeper(any_jdk, java, collector):
+    jvm = java(any_jdk, f"-XX:+Use{collector}GC", "Hoard", "static", 3 * COUNT, "replace")
+    for _ in range(2):
+        histogram = json.loads(hotstack("histo", "--format=json", jvm.pid).stdout)
+        roots = {it["root"] for it in histogram["keepers"]} - {"Hoard.huge"}
+        assert roots == {"Hoard.SESSIONS"} or not (roots or histogram["complete"])

@@ -15,15 +15,18 @@
 typedef struct {
     hs_report *items[TRACE_LIMIT];
     size_t count;
+    bool met_full_collection;
 } traces;
 
-static hs_error *trace_once(hs_jvm *jvm, hs_report **report, bool *needs_second)
+static hs_error *trace_once(hs_jvm *jvm, traces *all, bool *needs_second)
 {
+    hs_report **report = &all->items[all->count++];
     HS_TRY(hs_new_jvm_report(jvm, HS_REPORT_HISTOGRAM, report));
     hs_keepers_query query = {0};
     hs_keepers_query_init(&query, *report);
     hs_error *error = hs_run_report_query(jvm, &query.base, *report);
     *needs_second = query.moves && query.is_disturbed;
+    all->met_full_collection |= query.met_full_collection;
     hs_keepers_query_free(&query);
     return error;
 }
@@ -110,10 +113,11 @@ static void take_trace(hs_report *report, const hs_report *trace, const traces *
                            "the JVM ran while its heap was read, so the counts are approximate");
 }
 
-/* Two traces may also have broken off at the same place. */
-static bool has_reached_enough(const hs_report *report, const hs_report *trace)
+/* Two traces may also have broken off at the same place. That takes a full collection, which moves
+ * old objects; without one, the rest is more likely garbage. */
+static bool has_reached_enough(const hs_report *report, const traces *all, const hs_report *trace)
 {
-    return trace->histogram.bytes >= report->histogram.bytes / 2;
+    return !all->met_full_collection || trace->histogram.bytes >= report->histogram.bytes / 2;
 }
 
 static hs_error *trace_until_sure(hs_jvm *jvm, hs_report *report, traces *all)
@@ -122,21 +126,21 @@ static hs_error *trace_until_sure(hs_jvm *jvm, hs_report *report, traces *all)
     for (int64_t end = hs_now() + REPEATING_TIME;
          all->count < TRACE_LIMIT && (all->count < 2 || hs_now() < end);) {
         bool needs_second;
-        hs_report **trace = &all->items[all->count++];
-        HS_TRY(trace_once(jvm, trace, &needs_second));
-        report->pause += (*trace)->pause;
+        HS_TRY(trace_once(jvm, all, &needs_second));
+        const hs_report *trace = all->items[all->count - 1];
+        report->pause += trace->pause;
         if (!needs_second) {
-            take_trace(report, *trace, NULL);
+            take_trace(report, trace, NULL);
             return NULL;
         }
-        if ((best = best_of(all)) && has_reached_enough(report, best))
+        if ((best = best_of(all)) && has_reached_enough(report, all, best))
             break;
     }
     take_trace(report, best ? best : all->items[all->count - 1], all);
-    if (!best)
-        hs_report_add_gap(
-            report, "collections kept moving the objects, so their keepers could not be found: "
-                    "try again, or stop the JVM for the time (kill -STOP)");
+    if (!best || !has_reached_enough(report, all, best))
+        hs_report_add_gap(report,
+                          "collections kept moving the objects, so a keeper may be missing: "
+                          "try again, or stop the JVM for the time (kill -STOP)");
     return NULL;
 }
 

@@ -15,27 +15,6 @@ static void limit_cache(hs_snapshot *snapshot, bool is_limited)
         is_limited && snapshot->source != HS_SOURCE_REMOTE ? HS_CENSUS_CACHE_PAGES : 0;
 }
 
-static void trace_from_statics(hs_keepers_query *query, hs_snapshot *snapshot)
-{
-    query->moves = !hs_is_at_rest(snapshot);
-    hs_reader_begin(&query->reader, snapshot->vm, &query->names);
-    query->search =
-        (hs_root_search){&query->reader, .tracer = hs_new_tracer(&query->reader, query->moves)};
-    limit_cache(snapshot, true);
-    if (query->search.tracer)
-        hs_trace_from_statics(&query->search, &snapshot->threads);
-    limit_cache(snapshot, false);
-}
-
-static void prepare(hs_query *base, hs_snapshot *snapshot)
-{
-    hs_keepers_query *query = (hs_keepers_query *)base;
-    if (query->search.reader)
-        return;
-    hs_snapshot_start_over(snapshot, base->results, INT64_MAX);
-    trace_from_statics(query, snapshot);
-}
-
 static void rehearse(hs_query *base, hs_snapshot *snapshot, hs_java_threads threads)
 {
     (void)base;
@@ -73,19 +52,25 @@ static void take_counts(hs_keepers_query *query, const hs_trace *trace)
                           trace->lost);
 }
 
+/* The trace starts right after the stacks were read, so that all its roots are of about one
+ * instant. Else a collection in between would make what a static field keeps look like a thread's.
+ */
 static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
 {
     hs_keepers_query *query = (hs_keepers_query *)base;
-    if (!query->search.reader)
-        trace_from_statics(query, snapshot);
-    if (!query->search.tracer)
+    query->moves = !hs_is_at_rest(snapshot);
+    hs_reader_begin(&query->reader, snapshot->vm, &query->names);
+    hs_tracer *tracer = query->tracer = hs_new_tracer(&query->reader, query->moves);
+    if (!tracer)
         return hs_out_of_memory();
+    uint64_t full_collections = hs_full_collection_count(snapshot->vm);
     limit_cache(snapshot, true);
-    hs_watch_collections(query->search.tracer);
-    hs_trace_from_stacks(&query->search, &query->roots);
-    hs_watch_collections(query->search.tracer);
+    hs_watch_collections(tracer);
+    hs_trace_from_roots(&query->reader, tracer, &snapshot->threads, &query->roots);
+    hs_watch_collections(tracer);
     limit_cache(snapshot, false);
-    hs_trace *trace = hs_trace_of(query->search.tracer);
+    query->met_full_collection = hs_full_collection_count(snapshot->vm) != full_collections;
+    hs_trace *trace = hs_trace_of(query->tracer);
     take_counts(query, trace);
     query->report->keepers = hs_find_keepers(&query->reader, trace, &query->report->arena);
     if (snapshot->denial)
@@ -98,14 +83,14 @@ static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
 void hs_keepers_query_init(hs_keepers_query *query, hs_report *report)
 {
     static const hs_query_steps steps = {
-        .prepare = prepare, .read = read_stacks, .finish = finish, .rehearse = rehearse};
+        .read = read_stacks, .finish = finish, .rehearse = rehearse};
     query->base = (hs_query){&steps, &query->results, .can_read_copy = true};
     query->report = report;
 }
 
 void hs_keepers_query_free(hs_keepers_query *query)
 {
-    hs_free_tracer(query->search.tracer);
+    hs_free_tracer(query->tracer);
     hs_reader_free(&query->reader);
     hs_arena_free(&query->names);
     hs_arena_free(&query->results);

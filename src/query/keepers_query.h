@@ -11,10 +11,11 @@ typedef struct {
     hs_query base;
     hs_report *report; /* gets the keepers, and the counts of all that is reached */
     bool is_disturbed; /* a collection ran meanwhile, so a reference may have led astray */
+    bool met_full_collection;
 
     hs_arena results, names;
     hs_reader reader; /* the tracer's own, which outlasts the snapshot's */
-    hs_root_search search;
+    hs_tracer *tracer;
     hs_stack_roots roots;
     bool moves, has_all_roots;
 } hs_keepers_query;

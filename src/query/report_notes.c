@@ -15,6 +15,6 @@ hs_error *hs_finish_report(const hs_snapshot *snapshot, hs_report *report)
     hs_note_reader(&snapshot->reader, report);
     HS_EACH (note, snapshot->target->notes)
         hs_report_add_note(report, "%s", *note);
-    report->pause += snapshot->pause;
+    report->pause += snapshot->pause - snapshot->collecting_time;
     return report->arena.failed ? hs_out_of_memory() : NULL;
 }

@@ -91,8 +91,11 @@ void hs_settle_threads(hs_snapshot *snapshot, hs_arena *results, hs_freeze *free
                        : resume_unblocked(snapshot, freeze)))
             break;
         hs_sleep(NUDGE_TIME << i / 2);
-        if (is_collecting)
+        if (is_collecting) {
+            int64_t start = hs_now();
             await_collection(snapshot->vm, COLLECTION_WAIT + collection_wait, freeze);
+            snapshot->collecting_time += hs_now() - start;
+        }
         look_again(snapshot, results, freeze);
     }
     hs_memory_fetch(&snapshot->vm->memory);

@@ -19,8 +19,10 @@ typedef struct {
         heap_time; /* what work in the heap may take beyond the reader's deadline; 0: no limit */
 
     /* How it was taken. */
-    int64_t instant; /* milliseconds since the epoch */
-    int64_t pause;   /* nanoseconds, over all freezes */
+    int64_t instant;         /* milliseconds since the epoch */
+    int64_t pause;           /* nanoseconds, over all freezes */
+    int64_t collecting_time; /* the part of that for which the JVM collected, and so stood still
+                                anyway */
     int pause_count;
     bool is_copy;     /* the query read a copy of the pages, after the release */
     hs_error *denial; /* why the JVM could not be stopped, so that it ran while it was read */

@@ -11,9 +11,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Fills its heap from one root. Usage: Hoard ROOT COUNT [churn]. With a count of 0 it fills all of
- * it. With "churn" it then allocates without end; in a full heap, one full collection follows
- * another.
+ * Fills its heap from one root. Usage: Hoard ROOT COUNT [churn|replace]. With a count of 0 it fills
+ * all of it. With "churn" it then allocates without end; in a full heap, one full collection
+ * follows another.
  */
 public class Hoard {
     static final class Session {
@@ -91,6 +91,16 @@ public class Hoard {
             Thread.sleep(1);
     }
 
+    /** Each collection then moves the objects that the last one had left at the heap's end. */
+    static void replace(long count) {
+        for (java.util.Random random = new java.util.Random(1);; System.gc())
+            for (int i = 0; i < 10000; i++) {
+                long id = random.nextInt((int)count);
+                SESSIONS.remove(id);
+                SESSIONS.put(id, new Session(id));
+            }
+    }
+
     static void churn() {
         Object[] recent = new Object[1024];
         for (int i = 0;; i++)
@@ -107,7 +117,11 @@ public class Hoard {
         Local local = new Local();
         List<Session> pending = root.equals("chain") ? CHAIN : new ArrayList<>();
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
-        Thread churner = new Thread(Hoard::churn, "churner");
+        Thread churner =
+            new Thread(args.length > 2 && args[2].equals("replace") ? ()
+                                                                          -> replace(count)
+                                                                    : Hoard::churn,
+                       "churner");
         churner.setDaemon(true);
         System.out.println("filling");
         reserve = new byte[2 << 20];

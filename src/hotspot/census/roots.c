@@ -1,6 +1,7 @@
 #include "hotspot/census/roots.h"
 
 #include "base/buffer.h"
+#include "base/text.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/meta/fields.h"
 #include "hotspot/meta/symbol_text.h"
@@ -22,14 +23,20 @@ enum {
     BLOCK_OWNER = 520
 };
 
-static hs_path_edge *root_edge(hs_root_search *search, const char *kind, const char *name,
+typedef struct {
+    hs_reader *reader;
+    hs_tracer *tracer;
+    HS_LIST(const hs_class *) classes;
+} root_search;
+
+static hs_path_edge *root_edge(root_search *search, const char *kind, const char *name,
                                const char *place)
 {
     return hs_root_edge(&hs_trace_of(search->tracer)->paths, kind, name, place);
 }
 
 /* The threads of a pool are one root, as in worker-*. */
-static hs_path_edge *thread_edge(hs_root_search *search, const char *name, const char *place)
+static hs_path_edge *thread_edge(root_search *search, const char *name, const char *place)
 {
     HS_AUTO_BUFFER hs_buffer family = {0};
     while (*name) {
@@ -43,13 +50,13 @@ static hs_path_edge *thread_edge(hs_root_search *search, const char *name, const
 
 static bool claim_mirror(void *context, const hs_class *class)
 {
-    hs_root_search *search = context;
+    root_search *search = context;
     if (hs_claim(search->tracer, hs_mirror_of(search->reader, class)))
         HS_PUSH(&search->reader->scratch, search->classes, class);
     return true;
 }
 
-static void enqueue_statics(hs_root_search *search, const hs_class *class)
+static void enqueue_statics(root_search *search, const hs_class *class)
 {
     hs_reader *reader = search->reader;
     hs_address mirror = hs_mirror_of(reader, class);
@@ -75,7 +82,7 @@ static void enqueue_statics(hs_root_search *search, const hs_class *class)
 }
 
 /* Mirrors and threads are claimed first, so that no way leads through them. */
-void hs_trace_from_statics(hs_root_search *search, const hs_java_threads *threads)
+static void trace_from_statics(root_search *search, const hs_java_threads *threads)
 {
     hs_reader *reader = search->reader;
     HS_LIST(hs_stack_root) claimed = {0};
@@ -93,14 +100,23 @@ void hs_trace_from_statics(hs_root_search *search, const hs_java_threads *thread
     hs_drain(search->tracer);
 }
 
+/* After a collection, the trace of a list or a tree may have broken off. A thread that only works
+ * on one of its nodes would then seem to keep the rest. */
+static bool is_stray_node(root_search *search, hs_address object)
+{
+    const hs_class *class =
+        hs_trace_of(search->tracer)->is_disturbed ? hs_class_of(search->reader, object) : NULL;
+    return class && hs_after(class->name, "java.util.") &&
+           (hs_ends_with(class->name, "Node") || hs_ends_with(class->name, "Entry"));
+}
+
 /* One at a time, or an inner frame's hold on a part of a structure would take it from its owner. */
-static void trace_from_frames(hs_root_search *search, const hs_stack_roots *roots,
-                              bool are_doubtful)
+static void trace_from_frames(root_search *search, const hs_stack_roots *roots, bool are_doubtful)
 {
     HS_EACH (root, *roots) {
         if (root->is_doubtful != are_doubtful ||
             (are_doubtful && !hs_is_plausible_object(search->reader, root->object)) ||
-            !hs_claim(search->tracer, root->object))
+            is_stray_node(search, root->object) || !hs_claim(search->tracer, root->object))
             continue;
         HS_AUTO_BUFFER hs_buffer place = {0};
         hs_buffer_format(&place, "%s in ", root->variable ? root->variable : "a local");
@@ -114,7 +130,7 @@ static void trace_from_frames(hs_root_search *search, const hs_stack_roots *root
     }
 }
 
-static void enqueue_handle(hs_root_search *search, hs_address handle, hs_path_edge *edge)
+static void enqueue_handle(root_search *search, hs_address handle, hs_path_edge *edge)
 {
     hs_address object =
         handle ? hs_resolve_oop(search->reader, hs_word(search->reader->vm, handle)) : 0;
@@ -122,7 +138,7 @@ static void enqueue_handle(hs_root_search *search, hs_address handle, hs_path_ed
         hs_enqueue(search->tracer, object, edge);
 }
 
-static void enqueue_storage(hs_root_search *search, hs_address storage, hs_path_edge *edge)
+static void enqueue_storage(root_search *search, hs_address storage, hs_path_edge *edge)
 {
     hs_vm *vm = search->reader->vm;
     for (uint64_t at = 0; at < STORAGE_REACH; at += 8) {
@@ -137,7 +153,7 @@ static void enqueue_storage(hs_root_search *search, hs_address storage, hs_path_
     }
 }
 
-static void enqueue_global_handles(hs_root_search *search)
+static void enqueue_global_handles(root_search *search)
 {
     hs_vm *vm = search->reader->vm;
     __auto_type rows = &vm->layout.global_handles;
@@ -155,7 +171,7 @@ static void enqueue_global_handles(hs_root_search *search)
             enqueue_handle(search, block + rows->handles.at + 8 * i, edge);
 }
 
-static void enqueue_classes(hs_root_search *search)
+static void enqueue_classes(root_search *search)
 {
     hs_vm *vm = search->reader->vm;
     __auto_type rows = &vm->layout.resolved_references;
@@ -171,11 +187,15 @@ static void enqueue_classes(hs_root_search *search)
     }
 }
 
-void hs_trace_from_stacks(hs_root_search *search, const hs_stack_roots *roots)
+void hs_trace_from_roots(hs_reader *reader, hs_tracer *tracer, const hs_java_threads *threads,
+                         const hs_stack_roots *frames)
 {
-    trace_from_frames(search, roots, false);
+    root_search *search = &(root_search){reader, .tracer = tracer};
+    trace_from_statics(search, threads);
+    hs_watch_collections(tracer);
+    trace_from_frames(search, frames, false);
     hs_drain_doubtful(search->tracer);
-    trace_from_frames(search, roots, true);
+    trace_from_frames(search, frames, true);
     enqueue_global_handles(search);
     hs_drain(search->tracer);
     enqueue_classes(search);

@@ -14,13 +14,6 @@
 #define ASSIGNMENT_TIME HS_SECOND
 #define SEARCH_AHEAD_TIME (60 * HS_SECOND)
 
-/* If what lies there cannot be that count, every collection counts as a full one. */
-static uint64_t count_full_collections(hs_vm *vm)
-{
-    uint64_t full = hs_get(vm, hs_static(vm, vm->layout.heap), vm->unlisted.full_collections);
-    return full <= hs_collection_count(vm) ? full : hs_collection_count(vm);
-}
-
 /* A thread takes a new TLAB from the heap some time before it records it, and is in the VM for
  * all of that time. False if one stays there. */
 static bool await_allocations(hs_reader *reader, const hs_java_threads *threads)
@@ -76,7 +69,7 @@ void hs_search_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs
     search->deadline = start + SEARCH_AHEAD_TIME;
     hs_memory_renew(&reader->vm->memory);
     locks->epoch = hs_heap_epoch(reader);
-    locks->full_collections = count_full_collections(reader->vm);
+    locks->full_collections = hs_full_collection_count(reader->vm);
     hs_ranges ranges;
     if (!hs_is_collecting(reader->vm))
         locks->is_ahead = hs_list_heap_ranges(reader, &ranges)
@@ -167,7 +160,7 @@ bool hs_read_synchronizers(hs_reader *reader, const hs_java_threads *threads,
     bool has_collected = locks->epoch != hs_heap_epoch(reader);
     search->class_name = HS_SYNCHRONIZER_CLASS;
     search->deadline = reader->deadline;
-    if (has_collected && locks->full_collections != count_full_collections(reader->vm))
+    if (has_collected && locks->full_collections != hs_full_collection_count(reader->vm))
         search->scanned.count = 0;
     hs_ranges ranges;
     bool is_parsable = hs_list_heap_ranges(reader, &ranges);

@@ -46,3 +46,10 @@ uint64_t hs_collection_count(hs_vm *vm)
 {
     return hs_get(vm, hs_static(vm, vm->layout.heap), vm->layout.heap_total_collections);
 }
+
+/* If what lies there cannot be that count, every collection counts as a full one. */
+uint64_t hs_full_collection_count(hs_vm *vm)
+{
+    uint64_t full = hs_get(vm, hs_static(vm, vm->layout.heap), vm->unlisted.full_collections);
+    return full <= hs_collection_count(vm) ? full : hs_collection_count(vm);
+}

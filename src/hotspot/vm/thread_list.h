@@ -11,5 +11,6 @@ bool hs_java_thread_addresses(hs_vm *vm, hs_arena *arena, hs_addresses *threads)
 /* A collection is under way that stops the world, and may have objects half moved. */
 bool hs_is_collecting(hs_vm *vm);
 uint64_t hs_collection_count(hs_vm *vm);
+uint64_t hs_full_collection_count(hs_vm *vm);
 
 #endif
