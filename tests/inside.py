@@ -21,7 +21,11 @@ KEEPERS = {
     "soft": ("static", "Hoard.soft", ["java.lang.ref.SoftReference", "java.util.ArrayList"]),
     "local": ("thread", "main", ["a local in Hoard.main", "java.util.ArrayList"]),
     "jni": ("jni", "JNI global references", ["java.util.ArrayList"]),
-    "virtual": ("virtual", "the stacks of virtual threads", ["java.util.ArrayList"]),
+    "virtual": (
+        "virtual",
+        "virtual threads",
+        ["a local in Hoard.holdVirtually", "java.util.ArrayList"],
+    ),
     "thread-local": (
         "thread",
         "worker-*",

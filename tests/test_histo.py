@@ -16,6 +16,7 @@ SETTINGS = [
     ("soft", "-XX:+UseSerialGC -XX:ObjectAlignmentInBytes=32", 11, 11),
     ("chain", "-XX:+UseG1GC -XX:+UseCompactObjectHeaders", 25, 99),
     ("virtual", "-XX:+UseParallelGC", 21, 25),
+    ("virtual", "-XX:+UseZGC", 21, 21),
     ("local", "-XX:+UseZGC", 17, 25),
     ("field", "-XX:+UseShenandoahGC", 17, 25),
 ]
@@ -29,6 +30,19 @@ def test_beside_jcmd(jdk, java, keeper, options):
     jvm = java(jdk, *UNLOCK, *options.split(), "Hoard", keeper, COUNT)
     histogram = assert_histogram(jdk, jvm, keeper, COUNT)
     assert histogram["counts_garbage"] == ("ZGC" not in options and "Shenandoah" not in options)
+
+
+def test_what_keeps_leaked_class_loaders(jdk, java):
+    [keeper, *_] = report("histo", java(jdk, "Hoard", "loaders", 30).pid)["keepers"]
+    assert keeper["root"] == "Hoard.PLUGINS" and keeper["kept"]["instances"] == 30000
+    assert keeper["path"] == [
+        "java.util.ArrayList",
+        "Hoard$Plugin.getClass()",
+        "java.lang.Class.classLoader",
+        "30 java.net.URLClassLoader",
+        "Hoard$Plugin.CACHE",
+        "java.util.ArrayList",
+    ]
 
 
 def test_a_running_jvm(any_jdk, java):

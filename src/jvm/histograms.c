@@ -109,8 +109,10 @@ static void take_trace(hs_report *report, const hs_report *trace, const traces *
     HS_EACH (count, trace->classes)
         hs_add_class_count(report, *count);
     if (!(report->histogram.is_exact = trace->histogram.is_exact) && !trace->gaps.count)
-        hs_report_add_note(report,
-                           "the JVM ran while its heap was read, so the counts are approximate");
+        hs_report_add_note(
+            report, all ? "collections moved objects while they were counted, so the counts may be "
+                          "far too low"
+                        : "the JVM ran while its heap was read, so the counts are approximate");
 }
 
 /* Two traces may also have broken off at the same place. That takes a full collection, which moves

@@ -15,6 +15,12 @@ static void limit_cache(hs_snapshot *snapshot, bool is_limited)
         is_limited && snapshot->source != HS_SOURCE_REMOTE ? HS_CENSUS_CACHE_PAGES : 0;
 }
 
+/* Right after a pause, even the threads of a stopped JVM are briefly awake. */
+static void prepare(hs_query *base, hs_snapshot *snapshot)
+{
+    ((hs_keepers_query *)base)->moves = !hs_is_at_rest(snapshot);
+}
+
 static void rehearse(hs_query *base, hs_snapshot *snapshot, hs_java_threads threads)
 {
     (void)base;
@@ -58,7 +64,6 @@ static void take_counts(hs_keepers_query *query, const hs_trace *trace)
 static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
 {
     hs_keepers_query *query = (hs_keepers_query *)base;
-    query->moves = !hs_is_at_rest(snapshot);
     hs_reader_begin(&query->reader, snapshot->vm, &query->names);
     hs_tracer *tracer = query->tracer = hs_new_tracer(&query->reader, query->moves);
     if (!tracer)
@@ -83,7 +88,7 @@ static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
 void hs_keepers_query_init(hs_keepers_query *query, hs_report *report)
 {
     static const hs_query_steps steps = {
-        .read = read_stacks, .finish = finish, .rehearse = rehearse};
+        .prepare = prepare, .read = read_stacks, .finish = finish, .rehearse = rehearse};
     query->base = (hs_query){&steps, &query->results, .can_read_copy = true};
     query->report = report;
 }

@@ -29,6 +29,18 @@ public class Hoard {
 
     static final class Local {}
 
+    /** Each of many loaders has it. */
+    public static class Plugin {
+        public static final List<byte[]> CACHE = new ArrayList<>();
+
+        public Plugin() {
+            for (int i = 0; i < 1000; i++)
+                CACHE.add(new byte[1000]);
+        }
+    }
+
+    static final List<Object> PLUGINS = new ArrayList<>();
+
     static final Map<Long, Session> SESSIONS = new TreeMap<>();
     static final List<Session> CHAIN = new LinkedList<>();
     static final Shop SHOP = new Shop();
@@ -68,6 +80,15 @@ public class Hoard {
             worker.start();
         }
         filled.await();
+    }
+
+    static void leakLoaders(long count) throws Exception {
+        java.net.URL[] path = {Hoard.class.getProtectionDomain().getCodeSource().getLocation()};
+        for (int i = 0; i < count; i++)
+            PLUGINS.add(new java.net.URLClassLoader(path, null)
+                            .loadClass("Hoard$Plugin")
+                            .getConstructor()
+                            .newInstance());
     }
 
     static native void keepGlobally(Object object);
@@ -128,6 +149,8 @@ public class Hoard {
         try {
             if (root.equals("thread-local"))
                 fillFromThreads(count);
+            else if (root.equals("loaders"))
+                leakLoaders(count);
             else if (root.equals("virtual"))
                 fillFromVirtualThread(count);
             else

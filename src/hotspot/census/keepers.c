@@ -23,12 +23,11 @@ typedef struct {
 
 typedef struct {
     hs_reader *reader;
+    const hs_path_tree *paths;
     hs_arena *arena;
     int64_t least;
     HS_LIST(candidate) candidates;
 } search;
-
-static const hs_root virtual_threads = {"virtual", "the stacks of virtual threads", NULL, NULL};
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `child` is a declarator
 #define EACH_CHILD(child, node)                                                                    \
@@ -114,38 +113,56 @@ static bool is_inner_part(const hs_path_node *node)
 
 /* An object's class, with the field that leads on. Objects that got no node leave a gap. */
 static const char *describe_step(const search *state, const hs_path_node *node,
-                                 const hs_path_edge *onward)
+                                 const hs_path_node *next)
 {
     const char *name = hs_source_name(state->arena, name_of(node));
-    size_t index = (size_t)(onward - node->edges);
+    size_t index = (size_t)(next->edge - node->edges);
     if (is_container(node))
         return hs_arena_string(state->arena, name);
     if (index == hs_last_edge_index(node))
-        return hs_arena_format(state->arena, "%s ...", name);
+        return hs_arena_format(state->arena, "%s%s", name,
+                               next->shape->kind == HS_SHAPE_MIRROR ? ".getClass()" : " ...");
     return hs_arena_format(
         state->arena, "%s.%s", name,
         hs_or_unknown(hs_symbol_text(state->reader, node->shape->references.items[index].name)));
 }
 
-/* Fills in the root and the path. How the JDK keeps track of its virtual threads is of no interest,
- * so a path starts anew at the stack of one. */
+/* Puts the steps to `node` before `*first`, and gives their root. */
+static const hs_root *describe_steps(const search *state, const hs_path_node *node,
+                                     const char ***first)
+{
+    for (const hs_path_node *parent; (parent = node->edge->parent)->shape; node = parent)
+        if (!is_inner_part(parent))
+            *--*first = describe_step(state, parent, node);
+    const hs_root *root = state->paths->roots.items;
+    while (root->node != node->edge->parent)
+        root++;
+    if (root->place)
+        *--*first = hs_arena_string(state->arena, root->place);
+    return root;
+}
+
+/* Fills in the root and the path. Where many loaders have the class of a static field, the path
+ * starts at what keeps those. */
 static void describe_way(const search *state, const candidate *found, hs_keeper *keeper)
 {
-    size_t first = found->kept->depth;
-    const char **steps = hs_arena_array(state->arena, first + 1, sizeof *steps);
+    const hs_path_node *loaders =
+        hs_map_get(&state->paths->loaders_by_root, (uintptr_t)found->root->node);
+    size_t length = found->kept->depth + (loaders ? loaders->depth + 2 : 0);
+    const char **steps = hs_arena_array(state->arena, length + 1, sizeof *steps);
     if (!steps)
         return;
-    const hs_path_node *node = found->kept, *parent;
-    for (; (parent = node->edge->parent)->shape && parent->shape->kind != HS_SHAPE_STACK_CHUNK;
-         node = parent)
-        if (!is_inner_part(parent))
-            steps[--first] = describe_step(state, parent, node->edge);
-    const hs_root *root = parent->shape ? &virtual_threads : found->root;
-    if (root->place)
-        steps[--first] = hs_arena_string(state->arena, root->place);
+    steps += length;
+    const hs_root *root = describe_steps(state, found->kept, &steps);
+    if (loaders) {
+        *--steps = hs_arena_string(state->arena, root->name);
+        *--steps =
+            hs_arena_format(state->arena, "%" PRId64 " %s", loaders->instances, name_of(loaders));
+        root = describe_steps(state, loaders, &steps);
+    }
     keeper->kind = root->kind;
     keeper->root = hs_arena_string(state->arena, root->name);
-    keeper->path = steps + first;
+    keeper->path = steps;
 }
 
 static void count_classes(const search *state, const hs_path_node *node, hs_map *indexes,
@@ -206,7 +223,8 @@ static int compare_keepers(const void *left, const void *right)
 
 hs_keepers hs_find_keepers(hs_reader *reader, hs_trace *trace, hs_arena *arena)
 {
-    search state = {reader, arena, .least = 1 + (int64_t)(trace->bytes / LEAST_SHARE)};
+    search state = {reader, &trace->paths, arena,
+                    .least = 1 + (int64_t)(trace->bytes / LEAST_SHARE)};
     hs_keepers keepers = {0};
     hs_total_paths(&trace->paths);
     HS_EACH (root, trace->paths.roots)

@@ -20,9 +20,11 @@ typedef struct {
 } hs_reference_place;
 
 /* What tracing needs of a class, and the count of its objects. */
-typedef struct {
+typedef struct hs_shape {
     const hs_class *class;
     hs_shape_kind kind;
+    bool is_loader, is_duplicate;
+    struct hs_shape *alike; /* the one that nodes have: itself, or the first of its duplicates */
     HS_LIST(hs_reference_place) references;
     int64_t instances, bytes;
 } hs_shape;
@@ -58,6 +60,8 @@ typedef struct {
     HS_LIST(hs_path_node *) nodes; /* each after its parent */
     HS_LIST(hs_root) roots;
     hs_map roots_by_name;
+    hs_map
+        loaders_by_root; /* for the static field of a duplicated class: the node of its loaders */
 } hs_path_tree;
 
 static inline size_t hs_last_edge_index(const hs_path_node *node)

@@ -8,6 +8,9 @@
 #include "hotspot/vm/thread_list.h"
 #include "model/labels.h"
 
+#define LEAST_DUPLICATES 3
+#define CHUNKS_AT_A_TIME 1024
+#define ROOTS_AT_A_TIME 65536
 #define DIGITS "0123456789"
 #define BLOCK_LIMIT ((uint64_t)1 << 22)
 #define HANDLES_PER_BLOCK 32
@@ -27,6 +30,9 @@ typedef struct {
     hs_reader *reader;
     hs_tracer *tracer;
     HS_LIST(const hs_class *) classes;
+    hs_map namesakes; /* by the hash of a name: how many classes have it */
+    hs_stack_roots chunk_roots;
+    hs_root_reader *chunk_reader;
 } root_search;
 
 static hs_path_edge *root_edge(root_search *search, const char *kind, const char *name,
@@ -48,12 +54,36 @@ static hs_path_edge *thread_edge(root_search *search, const char *name, const ch
     return root_edge(search, "thread", hs_buffer_text(&family), place);
 }
 
-static bool claim_mirror(void *context, const hs_class *class)
+static bool list_class(void *context, const hs_class *class)
 {
     root_search *search = context;
-    if (hs_claim(search->tracer, hs_mirror_of(search->reader, class)))
-        HS_PUSH(&search->reader->scratch, search->classes, class);
+    hs_arena *arena = &search->reader->scratch;
+    uint64_t key = hs_hash_text(HS_HASH_START, class->name);
+    size_t *count = hs_map_get(&search->namesakes, key);
+    if (count || (count = hs_map_put(arena, &search->namesakes, key, HS_NEW(arena, size_t))))
+        ++*count;
+    if (hs_mirror_of(search->reader, class))
+        HS_PUSH(arena, search->classes, class);
     return true;
+}
+
+/* Many loaders have the same class if old ones leak. The question is then what keeps those. */
+static bool is_duplicate(const root_search *search, const hs_class *class)
+{
+    const size_t *count = hs_map_get(&search->namesakes, hs_hash_text(HS_HASH_START, class->name));
+    return count && *count >= LEAST_DUPLICATES;
+}
+
+/* Keeps the way that leads to most of the loaders of a root's class. */
+static void note_loader(root_search *search, const hs_path_edge *root, hs_address mirror)
+{
+    static const hs_java_field loader = HS_OPTIONAL_FIELD("java.lang.Class", "classLoader");
+    hs_path_tree *paths = &hs_trace_of(search->tracer)->paths;
+    hs_path_node *node =
+        hs_node_of_loader(search->tracer, hs_reference_field(search->reader, mirror, &loader));
+    const hs_path_node *best = hs_map_get(&paths->loaders_by_root, (uintptr_t)root->parent);
+    if (node && node->instances > (best ? best->instances : 1))
+        hs_map_put(&paths->arena, &paths->loaders_by_root, (uintptr_t)root->parent, node);
 }
 
 static void enqueue_statics(root_search *search, const hs_class *class)
@@ -76,12 +106,15 @@ static void enqueue_statics(root_search *search, const hs_class *class)
         HS_AUTO_BUFFER hs_buffer name = {0};
         hs_buffer_format(&name, "%s.%s", class->name,
                          hs_or_unknown(hs_symbol_text(reader, field->name)));
-        hs_enqueue(search->tracer, object,
-                   root_edge(search, "static", hs_buffer_text(&name), NULL));
+        hs_path_edge *edge = root_edge(search, "static", hs_buffer_text(&name), NULL);
+        hs_enqueue(search->tracer, object, edge);
+        if (edge && is_duplicate(search, class))
+            note_loader(search, edge, mirror);
     }
 }
 
-/* Mirrors and threads are claimed first, so that no way leads through them. */
+/* Mirrors and threads are claimed first, so that no way leads through them; but those of duplicated
+ * classes lead to their loaders. */
 static void trace_from_statics(root_search *search, const hs_java_threads *threads)
 {
     hs_reader *reader = search->reader;
@@ -91,12 +124,22 @@ static void trace_from_statics(root_search *search, const hs_java_threads *threa
             HS_PUSH(&reader->scratch, claimed,
                     (hs_stack_root){thread->object,
                                     .thread = hs_name_of_thread(reader, thread->object)});
-    hs_visit_classes(reader, claim_mirror, search);
+    hs_visit_classes(reader, list_class, search);
     HS_EACH (class, search->classes)
-        enqueue_statics(search, *class);
+        if (is_duplicate(search, *class))
+            hs_mark_duplicate(search->tracer, *class);
+        else
+            hs_claim(search->tracer, hs_mirror_of(reader, *class));
+    HS_EACH (class, search->classes)
+        if (!is_duplicate(search, *class))
+            enqueue_statics(search, *class);
     hs_drain(search->tracer);
     HS_EACH (thread, claimed)
         hs_enqueue(search->tracer, thread->object, thread_edge(search, thread->thread, NULL));
+    hs_drain(search->tracer);
+    HS_EACH (class, search->classes)
+        if (is_duplicate(search, *class))
+            enqueue_statics(search, *class);
     hs_drain(search->tracer);
 }
 
@@ -110,23 +153,62 @@ static bool is_stray_node(root_search *search, hs_address object)
            (hs_ends_with(class->name, "Node") || hs_ends_with(class->name, "Entry"));
 }
 
+static void enqueue_from_frame(root_search *search, const hs_stack_root *root)
+{
+    if ((root->is_doubtful && !hs_is_plausible_object(search->reader, root->object)) ||
+        is_stray_node(search, root->object) || !hs_claim(search->tracer, root->object))
+        return;
+    HS_AUTO_BUFFER hs_buffer place = {0};
+    hs_buffer_format(&place, "%s in ", root->variable ? root->variable : "a local");
+    if (root->method)
+        hs_add_routine_label(&place, root->method);
+    else
+        hs_buffer_add_string(&place, "its stack");
+    hs_enqueue(search->tracer, root->object,
+               root->thread
+                   ? thread_edge(search, root->thread, hs_buffer_text(&place))
+                   : root_edge(search, "virtual", "virtual threads", hs_buffer_text(&place)));
+}
+
 /* One at a time, or an inner frame's hold on a part of a structure would take it from its owner. */
 static void trace_from_frames(root_search *search, const hs_stack_roots *roots, bool are_doubtful)
 {
-    HS_EACH (root, *roots) {
-        if (root->is_doubtful != are_doubtful ||
-            (are_doubtful && !hs_is_plausible_object(search->reader, root->object)) ||
-            is_stray_node(search, root->object) || !hs_claim(search->tracer, root->object))
-            continue;
-        HS_AUTO_BUFFER hs_buffer place = {0};
-        hs_buffer_format(&place, "%s in ", root->variable ? root->variable : "a local");
-        if (root->method)
-            hs_add_routine_label(&place, root->method);
-        else
-            hs_buffer_add_string(&place, "its stack");
-        hs_enqueue(search->tracer, root->object,
-                   thread_edge(search, root->thread, hs_buffer_text(&place)));
+    HS_EACH (root, *roots)
+        if (root->is_doubtful == are_doubtful) {
+            enqueue_from_frame(search, root);
+            (are_doubtful ? hs_drain_doubtful : hs_drain)(search->tracer);
+        }
+}
+
+/* The same for many stacks at once: the first root of each, then the second, and so on. */
+static void trace_side_by_side(root_search *search, const size_t *starts, size_t count,
+                               bool are_doubtful)
+{
+    const hs_stack_root *roots = search->chunk_roots.items;
+    for (size_t rank = 0, left = search->chunk_roots.count; left; rank++) {
+        for (size_t i = 0; i < count; i++) {
+            if (starts[i] + rank >= starts[i + 1])
+                continue;
+            left--;
+            if (roots[starts[i] + rank].is_doubtful == are_doubtful)
+                enqueue_from_frame(search, &roots[starts[i] + rank]);
+        }
         (are_doubtful ? hs_drain_doubtful : hs_drain)(search->tracer);
+    }
+}
+
+static void trace_from_chunks(root_search *search)
+{
+    hs_stack_roots *roots = &search->chunk_roots;
+    for (size_t count = 1, starts[CHUNKS_AT_A_TIME + 1]; count && search->chunk_reader;) {
+        hs_address chunk;
+        for (roots->count = count = starts[0] = 0;
+             count < CHUNKS_AT_A_TIME && roots->count < ROOTS_AT_A_TIME &&
+             (chunk = hs_take_chunk(search->tracer));
+             starts[++count] = roots->count)
+            hs_add_chunk_roots(search->chunk_reader, chunk);
+        trace_side_by_side(search, starts, count, false);
+        trace_side_by_side(search, starts, count, true);
     }
 }
 
@@ -177,7 +259,9 @@ static void enqueue_classes(root_search *search)
     __auto_type rows = &vm->layout.resolved_references;
     hs_path_edge *edge = root_edge(search, "classes", "the loaded classes", NULL);
     HS_EACH (class, search->classes) {
-        hs_enqueue(search->tracer, hs_mirror_of(search->reader, *class), edge);
+        hs_address mirror = hs_mirror_of(search->reader, *class);
+        if (!is_duplicate(search, *class) || hs_claim(search->tracer, mirror))
+            hs_enqueue(search->tracer, mirror, edge);
         hs_address holder = (*class)->layout_helper > 0 && !rows->missing
                                 ? hs_get(vm, (*class)->address, vm->layout.klass_constants)
                                 : 0;
@@ -191,14 +275,17 @@ void hs_trace_from_roots(hs_reader *reader, hs_tracer *tracer, const hs_java_thr
                          const hs_stack_roots *frames)
 {
     root_search *search = &(root_search){reader, .tracer = tracer};
+    search->chunk_reader = hs_new_chunk_root_reader(reader, &search->chunk_roots);
     trace_from_statics(search, threads);
     hs_watch_collections(tracer);
     trace_from_frames(search, frames, false);
-    hs_drain_doubtful(search->tracer);
+    trace_from_chunks(search);
     trace_from_frames(search, frames, true);
     enqueue_global_handles(search);
     hs_drain(search->tracer);
     enqueue_classes(search);
     hs_drain(search->tracer);
-    hs_drain_all(search->tracer);
+    do
+        trace_from_chunks(search);
+    while (hs_drain_weak(tracer));
 }

@@ -7,19 +7,21 @@
 #include "hotspot/heap/objects.h"
 #include "hotspot/stack/java_stack.h"
 #include "hotspot/stack/slots.h"
+#include "hotspot/stack/stack_chunks.h"
 #include "model/descriptors.h"
 #include "model/labels.h"
 
 #define ROOT_LIMIT ((size_t)1 << 20)
 #define RECENT_COUNT 256
+#define OPERAND_REACH ((uint64_t)1 << 20)
 
-typedef struct {
+struct hs_root_reader {
     hs_walk walk;
     hs_stack_roots *roots;
     hs_stack_root next; /* all but its object */
     hs_scope_values places;
     hs_address recent[RECENT_COUNT]; /* most objects are passed on from frame to frame */
-} root_reader;
+};
 
 const char *hs_name_of_thread(hs_reader *reader, hs_address object)
 {
@@ -29,7 +31,7 @@ const char *hs_name_of_thread(hs_reader *reader, hs_address object)
 
 static bool add_root(void *context, hs_address object)
 {
-    root_reader *state = context;
+    hs_root_reader *state = context;
     hs_address *recent = &state->recent[object / 8 % RECENT_COUNT];
     if (object >= HS_PAGE_SIZE && object % 8 == 0 && *recent != object &&
         state->roots->count < ROOT_LIMIT) {
@@ -39,7 +41,7 @@ static bool add_root(void *context, hs_address object)
     return state->roots->count < ROOT_LIMIT;
 }
 
-static void add_words(root_reader *state, hs_address from, hs_address to)
+static void add_words(hs_root_reader *state, hs_address from, hs_address to)
 {
     state->next.variable = NULL;
     state->next.is_doubtful = true;
@@ -47,7 +49,7 @@ static void add_words(root_reader *state, hs_address from, hs_address to)
                          state->walk.thread, from, to);
 }
 
-static void add_variables(root_reader *state, const hs_physical_frame *frame,
+static void add_variables(hs_root_reader *state, const hs_physical_frame *frame,
                           const hs_scope_desc *scope)
 {
     const hs_walk *walk = &state->walk;
@@ -75,7 +77,7 @@ static void add_variables(root_reader *state, const hs_physical_frame *frame,
 
 /* The variables give names. The oop map, or an interpreter's operands and monitors, have the rest.
  */
-static void add_frame(root_reader *state, const hs_physical_frame *frame)
+static void add_frame(hs_root_reader *state, const hs_physical_frame *frame)
 {
     const hs_walk *walk = &state->walk;
     const hs_site *site = frame->site;
@@ -83,6 +85,8 @@ static void add_frame(root_reader *state, const hs_physical_frame *frame)
     for (size_t i = site->scopes.count; i-- > 0;)
         add_variables(state, frame, &site->scopes.items[i]);
     state->next.variable = NULL;
+    if (site->scopes.count)
+        state->next.method = site->scopes.items[site->scopes.count - 1].method->routine;
     if (site->blob) {
         hs_list_oop_places(walk->reader, site->blob, frame->at.pc, &state->places);
         HS_EACH (place, state->places)
@@ -92,11 +96,16 @@ static void add_frame(root_reader *state, const hs_physical_frame *frame)
             hs_interpreter_stack_slot(walk->reader->vm, frame->at.fp, walk->interpreter->last_sp);
         add_words(state, last_sp ? last_sp : frame->at.sp,
                   hs_words_from(frame->at.fp, walk->interpreter->monitor_block_top));
+    } else {
+        hs_address end = hs_words_from(frame->at.fp, walk->interpreter->monitor_block_top);
+        state->next.is_doubtful = true;
+        for (hs_address at = frame->at.sp; at < end && end - at < OPERAND_REACH; at += 8)
+            add_root(state, hs_load_frame_slot(walk, frame, at));
     }
 }
 
 /* Returns the end of the part of the stack that no frame has accounted for. */
-static hs_address add_walked_frames(root_reader *state, hs_stack_end end)
+static hs_address add_walked_frames(hs_root_reader *state, hs_stack_end end)
 {
     const hs_walk *walk = &state->walk;
     hs_address unknown_end = 0;
@@ -119,7 +128,7 @@ static hs_address add_walked_frames(root_reader *state, hs_stack_end end)
     return end == HS_END_ROOT ? unknown_end : walk->thread->stack_high;
 }
 
-static void add_thread(root_reader *state, const hs_java_thread *thread)
+static void add_thread(hs_root_reader *state, const hs_java_thread *thread)
 {
     hs_reader *reader = state->walk.reader;
     state->next = (hs_stack_root){.thread = hs_name_of_thread(reader, thread->object)};
@@ -144,7 +153,7 @@ static void add_thread(root_reader *state, const hs_java_thread *thread)
 
 bool hs_read_stack_roots(hs_reader *reader, const hs_java_threads *threads, hs_stack_roots *roots)
 {
-    root_reader state = {.walk = {.reader = reader}, .roots = roots};
+    hs_root_reader state = {.walk = {.reader = reader}, .roots = roots};
     *roots = (hs_stack_roots){0};
     reader->depth_limit = HS_PHYSICAL_FRAME_LIMIT;
     HS_EACH (thread, *threads) {
@@ -153,4 +162,25 @@ bool hs_read_stack_roots(hs_reader *reader, const hs_java_threads *threads, hs_s
         add_thread(&state, thread);
     }
     return roots->count < ROOT_LIMIT;
+}
+
+hs_root_reader *hs_new_chunk_root_reader(hs_reader *reader, hs_stack_roots *roots)
+{
+    reader->depth_limit = HS_PHYSICAL_FRAME_LIMIT;
+    return hs_arena_copy(&reader->scratch,
+                         &(hs_root_reader){.walk = {.reader = reader}, .roots = roots}, 1,
+                         sizeof(hs_root_reader));
+}
+
+void hs_add_chunk_roots(hs_root_reader *state, hs_address chunk)
+{
+    static const hs_java_thread unmounted;
+    hs_walk *walk = &state->walk;
+    hs_restart_walk(walk, &unmounted, 0, 0);
+    state->next = (hs_stack_root){.is_doubtful = true};
+    if (hs_walk_chunk(walk, chunk) != HS_END_ROOT)
+        hs_visit_chunk_words(&(hs_candidate_visitor){walk->reader, state, add_root}, chunk);
+    else
+        for (size_t i = walk->frames.count; i-- > 0;)
+            add_frame(state, &walk->frames.items[i]);
 }

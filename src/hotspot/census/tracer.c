@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "hotspot/census/heap_blocks.h"
 #include "hotspot/heap/heap_parser.h"
-#include "hotspot/heap/loose_words.h"
+#include "hotspot/heap/heap_ranges.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/meta/fields.h"
 #include "hotspot/meta/symbol_text.h"
@@ -49,8 +49,8 @@ struct hs_tracer {
     hs_reader *reader;
     hs_trace trace;
     hs_arena arena;
-    hs_map shapes, chunks;
-    work_queue queue, weak, doubtful; /* the last two have objects that are not yet claimed */
+    hs_map shapes, chunks, duplicates, shapes_by_name, loader_nodes;
+    work_queue queue, weak, stack_chunks;
     size_t queue_limit;
     uint64_t heap_size, alignment, offset_mask, epoch, steps;
     unsigned granule_shift; /* no two objects start within one granule */
@@ -94,7 +94,7 @@ void hs_free_tracer(hs_tracer *tracer)
     hs_arena_free(&tracer->arena);
     free(tracer->queue.items);
     free(tracer->weak.items);
-    free(tracer->doubtful.items);
+    free(tracer->stack_chunks.items);
     free(tracer);
 }
 
@@ -213,6 +213,16 @@ static void add_references(hs_tracer *tracer, hs_shape *shape, const hs_class *h
                                          field->name});
 }
 
+static void find_alike(hs_tracer *tracer, hs_shape *shape)
+{
+    uint64_t key = hs_mix(hs_hash_text(HS_HASH_START, shape->class->name), shape->references.count);
+    hs_shape *first = hs_map_get(&tracer->shapes_by_name, key);
+    if (!first)
+        hs_map_put(&tracer->arena, &tracer->shapes_by_name, key, shape);
+    else if (first->references.count == shape->references.count)
+        shape->alike = first;
+}
+
 static hs_shape *read_shape(hs_tracer *tracer, hs_address klass)
 {
     hs_reader *reader = tracer->reader;
@@ -222,11 +232,18 @@ static hs_shape *read_shape(hs_tracer *tracer, hs_address klass)
         !(shape =
               hs_map_put(&tracer->arena, &tracer->shapes, klass, HS_NEW(&tracer->arena, hs_shape))))
         return shape;
-    *shape = (hs_shape){.class = class, .kind = kind_of(class)};
+    *shape = (hs_shape){.class = class,
+                        .kind = kind_of(class),
+                        .is_duplicate = hs_map_get(&tracer->duplicates, klass),
+                        .alike = shape};
     HS_PUSH(&tracer->arena, tracer->trace.shapes, shape);
     for (int i = 0; class && class->layout_helper > 0 && i < ANCESTOR_LIMIT;
-         i++, class = hs_superclass(reader, class))
+         i++, class = hs_superclass(reader, class)) {
         add_references(tracer, shape, class);
+        shape->is_loader |= hs_equal(class->name, "java.lang.ClassLoader");
+    }
+    if (shape->is_duplicate)
+        find_alike(tracer, shape);
     return shape;
 }
 
@@ -255,25 +272,9 @@ static void follow_elements(hs_tracer *tracer, work slice)
     tracer->trace.lost += tracer->blocks.faults != faults;
 }
 
-typedef struct {
-    hs_tracer *tracer;
-    hs_path_edge *edge;
-    bool is_sure;
-} chunk_scan;
-
 bool hs_is_plausible_object(hs_reader *reader, hs_address object)
 {
     return object && hs_is_allocated(reader, object) && hs_class_of(reader, object);
-}
-
-static bool reach_candidate(void *context, hs_address object)
-{
-    const chunk_scan *scan = context;
-    hs_tracer *tracer = scan->tracer;
-    if (scan->is_sure || (hs_is_plausible_object(tracer->reader, object) &&
-                          !push(tracer, &tracer->doubtful, (work){object, scan->edge, 0})))
-        reach(tracer, object, scan->edge);
-    return true;
 }
 
 /* 0 if it cannot be right. */
@@ -325,8 +326,8 @@ static inline void follow_object(hs_tracer *tracer, work item)
     shape->bytes += (int64_t)size;
     tracer->trace.bytes += size;
     hs_path_node *node = item.edge->children;
-    if (!node || node->shape != shape)
-        node = hs_node_for(&tracer->trace.paths, item.edge, shape, size);
+    if (!node || node->shape != shape->alike)
+        node = hs_node_for(&tracer->trace.paths, item.edge, shape->alike, size);
     hs_path_node *owner = node ? node : item.edge->parent;
     *(node ? &owner->bytes : &owner->total) += (int64_t)size;
     owner->instances += node != NULL;
@@ -338,11 +339,11 @@ static inline void follow_object(hs_tracer *tracer, work item)
     else if (shape->kind == HS_SHAPE_REFERENCE_ARRAY)
         tracer->trace.is_cut |= !push(tracer, &tracer->queue, slice);
     else if (shape->kind == HS_SHAPE_STACK_CHUNK)
-        hs_visit_chunk_words(
-            &(hs_candidate_visitor){
-                reader, &(chunk_scan){tracer, last, hs_chunk_has_bitmap(reader, object)},
-                reach_candidate},
-            object);
+        tracer->trace.is_cut |= !push(tracer, &tracer->stack_chunks, (work){object, last, 0});
+    if (shape->is_duplicate && shape->instances == 1)
+        reach(tracer, hs_mirror_of(reader, shape->class), last);
+    if (shape->is_loader && node)
+        hs_map_put(&tracer->arena, &tracer->loader_nodes, object, node);
 }
 
 /* What has been cached may be out of date after a collection, as ZGC's colours are. */
@@ -405,29 +406,39 @@ void hs_drain(hs_tracer *tracer)
     tracer->trace.is_cut |= tracer->queue.first < tracer->queue.end;
 }
 
-static void drain_deferred(hs_tracer *tracer, work_queue *deferred)
-{
-    do {
-        for (size_t i = 0; i < BATCH_SIZE && deferred->end; i++) {
-            work item = deferred->items[--deferred->end];
-            reach(tracer, item.address, item.edge);
-        }
-        hs_drain(tracer);
-    } while (deferred->end);
-}
-
-/* Such a word may lead to a dead object, whose own references have long gone stale. */
+/* A dead object's references have long gone stale, which is no loss. */
 void hs_drain_doubtful(hs_tracer *tracer)
 {
     uint64_t lost = tracer->trace.lost;
-    drain_deferred(tracer, &tracer->doubtful);
+    hs_drain(tracer);
     tracer->trace.lost = lost;
 }
 
-void hs_drain_all(hs_tracer *tracer)
+bool hs_drain_weak(hs_tracer *tracer)
 {
-    do {
-        drain_deferred(tracer, &tracer->weak);
-        hs_drain_doubtful(tracer);
-    } while (tracer->weak.end);
+    bool has_any = tracer->weak.end;
+    while (tracer->weak.end) {
+        for (size_t i = 0; i < BATCH_SIZE && tracer->weak.end; i++) {
+            work item = tracer->weak.items[--tracer->weak.end];
+            reach(tracer, item.address, item.edge);
+        }
+        hs_drain(tracer);
+    }
+    return has_any;
+}
+
+hs_address hs_take_chunk(hs_tracer *tracer)
+{
+    work_queue *chunks = &tracer->stack_chunks;
+    return chunks->end ? chunks->items[--chunks->end].address : 0;
+}
+
+void hs_mark_duplicate(hs_tracer *tracer, const hs_class *class)
+{
+    hs_map_put(&tracer->arena, &tracer->duplicates, class->address, tracer);
+}
+
+hs_path_node *hs_node_of_loader(const hs_tracer *tracer, hs_address loader)
+{
+    return hs_map_get(&tracer->loader_nodes, loader);
 }

@@ -26,12 +26,22 @@ hs_trace *hs_trace_of(hs_tracer *tracer);
 bool hs_claim(hs_tracer *tracer, hs_address object);
 /* Queues an object that has been claimed. `edge` may be NULL, after memory has run out. */
 void hs_enqueue(hs_tracer *tracer, hs_address object, hs_path_edge *edge);
-/* Traces all that is queued, but not through soft, weak and phantom references, nor through words
- * of unknown type. */
+/* Traces all that is queued, but not through soft, weak and phantom references, nor into the frames
+ * of stack chunks. */
 void hs_drain(hs_tracer *tracer);
-/* The same, and through those words; what is queued is taken to be from one. */
+/* The same for what words of unknown type have led to, and so may be long dead. */
 void hs_drain_doubtful(hs_tracer *tracer);
-void hs_drain_all(hs_tracer *tracer);
+/* Goes on through the soft, weak and phantom references. False if there were none. */
+bool hs_drain_weak(hs_tracer *tracer);
+/* A stack chunk that has been reached, or 0. */
+hs_address hs_take_chunk(hs_tracer *tracer);
+
+/* For a class whose name many loaders define. Its objects then lead to its loader, and share their
+ * nodes with those of its namesakes. Call it before the first is traced. */
+void hs_mark_duplicate(hs_tracer *tracer, const hs_class *class);
+/* The node under which a class loader has been counted, or NULL. */
+hs_path_node *hs_node_of_loader(const hs_tracer *tracer, hs_address loader);
+
 /* Notes a collection that has run since the last look. Draining does that by itself. */
 void hs_watch_collections(hs_tracer *tracer);
 /* For a word of unknown type. */

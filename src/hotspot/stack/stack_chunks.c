@@ -69,7 +69,7 @@ static hs_stack_end walk_frames(hs_walk *walk, hs_physical_frame frame, hs_addre
     return HS_END_ROOT;
 }
 
-static hs_stack_end walk_chunk(hs_walk *walk, hs_address chunk)
+hs_stack_end hs_walk_chunk(hs_walk *walk, hs_address chunk)
 {
     hs_reader *reader = walk->reader;
     const hs_class *class = hs_class_of(reader, chunk);
@@ -94,7 +94,7 @@ hs_stack_end hs_walk_continuation(hs_walk *walk, hs_address continuation)
         return HS_END_BAD_FRAME;
     hs_address chunk = hs_reference_field(walk->reader, continuation, &tail);
     for (int i = 0; chunk; i++, chunk = hs_reference_field(walk->reader, chunk, &parent)) {
-        hs_stack_end end = i < CHUNK_LIMIT ? walk_chunk(walk, chunk) : HS_END_BAD_FRAME;
+        hs_stack_end end = i < CHUNK_LIMIT ? hs_walk_chunk(walk, chunk) : HS_END_BAD_FRAME;
         if (end != HS_END_ROOT)
             return end;
     }

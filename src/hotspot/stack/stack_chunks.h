@@ -4,7 +4,8 @@
 
 #include "hotspot/stack/physical_frames.h"
 
-/* Appends them to the walk. */
+/* These append the frames to the walk. */
+hs_stack_end hs_walk_chunk(hs_walk *walk, hs_address chunk);
 hs_stack_end hs_walk_continuation(hs_walk *walk, hs_address continuation);
 
 #endif
