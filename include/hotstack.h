@@ -380,7 +380,7 @@ typedef struct {
 
     const char *collector, *last_cause;
     int64_t collections, full_collections;
-    double collection_time;
+    double collection_time;           /* of their pauses */
     double recent_share, recent_time; /* from 0 to 1, of that much time up to now */
     bool is_concurrent;               /* that share is of cycles that run beside the application */
     bool is_collecting;               /* in a pause */
@@ -388,7 +388,8 @@ typedef struct {
     const char *safepoint; /* "none", "synchronizing" or "reached" */
     const char *awaited;   /* the name of a thread that it waits for */
     bool is_stopped, is_frozen, is_shutting_down;
-    int64_t tracer; /* the pid of a native debugger, or 0 */
+    bool awaits_debugger; /* at its start, as JDWP's suspend=y asks */
+    int64_t tracer;       /* the pid of a native debugger, or 0 */
     int64_t java_threads;
     int64_t suspended_threads; /* by a Java debugger */
     hs_usage threads, descriptors;

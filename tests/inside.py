@@ -114,9 +114,9 @@ def assert_collections(jdk, jvm, ours):
     """jstat counts the pauses of a concurrent collector, and not its cycles."""
     lines = succeeds(run(jdk.tool("jstat"), *QUICK_START, "-gccause", jvm.pid)).splitlines()
     theirs, gc = dict(zip(lines[0].split(), lines[1].split())), ours["gc"]
-    assert gc["last_cause"] in lines[1] and gc["time_ms"] == approx(
-        1000 * float(theirs["GCT"]), abs=2
-    )
+    assert gc["last_cause"] in lines[1]
+    if gc["collector"] != "Shenandoah":
+        assert gc["time_ms"] == approx(1000 * float(theirs["GCT"]), abs=2)
     assert gc["collections"] >= 1 and 0 < gc["recent_percent"] < 90
     if not gc["concurrent"]:
         assert gc["full_collections"] == int(theirs["FGC"])

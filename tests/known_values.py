@@ -47,6 +47,7 @@ EXPECTED = {
         "label": "label",
         "point": ("Values$Point", None),
         "pair": ("long[]", 2),
+        "copy": "label",
     },
     ("scopes", "scopes"): {"unused": 33, "branch": True, "kept": 99},
 }

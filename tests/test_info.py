@@ -42,6 +42,7 @@ def test_info_and_inspect_beside_the_jdk(jdk, java, options):
         "frozen": False,
         "tracer": None,
         "suspended_threads": 0,
+        "awaits_debugger": False,
         "shutting_down": False,
         "safepoint": ours["state"]["safepoint"] or "known",
         "awaited_thread": None,
@@ -109,17 +110,22 @@ def test_a_frozen_jvm(any_jdk, java, frozen):
 
 def test_a_jvm_that_a_debugger_holds(jdk, java, start):
     port = free_port()
-    agent = f"-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=127.0.0.1:{port}"
-    jvm = java(jdk, agent, "Idle")
+    agent = f"-agentlib:jdwp=transport=dt_socket,server=y,address=127.0.0.1:{port}"
+    jvm = java(jdk, agent, "Idle", wait=False)
+    wait_until(lambda: "Listening" in jvm.output())
+    assert report("info", jvm.pid)["state"]["awaits_debugger"]
     jdb = start(jdk.tool("jdb"), "-attach", f"127.0.0.1:{port}", wait=False)
+    wait_until(lambda: "main[1]" in jdb.output())
+    jdb.tell("run")
+    jvm.await_ready()
     for command, answer, least, most in [
         ("suspend", "All threads suspended", 3, 20),
         ("resume", "All threads resumed", 0, 0),
     ]:
-        wait_until(lambda: "> " in jdb.output())
         jdb.tell(command)
         wait_until(lambda: answer in jdb.output())
-        assert least <= report("info", jvm.pid)["state"]["suspended_threads"] <= most
+        state = report("info", jvm.pid)["state"]
+        assert least <= state["suspended_threads"] <= most and not state["awaits_debugger"]
 
 
 def test_a_safepoint_that_is_not_reached(jdk, spinner):
@@ -156,7 +162,7 @@ def limited(root):
 
 
 def test_limits(limited, any_jdk, java):
-    ours = report("info", java(any_jdk, "Idle", via=limited).pid)
+    ours = report("info", java(any_jdk, "Shelf", via=limited).pid)
     cgroup = ours["cgroup"]
     assert cgroup["cpu_quota"] == 0.2 and 0 < cgroup["throttled_periods"] <= cgroup["cpu_periods"]
     assert 5 * MIB < cgroup["memory"]["used"] < cgroup["memory"]["max"] == 700 * MIB

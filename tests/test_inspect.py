@@ -20,6 +20,15 @@ def test_paths_and_depth(any_jdk, java):
         ("Shelf.MANY[99999]", 99999),
         ("java.lang.Integer.MAX_VALUE", 2**31 - 1),
         ("java/io/File.separator", "/"),
+        ("Shelf.BRANDS[0]", "own"),
+        ("Shelf.ITEMS.length", 3),
+        ("Shelf.GATE.made", 4),
+        ("Shelf.least", 4.9e-324),
+        *((f"Shelf.Index.{it}[-777]", "long -777") for it in ("HASHED", "NUMBERS", "BACKWARDS")),
+        *((rf'Shelf.Index.{it}["k5\"\\\n😀"]', "word 5") for it in ("LINKED", "SHARED", "WORDS")),
+        ("Shelf.Index.HASHED[7]", "long 7"),
+        ('Shelf.Index.HASHED["7"]', "text"),
+        ("Shelf.Index.HASHED[LARGE]", "constant"),
     ]:
         assert value_at(jvm.pid, path) == expected, path
     assert "fields" not in value_at(jvm.pid, "Shelf.RING", "--depth=0")
@@ -33,6 +42,9 @@ def test_paths_and_depth(any_jdk, java):
     assert "    double ratio = 0.25\n" in text and "... and 99900 more\n" in text
     assert '"third\\u001b[2J\\n"' in succeeds(hotstack("inspect", jvm.pid, "Shelf.ITEMS"))
     assert succeeds(hotstack("inspect", jvm.pid, "Shelf$Plugin")).count("URLClassLoader") == 2
+    assert "int ordinal = 1\n" in succeeds(hotstack("inspect", jvm.pid, "Shelf.Size.LARGE"))
+    assert 'owner = "left"\n' in succeeds(hotstack("inspect", jvm.pid, "Shelf.PLUGINS[0]"))
+    assert "has not been initialized" in report("inspect", jvm.pid, "Shelf.Unready")["notes"][0]
     jvm.assert_unharmed()
 
 
@@ -47,6 +59,7 @@ def test_what_is_not_there(any_jdk, java):
         ("Shelf.ITEMS[1].name", "null"),
         ("Shelf.ITEMS[", "not understood from here on: ["),
         ('Shelf.BY_NAME["none"]', "none"),
+        ("Shelf.Index.NUMBERS[1000]", "has no key 1000"),
     ]:
         fails(hotstack("inspect", jvm.pid, path), phrase)
 

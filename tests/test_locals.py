@@ -36,6 +36,7 @@ def test_known_values(jdk, java, public, mode, options):
     point = locals_of(dump, "replaced", "replaced")["point"]["value"]
     if "-TieredCompilation" in options:
         assert point["scalar_replaced"] and "address" not in point
+        assert locals_of(dump, "replaced", "replaced")["copy"]["scalar_replaced"]
         [thread] = [it for it in dump["threads"] if it["name"] == "references"]
         assert [it["method"] for it in thread["frames"] if it.get("inlined")][:1] == ["inlined"]
 
@@ -109,7 +110,7 @@ def test_values_appear_only_when_they_are_asked_for(any_jdk, java, public, scrat
     succeeds(hotstack("--locals", "-o", stored, jvm.pid))
     for arguments in ([], ["--format=json"], ["--format=html"], ["analyze", "--format=json"]):
         result = hotstack(*arguments, stored)
-        assert "Evil" not in succeeds(result) and "--locals shows them" in result.stderr
+        assert "Evil" not in succeeds(result) and "--values shows them" in result.stderr
     for option in ("--locals", "--values"):
         again = json.loads(succeeds(hotstack(option, "--format=json", stored)))
         assert again["threads"] == json.loads(stored.read_text())["threads"]
@@ -145,3 +146,14 @@ def test_threads_with_other_values_are_not_folded(any_jdk, java):
         return max(it["count"] for it in dump["threads"] if it["frames"])
 
     assert largest_group("-F") > 1 and largest_group("--locals") == 1
+
+
+def test_a_string_that_is_being_made_is_no_loss(any_jdk, java):
+    jvm = java(any_jdk, "-Xint", "Values", "spelling", "platform")
+
+    def is_caught():
+        [thread] = [it for it in dump_of(jvm.pid)["threads"] if it["name"] == "speller"]
+        values = [it for frame in thread["frames"] for it in frame.get("locals", [])]
+        return any(it["type"] == "java.lang.String" and it.get("kind") == "object" for it in values)
+
+    wait_until(is_caught)

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/text.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -35,7 +36,10 @@ void hs_set_unavailable(hs_value *value, const char *reason)
 static int find_digits(double number, bool is_float, char digits[static 24])
 {
     char text[40];
-    for (int count = is_float ? 6 : 15; count <= 17; count++) {
+    /* Only a number below the normal range has too few bits for that many digits. */
+    double least_normal = is_float ? FLT_MIN : DBL_MIN;
+    int usual = is_float ? 6 : 15;
+    for (int count = fabs(number) < least_normal ? 2 : usual; count <= 17; count++) {
         snprintf(text, sizeof text, "%.*e", count - 1, number);
         if (is_float ? strtof(text, NULL) == (float)number : strtod(text, NULL) == number)
             break;

@@ -109,6 +109,8 @@ static void note_shortcomings(hs_snapshot *snapshot, const hs_value_reader *valu
                           "some values are left out, for their number (%zu) or for lack of time: "
                           "name a longer path, or a smaller depth",
                           limits.value_count);
+    if (values->unready)
+        hs_report_add_note(report, "%s", values->unready);
     if (values->unreadable)
         hs_report_add_gap(report, "some objects cannot be read");
     if (hs_is_collecting(snapshot->vm))

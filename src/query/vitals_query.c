@@ -1,6 +1,7 @@
 #include "query/vitals_query.h"
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "hotspot/heap/oops.h"
 #include "hotspot/reader_setup.h"
 #include "hotspot/threads/thread_object.h"
@@ -56,6 +57,26 @@ static void read_threads(const hs_vital_sources *sources, hs_snapshot *snapshot,
     }
     if (snapshot->source == HS_SOURCE_CORE)
         vitals->threads.used = (int64_t)snapshot->target->threads.count;
+}
+
+/* With suspend=y, which is the default, JDWP's agent holds the launcher's main thread before that
+ * has any Java frame. */
+static bool awaits_debugger(hs_snapshot *snapshot, const hs_vitals *vitals)
+{
+    bool suspends = false;
+    for (const char *const *argument = vitals->arguments; argument && *argument; argument++)
+        suspends |= (hs_after(*argument, "-agentlib:jdwp") || hs_after(*argument, "-Xrunjdwp")) &&
+                    !strstr(*argument, "suspend=n");
+    HS_EACH (thread, snapshot->threads) {
+        hs_thread model = {0};
+        if (!suspends || !vitals->command || thread->last_java_sp ||
+            thread->state == snapshot->vm->layout.state_in_java)
+            continue;
+        hs_describe_thread_object(&snapshot->reader, thread->object, &model);
+        if (model.name && hs_equal(model.name, "main"))
+            return true;
+    }
+    return false;
 }
 
 static void read_vm(hs_snapshot *snapshot, hs_report *report)
@@ -167,6 +188,7 @@ static void read_vitals(hs_query *base, hs_snapshot *snapshot)
     hs_address command = hs_static(snapshot->vm, reader->layout->java_command);
     report->vitals.arguments = arguments;
     report->vitals.command = command ? hs_read_c_string(reader, command) : NULL;
+    report->vitals.awaits_debugger = awaits_debugger(snapshot, &report->vitals);
     report->flags = hs_read_flags(reader);
     read_heap(snapshot, report);
     if (!query->is_unmasked)

@@ -8,6 +8,13 @@
 
 #define INDENT "    "
 
+/* These end a line, or turn the direction of what follows. */
+static bool is_layout_control(uint32_t character)
+{
+    return (character >= 0x2028 && character <= 0x202e) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
 void hs_add_escaped(hs_buffer *out, const char *text, char quote)
 {
     static const char specials[] = "\n\r\t", letters[] = "nrt";
@@ -20,7 +27,7 @@ void hs_add_escaped(hs_buffer *out, const char *text, char quote)
         else if (quote && (character == (uint32_t)quote || character == '\\'))
             hs_buffer_format(out, "\\%c", (int)character);
         else if (character < ' ' || (character >= 0x7f && character < 0xa0) ||
-                 character == 0x2028 || character == 0x2029)
+                 is_layout_control(character))
             hs_buffer_format(out, "\\u%04" PRIx32, character);
         else
             hs_add_character(out, character);

@@ -7,8 +7,12 @@ import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.locks.LockSupport;
 
+interface Stocked {
+    String[] BRANDS = {"own"};
+}
+
 /** Static fields to inspect. It prints what each collection holds, and hangs if told to exit. */
-public class Shelf {
+public class Shelf implements Stocked {
     enum Size { SMALL, LARGE }
 
     static class Item {
@@ -25,6 +29,28 @@ public class Shelf {
     }
 
     public static class Plugin { public static String owner = "nobody"; }
+
+    static class Unready { static int answer = Integer.parseInt("42"); }
+
+    /** The maps are large enough to be searched by hash or by order. */
+    static class Index {
+        static final Map<Object, String> HASHED = new HashMap<>(), LINKED = new LinkedHashMap<>(),
+                                         SHARED = new ConcurrentHashMap<>();
+        static final Map<Object, String> NUMBERS = new TreeMap<>(), WORDS = new TreeMap<>(),
+                                         BACKWARDS = new TreeMap<>(Collections.reverseOrder());
+
+        static void fill() {
+            for (long i = -1000; i < 1000; i++) {
+                for (Map<Object, String> map : Arrays.asList(HASHED, LINKED, SHARED, WORDS))
+                    map.put("k" + i + "\"\\\n😀", "word " + i);
+                for (Map<Object, String> map :
+                     Arrays.asList(HASHED, LINKED, SHARED, NUMBERS, BACKWARDS))
+                    map.put(i, "long " + i);
+            }
+            HASHED.put("7", "text");
+            HASHED.put(Size.LARGE, "constant");
+        }
+    }
 
     /** Its hash codes collide, which turns a bin into a tree. */
     static String colliding(int bits) {
@@ -43,7 +69,7 @@ public class Shelf {
     static final Object GATE = new Item("gate", 7);
     static final ByteBuffer DIRECT = ByteBuffer.allocateDirect(3_000_000);
     static final List<Class<?>> PLUGINS = new ArrayList<>();
-    static double ratio = 0.25;
+    static double ratio = 0.25, least = Double.MIN_VALUE;
 
     static void add(Object collection) {
         COLLECTIONS.put(collection.getClass().getName(), collection);
@@ -118,6 +144,9 @@ public class Shelf {
         for (int i = 0; i < 100_000; i++)
             MANY.add(i);
         makeCollections();
+        Index.fill();
+        Class.forName("Shelf$Unready", false, Shelf.class.getClassLoader());
+        least += BRANDS.length - 1;
         URL[] path = {Shelf.class.getProtectionDomain().getCodeSource().getLocation()};
         for (String owner : new String[] {"left", "right"}) {
             PLUGINS.add(new URLClassLoader(path, null).loadClass("Shelf$Plugin"));

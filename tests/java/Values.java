@@ -87,9 +87,10 @@ public class Values {
         long[] pair = new long[2];
         pair[0] = seed;
         pair[1] = -1;
+        String copy = new String(label);
         stand();
         sink = point.wide + point.narrow + point.gap + (long)point.weight + point.label.length() +
-               point.x + pair[0] + pair[1];
+               point.x + pair[0] + pair[1] + copy.length();
     }
 
     /** One slot has a reference on one path and a number on the other; another is out of scope. */
@@ -146,6 +147,11 @@ public class Values {
             .invoke(builder, job);
     }
 
+    static void spell() {
+        for (char[] letters = new char[10000];;)
+            escaped = new String(letters);
+    }
+
     public static void main(String[] words) throws Exception {
         for (int i = 0; words[0].matches("hot|deoptimized") && i < 30_000; i++)
             jobs(i % 5 + 1).forEach(Runnable::run);
@@ -165,6 +171,11 @@ public class Values {
             Thread spinner = new Thread(() -> spin(5), "spinner");
             spinner.setDaemon(true);
             spinner.start();
+        }
+        if (words[0].equals("spelling")) {
+            Thread speller = new Thread(Values::spell, "speller");
+            speller.setDaemon(true);
+            speller.start();
         }
         /* Whatever the frames refer to has moved by now. */
         for (int i = 0; i < 200_000; i++)

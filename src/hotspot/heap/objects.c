@@ -148,18 +148,14 @@ static bool is_high_surrogate(uint16_t unit)
     return (unit & 0xfc00) == 0xd800;
 }
 
-const char *hs_read_string(hs_reader *reader, hs_address string, uint64_t limit, uint64_t *length)
+const char *hs_read_characters(hs_reader *reader, hs_address object, bool is_latin1, uint64_t limit,
+                               uint64_t *length)
 {
-    static const hs_java_field value = HS_FIELD("java.lang.String", "value"),
-                               coder = HS_OPTIONAL_FIELD("java.lang.String", "coder");
-    hs_address object =
-        hs_field_slot(reader, string, &value) ? hs_reference_field(reader, string, &value) : string;
     hs_array array;
     if (!hs_read_array(reader, object, &array) ||
-        !(array.descriptor == 'C' || (object != string && array.descriptor == 'B')))
+        !(array.descriptor == 'C' || array.descriptor == 'B'))
         return NULL;
-    /* A coder of 0 means Latin-1. Any other string is in UTF-16. */
-    size_t width = hs_integer_field(reader, string, &coder, 1, 1) ? 2 : 1;
+    size_t width = is_latin1 ? 1 : 2;
     *length = (array.length << array.element_shift) / width;
     size_t count = *length < limit ? *length : limit;
     HS_AUTO_FREE uint16_t *units = malloc((count + 1) * sizeof *units);
@@ -172,6 +168,20 @@ const char *hs_read_string(hs_reader *reader, hs_address string, uint64_t limit,
     HS_AUTO_BUFFER hs_buffer text = {0};
     hs_add_utf16(&text, units, count);
     return hs_arena_string(reader->results, hs_buffer_text(&text));
+}
+
+const char *hs_read_string(hs_reader *reader, hs_address string, uint64_t limit, uint64_t *length)
+{
+    static const hs_java_field value = HS_FIELD("java.lang.String", "value"),
+                               coder = HS_OPTIONAL_FIELD("java.lang.String", "coder");
+    hs_array array;
+    /* A coder of 0 means Latin-1. Any other string is in UTF-16. */
+    if (hs_field_slot(reader, string, &value))
+        return hs_read_characters(reader, hs_reference_field(reader, string, &value),
+                                  !hs_integer_field(reader, string, &coder, 1, 1), limit, length);
+    return hs_read_array(reader, string, &array) && array.descriptor == 'C'
+               ? hs_read_characters(reader, string, false, limit, length)
+               : NULL;
 }
 
 const char *hs_java_string(hs_reader *reader, hs_address string)

@@ -45,6 +45,9 @@ void hs_fetch_objects(hs_reader *reader, const hs_address *objects, size_t count
 const char *hs_java_string(hs_reader *reader, hs_address string);
 /* The same for its first `limit` characters. `*length` is the number that it has. */
 const char *hs_read_string(hs_reader *reader, hs_address string, uint64_t limit, uint64_t *length);
+/* The same from the array of a String. */
+const char *hs_read_characters(hs_reader *reader, hs_address object, bool is_latin1, uint64_t limit,
+                               uint64_t *length);
 
 typedef struct {
     hs_address elements;

@@ -1,5 +1,6 @@
 #include "hotspot/stack/locals.h"
 
+#include "base/text.h"
 #include "hotspot/code/variables.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/stack/slots.h"
@@ -135,6 +136,29 @@ static size_t place_of_field(const hs_vm *vm, const hs_object_fields *fields,
     return place;
 }
 
+static const hs_value *member_named(const hs_value *member, const char *name)
+{
+    while (member && !hs_equal(member->name, name))
+        member = member->next;
+    return member;
+}
+
+/* False unless its array has been allocated, and its coder is known. JDK 8 has no coder. */
+static bool read_replaced_string(const frame_reader *state, const hs_value *fields, hs_value *value)
+{
+    const hs_value *array = member_named(fields, "value"), *coder = member_named(fields, "coder");
+    uint64_t length = 0, limit = state->values->limits.string_length;
+    if (!array || (coder && coder->kind != HS_VALUE_INTEGER) ||
+        !(value->text = hs_read_characters(state->walk->reader, array->address,
+                                           coder && hs_equal(coder->text, "0"), limit, &length)))
+        return false;
+    value->kind = HS_VALUE_STRING;
+    value->size = (int64_t)length;
+    value->is_cut = length > limit;
+    value->is_expanded = false;
+    return true;
+}
+
 static void read_replaced_fields(const frame_reader *state, const hs_scope_values *sources,
                                  const hs_class *class, int depth, hs_value *value)
 {
@@ -156,7 +180,8 @@ static void read_replaced_fields(const frame_reader *state, const hs_scope_value
     if (hs_boxed_type(class) && members.first) {
         value->kind = members.first->kind;
         value->text = members.first->text;
-    } else {
+    } else if (!hs_equal(class->name, "java.lang.String") ||
+               !read_replaced_string(state, members.first, value)) {
         value->fields = members.first;
     }
 }

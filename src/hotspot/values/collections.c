@@ -12,6 +12,7 @@
 #define WRAPPER_LIMIT 16
 #define TREE_DEPTH_LIMIT 128 /* a red-black tree of 2^31 entries has half of that */
 #define RESIZE_LIMIT 32
+#define BIN_STEPS 100000
 #define CELL_LIMIT 4096
 #define STEPS_PER_CLOCK_CHECK 1024
 #define UTIL "java.util."
@@ -38,6 +39,7 @@ struct hs_collection_row {
     const char *other;      /* as its traverser says */
     const char *null_field; /* the static field that has its stand-in for null */
     bool is_map;            /* of a wrapper: it is a set of that map's keys */
+    bool spreads_hashes;    /* it finds a key's bin in `table` as HashMap does */
 };
 
 static const hs_object_field *field_of(hs_reader *reader, const hs_class *class, const char *names)
@@ -307,8 +309,8 @@ static const hs_collection_row rows[] = {
     LIST(UTIL "ArrayDeque", traverse_ring, .store = "elements", .other = "head"),
     LIST(UTIL "LinkedList", traverse_linked_list, .store = "first", .size = "size"),
     LIST(UTIL "RegularEnumSet", traverse_enum_set, .store = "universe"),
-    MAP(UTIL "HashMap", traverse_bins, .store = "table", .size = "size"),
-    MAP(UTIL "LinkedHashMap", traverse_linked_map, .store = "head", .size = "size"),
+    MAP(UTIL "HashMap", traverse_bins, .store = "table", .size = "size", .spreads_hashes = true),
+    MAP(UTIL "LinkedHashMap", traverse_linked_map, .store = "head", .size = "size", .spreads_hashes = true),
     MAP(UTIL "Hashtable", traverse_bins, .store = "table", .size = "count"),
     MAP(UTIL "WeakHashMap", traverse_bins, .store = "table", .size = "size", .null_field = "NULL_KEY"),
     MAP(UTIL "IdentityHashMap", traverse_slots, .store = "table", .size = "size", .null_field = "NULL_KEY"),
@@ -355,7 +357,7 @@ static const hs_collection_row rows[] = {
     LIST(CONCURRENT "ConcurrentLinkedQueue", traverse_queue, .store = "head"),
     LIST(CONCURRENT "ConcurrentLinkedDeque", traverse_queue, .store = "head", .other = "prev"),
     LIST(CONCURRENT "LinkedTransferQueue", traverse_queue, .store = "head"),
-    MAP(CONCURRENT "ConcurrentHashMap", traverse_bins, .store = "table"),
+    MAP(CONCURRENT "ConcurrentHashMap", traverse_bins, .store = "table", .spreads_hashes = true),
     MAP(CONCURRENT "ConcurrentSkipListMap", traverse_skip_list, .store = "head"),
     WRAPPER(CONCURRENT "CopyOnWriteArraySet", "al"),
     WRAPPER(CONCURRENT "DelayQueue", "q"),
@@ -413,6 +415,13 @@ bool hs_open_collection(hs_reader *reader, hs_address object, hs_collection *col
     return false;
 }
 
+static hs_traversal_end end_of(const traversal *state, uint64_t earlier_faults)
+{
+    if (state->is_broken || state->reader->vm->memory.faults != earlier_faults)
+        return HS_TRAVERSAL_BROKEN;
+    return state->is_over || state->is_cut ? HS_TRAVERSAL_CUT : HS_TRAVERSAL_WHOLE;
+}
+
 hs_traversal_end hs_visit_elements(hs_reader *reader, const hs_collection *collection,
                                    uint64_t step_limit, hs_element_visitor *visit, void *context)
 {
@@ -422,9 +431,37 @@ hs_traversal_end hs_visit_elements(hs_reader *reader, const hs_collection *colle
         state.stand_in =
             hs_static_reference(reader, collection->class->address, collection->row->null_field);
     collection->row->traverse(&state);
-    if (state.is_broken || reader->vm->memory.faults != faults)
-        return HS_TRAVERSAL_BROKEN;
-    return state.is_over || state.is_cut ? HS_TRAVERSAL_CUT : HS_TRAVERSAL_WHOLE;
+    return end_of(&state, faults);
+}
+
+static void descend_tree(traversal *state, const hs_key_guide *guide)
+{
+    for (hs_address node = get_own(state, "root"); node && step(state);) {
+        int order = guide->compare(state->context, get(state, node, "key"));
+        if (!order)
+            give_entry(state, node);
+        const char *side = order < 0 ? "left" : "right";
+        node = order ? get(state, node, side) : 0;
+    }
+}
+
+hs_traversal_end hs_visit_near_key(hs_reader *reader, const hs_collection *map,
+                                   const hs_key_guide *guide, hs_element_visitor *visit,
+                                   void *context)
+{
+    traversal state = {reader, map, visit, context, .steps_left = BIN_STEPS};
+    uint64_t faults = reader->vm->memory.faults;
+    if (map->row->spreads_hashes) {
+        hs_array table = array_at(&state, get_own(&state, "table"));
+        for (size_t i = 0; i < guide->hash_count && table.length; i++)
+            traverse_bin(&state, &table,
+                         (guide->hashes[i] ^ guide->hashes[i] >> 16) & (table.length - 1), 0);
+    } else if (map->row->traverse == traverse_tree && !get_own(&state, "comparator")) {
+        descend_tree(&state, guide);
+    } else {
+        state.is_cut = true;
+    }
+    return end_of(&state, faults);
 }
 
 /* ConcurrentHashMap.sumCount */

@@ -31,6 +31,17 @@ hs_traversal_end hs_visit_elements(hs_reader *reader, const hs_collection *colle
 int64_t hs_collection_size(hs_reader *reader, const hs_collection *collection, uint64_t step_limit,
                            bool *is_partial);
 
+typedef struct {
+    uint32_t hashes[3]; /* those that the key may have */
+    size_t hash_count;
+    /* Negative if the key comes before that one. It gets the visitor's context. */
+    int (*compare)(void *context, hs_address key);
+} hs_key_guide;
+
+/* Visits the entries of a map among which it would seek a key. Cut if its way is not known. */
+hs_traversal_end hs_visit_near_key(hs_reader *reader, const hs_collection *map,
+                                   const hs_key_guide *guide, hs_element_visitor *visit,
+                                   void *context);
 /* False unless the collection is kept in one array, and has that element. */
 bool hs_find_element_at_once(hs_reader *reader, const hs_collection *collection, uint64_t index,
                              hs_address *element);

@@ -52,9 +52,13 @@ static const hs_class *enum_of(hs_reader *reader, const hs_class *class)
 static bool read_simple(hs_value_reader *values, const hs_class *class, hs_value *value)
 {
     static const hs_java_field enum_name = HS_FIELD("java.lang.Enum", "name");
+    static const hs_java_field characters = HS_FIELD("java.lang.String", "value");
     hs_reader *reader = values->reader;
     const hs_class *enumeration;
+    /* A string or a constant whose constructor is still running has no text yet. */
     if (hs_equal(class->name, "java.lang.String")) {
+        if (!hs_reference_field(reader, value->address, &characters))
+            return false;
         read_string(values, value);
     } else if (hs_boxed_type(class)) {
         hs_object_fields fields = hs_instance_fields(reader, class);
@@ -65,7 +69,8 @@ static bool read_simple(hs_value_reader *values, const hs_class *class, hs_value
     } else if (hs_equal(class->name, "java.lang.Class")) {
         const char *name = hs_describe_object(reader, value->address).mirror_of;
         set_text(value, HS_VALUE_CLASS, name ? hs_source_name(reader->results, name) : NULL);
-    } else if ((enumeration = enum_of(reader, class))) {
+    } else if ((enumeration = enum_of(reader, class)) &&
+               hs_reference_field(reader, value->address, &enum_name)) {
         value->class_name = enumeration->name;
         set_text(value, HS_VALUE_ENUM,
                  hs_java_string(reader, hs_reference_field(reader, value->address, &enum_name)));
@@ -187,7 +192,8 @@ static void expand(expansion *state, hs_value *value)
     hs_value_reader *values = state->values;
     hs_reader *reader = values->reader;
     const hs_class *class = hs_class_of(reader, value->address);
-    if (value->kind != HS_VALUE_OBJECT || !class)
+    bool is_named_constant = value->kind == HS_VALUE_ENUM && !state->owner;
+    if ((value->kind != HS_VALUE_OBJECT && !is_named_constant) || !class)
         return;
     if ((value->is_repeated = hs_map_get(&values->expanded, value->address)))
         return;
@@ -230,9 +236,34 @@ void hs_read_members(hs_value_reader *values, hs_value *value, unsigned depth)
     expansion state = {.values = values};
     if (value->is_expanded)
         return;
+    const hs_class *mirrored =
+        value->kind == HS_VALUE_CLASS ? hs_mirrored_class(values->reader, value->address) : NULL;
+    if (mirrored && mirrored->layout_helper > 0) {
+        hs_read_statics(values, value, mirrored, depth);
+        return;
+    }
     values->expanded = (hs_map){0};
     HS_PUSH(&values->reader->scratch, state.next_level, value);
     expand_levels(&state, depth);
+}
+
+void hs_check_initialization(hs_value_reader *values, const hs_class *class)
+{
+    hs_reader *reader = values->reader;
+    __auto_type rows = &reader->layout->class_state;
+    uint64_t state;
+    if (rows->missing ||
+        !hs_try_read(reader->vm, class->address + rows->init_state.at, 1, &state) ||
+        state == rows->fully_initialized)
+        return;
+    const char *why = "has not been initialized";
+    if (state == rows->being_initialized)
+        why = "is being initialized";
+    else if (state == rows->initialization_error)
+        why = "has failed to initialize";
+    values->unready = hs_arena_format(
+        reader->results, "%s %s, so a static field that is 0 or null may not have got its value",
+        class->name, why);
 }
 
 void hs_read_statics(hs_value_reader *values, hs_value *value, const hs_class *class,
@@ -248,6 +279,7 @@ void hs_read_statics(hs_value_reader *values, hs_value *value, const hs_class *c
         hs_set_unavailable(value, HS_UNREADABLE);
         values->unreadable++;
     } else if (depth > 0) {
+        hs_check_initialization(values, class);
         value->fields = read_fields(&state, hs_static_fields(reader, class), value->address, false);
         value->is_expanded = true;
         expand_levels(&state, depth - 1);

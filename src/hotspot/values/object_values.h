@@ -21,6 +21,8 @@ struct hs_value_reader {
     size_t count, unreadable;
     bool is_spent;   /* values are left out, for their number or for lack of time */
     hs_map expanded; /* by address */
+    const char
+        *unready; /* a sentence on a class whose statics were read before they were all set */
 };
 
 /* A new value, or NULL once there may be no more. */
@@ -28,11 +30,14 @@ hs_value *hs_take_value(hs_value_reader *values, const char *name, const char *t
 /* These two fill in what a value is, but not its members. */
 void hs_read_reference(hs_value_reader *values, hs_value *value, hs_address object);
 void hs_read_slot(hs_value_reader *values, hs_value *value, char descriptor, hs_address slot);
-/* Adds an object's fields and elements, and theirs, down to `depth` levels. */
+/* Adds an object's fields and elements, and theirs, down to `depth` levels. Here an enum constant
+ * has its fields too, and a class its static ones. */
 void hs_read_members(hs_value_reader *values, hs_value *value, unsigned depth);
 /* Makes it the class, whose fields are the static ones. */
 void hs_read_statics(hs_value_reader *values, hs_value *value, const hs_class *class,
                      unsigned depth);
+/* Sets `unready` unless the class has been initialized. */
+void hs_check_initialization(hs_value_reader *values, const hs_class *class);
 /* The descriptor of the primitive that a class boxes, or 0. */
 char hs_boxed_type(const hs_class *class);
 

@@ -3,12 +3,14 @@
 #include "base/spelling_distance.h"
 #include "base/text.h"
 #include "hotspot/heap/objects.h"
-#include "hotspot/values/collections.h"
+#include "hotspot/values/map_keys.h"
 #include "hotspot/values/near_names.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #define ANCESTOR_LIMIT 200
+#define INTERFACE_LIMIT 1000
 #define SEARCH_STEPS ((uint64_t)4 << 20) /* through a map or a linked collection */
 
 typedef struct {
@@ -17,27 +19,49 @@ typedef struct {
     const char *done;  /* the path up to this step, for messages */
     const char *text;  /* of this step */
     uint64_t position; /* the elements that are left to pass */
-    bool is_found;
+    bool is_field, is_quoted, is_found;
     hs_address found;
 } follower;
 
-bool hs_next_path_step(const char **path, hs_path_step *step)
+/* Undoes the escapes with which a string is shown. Returns what follows the closing quote, or NULL.
+ */
+static const char *unquote(const char *text, hs_buffer *out)
 {
-    const char *start = *path, *end;
-    if (*start == '.') {
-        *step = (hs_path_step){true, start + 1, strcspn(start + 1, ".[]|")};
-        *path += step->length ? 1 + step->length : 0;
-        return step->length;
+    static const char letters[] = "nrt", specials[] = "\n\r\t";
+    char quote = *text++;
+    for (; *text && !(*text == quote && text[1] == ']'); text++) {
+        bool is_escape = *text == '\\' && text[1];
+        text += is_escape;
+        const char *letter = is_escape ? strchr(letters, *text) : NULL;
+        if (is_escape && *text == 'u' && strspn(text + 1, "0123456789abcdefABCDEF") >= 4) {
+            char digits[] = {text[1], text[2], text[3], text[4], '\0'};
+            hs_add_utf16(out, &(uint16_t){(uint16_t)strtoul(digits, NULL, 16)}, 1);
+            text += 4;
+        } else {
+            hs_buffer_add(out, letter ? &specials[letter - letters] : text, 1);
+        }
     }
-    if (*start != '[')
-        return false;
-    size_t quote = start[1] == '"' || start[1] == '\'';
-    char closing[] = {start[1], ']', '\0'};
-    if (!(end = strstr(start + 1 + quote, closing + !quote)) || end == start + 1)
-        return false;
-    *step = (hs_path_step){false, start + 1 + quote, (size_t)(end - start) - 1 - quote};
-    *path = end + quote + 1;
-    return true;
+    return *text ? text + 1 : NULL;
+}
+
+/* Reads the step at the start of `path`. Returns what follows it, or NULL if it is malformed. */
+static const char *read_step(const char *path, hs_arena *arena, follower *state)
+{
+    HS_AUTO_BUFFER hs_buffer text = {0};
+    const char *end;
+    state->is_field = *path == '.';
+    state->is_quoted = *path == '[' && (path[1] == '"' || path[1] == '\'');
+    if (state->is_quoted) {
+        end = unquote(path + 1, &text);
+    } else {
+        size_t length = strcspn(path + 1, state->is_field ? ".[]|" : "]");
+        hs_buffer_add(&text, path + 1, length);
+        end = length ? path + 1 + length : NULL;
+    }
+    state->text = hs_arena_string(arena, hs_buffer_text(&text));
+    if (state->is_field || !end)
+        return end;
+    return *path == '[' && *end == ']' ? end + 1 : NULL;
 }
 
 static void clear(hs_value *value, const char *type)
@@ -50,17 +74,13 @@ static hs_error *refuse_field(const follower *state, const hs_class *class, bool
     hs_reader *reader = state->values->reader;
     hs_object_fields fields =
         is_static ? hs_static_fields(reader, class) : hs_instance_fields(reader, class);
-    hs_object_fields others =
-        is_static ? hs_instance_fields(reader, class) : hs_static_fields(reader, class);
+    hs_object_fields of_objects = hs_instance_fields(reader, class);
     hs_error *error = hs_fail(HS_ERROR_ARGUMENT, NULL, "%s has no %sfield %s",
                               hs_source_name(reader->results, class->name),
                               is_static ? "static " : "", state->text);
-    if (hs_field_named(&others, state->text))
-        return is_static
-                   ? hs_advise(
-                         error,
-                         "Its objects have one. Start from a static field, or from an address.")
-                   : hs_advise(error, "That one is static: start from %s.", class->name);
+    if (is_static && hs_field_named(&of_objects, state->text))
+        return hs_advise(error,
+                         "Its objects have one. Start from a static field, or from an address.");
     hs_near_names near = {0};
     size_t length = strlen(state->text);
     HS_EACH (field, fields)
@@ -79,32 +99,67 @@ static void read_field(const follower *state, const hs_object_field *field, hs_a
     hs_read_slot(state->values, state->value, field->descriptor, base + field->offset);
 }
 
+static bool has_static(hs_reader *reader, const hs_class *class, const char *name)
+{
+    hs_object_fields fields = class ? hs_static_fields(reader, class) : (hs_object_fields){0};
+    return hs_field_named(&fields, name);
+}
+
+/* The class, or that of its ancestors and interfaces, which declares it; or NULL. */
+static const hs_class *holder_of_static(hs_reader *reader, const hs_class *class, const char *name)
+{
+    const hs_class *holder = class;
+    for (int i = 0; holder && i < ANCESTOR_LIMIT; i++, holder = hs_superclass(reader, holder))
+        if (has_static(reader, holder, name))
+            return holder;
+    hs_vm *vm = reader->vm;
+    __auto_type rows = &vm->layout.interfaces;
+    hs_address array =
+        rows->missing || class->layout_helper < 0 ? 0 : hs_get(vm, class->address, rows->all);
+    for (uint64_t i = 0; array && i < hs_get(vm, array, rows->length) && i < INTERFACE_LIMIT; i++)
+        if (has_static(reader,
+                       holder = hs_class_at(reader, hs_word(vm, array + rows->first.at + 8 * i)),
+                       name))
+            return holder;
+    return NULL;
+}
+
 static hs_error *step_to_static(const follower *state, const hs_class *class)
 {
     hs_reader *reader = state->values->reader;
-    const hs_class *holder = class;
-    for (int i = 0; holder && i < ANCESTOR_LIMIT; i++, holder = hs_superclass(reader, holder)) {
-        hs_object_fields fields = hs_static_fields(reader, holder);
-        const hs_object_field *field = hs_field_named(&fields, state->text);
-        if (!field)
-            continue;
-        hs_address mirror = hs_mirror_of(reader, holder);
-        if (hs_mirrored_class(reader, mirror) != holder)
-            return hs_fail(HS_ERROR_BAD_INPUT, NULL, "the static fields of %s cannot be read",
-                           holder->name);
-        read_field(state, field, mirror);
-        return NULL;
-    }
-    return refuse_field(state, class, true);
+    const hs_class *holder = holder_of_static(reader, class, state->text);
+    if (!holder)
+        return refuse_field(state, class, true);
+    hs_address mirror = hs_mirror_of(reader, holder);
+    if (hs_mirrored_class(reader, mirror) != holder)
+        return hs_fail(HS_ERROR_BAD_INPUT, NULL, "the static fields of %s cannot be read",
+                       holder->name);
+    hs_object_fields fields = hs_static_fields(reader, holder);
+    hs_check_initialization(state->values, holder);
+    read_field(state, hs_field_named(&fields, state->text), mirror);
+    return NULL;
 }
 
+/* As in Java, a static field can be named through an object; and here through a Class too. */
 static hs_error *step_to_field(const follower *state, const hs_class *class)
 {
-    hs_object_fields fields = hs_instance_fields(state->values->reader, class);
+    hs_reader *reader = state->values->reader;
+    hs_value *value = state->value;
+    hs_object_fields fields = hs_instance_fields(reader, class);
     const hs_object_field *field = hs_field_named(&fields, state->text);
-    if (!field)
-        return refuse_field(state, class, false);
-    read_field(state, field, state->value->address);
+    const hs_class *meant =
+        value->kind == HS_VALUE_CLASS ? hs_mirrored_class(reader, value->address) : class;
+    hs_array array;
+    if (field) {
+        read_field(state, field, value->address);
+    } else if (hs_equal(state->text, "length") && hs_read_array(reader, value->address, &array)) {
+        clear(value, "int");
+        hs_set_primitive(reader->results, value, 'I', array.length);
+    } else {
+        return meant && holder_of_static(reader, meant, state->text)
+                   ? step_to_static(state, meant)
+                   : refuse_field(state, class, false);
+    }
     return NULL;
 }
 
@@ -114,20 +169,6 @@ static bool pass_element(void *context, hs_address key, hs_address element)
     follower *state = context;
     state->found = element;
     state->is_found = state->position-- == 0;
-    return !state->is_found;
-}
-
-/* A key goes by its text: that of a string, a number, a constant or a class. */
-static bool pass_entry(void *context, hs_address key, hs_address element)
-{
-    follower *state = context;
-    hs_value_reader keys = {state->values->reader,
-                            .limits = {.string_length = strlen(state->text)}};
-    hs_value value = {0};
-    hs_read_reference(&keys, &value, key);
-    const char *text = value.kind == HS_VALUE_NULL ? "null" : value.text;
-    state->found = element;
-    state->is_found = text && !value.is_cut && hs_equal(text, state->text);
     return !state->is_found;
 }
 
@@ -143,12 +184,17 @@ static hs_error *step_into_collection(follower *state, const hs_collection *coll
 {
     hs_reader *reader = state->values->reader;
     hs_traversal_end end = HS_TRAVERSAL_WHOLE;
-    if (collection->is_map)
-        end = hs_visit_elements(reader, collection, SEARCH_STEPS, pass_entry, state);
-    else if (!(state->is_found =
-                   hs_find_element_at_once(reader, collection, state->position, &state->found)) &&
-             state->position <= INT32_MAX)
+    if (collection->is_map) {
+        hs_map_lookup entry =
+            hs_look_up_key(reader, collection, state->text, state->is_quoted, SEARCH_STEPS);
+        state->is_found = entry.is_found;
+        state->found = entry.value;
+        end = entry.end;
+    } else if (!(state->is_found =
+                     hs_find_element_at_once(reader, collection, state->position, &state->found)) &&
+               state->position <= INT32_MAX) {
         end = hs_visit_elements(reader, collection, SEARCH_STEPS, pass_element, state);
+    }
     if (state->is_found) {
         clear(state->value, NULL);
         hs_read_reference(state->values, state->value, state->found);
@@ -185,12 +231,12 @@ static hs_error *step_to_element(follower *state, const hs_class *class)
     return NULL;
 }
 
-static hs_error *step_from_object(follower *state, bool is_field)
+static hs_error *step_from_object(follower *state)
 {
     const hs_value *value = state->value;
     const hs_class *class = hs_class_of(state->values->reader, value->address);
     if (class)
-        return is_field ? step_to_field(state, class) : step_to_element(state, class);
+        return state->is_field ? step_to_field(state, class) : step_to_element(state, class);
     if (value->kind == HS_VALUE_UNAVAILABLE)
         return hs_fail(HS_ERROR_BAD_INPUT, NULL, "%s cannot be read", state->done);
     return hs_fail(HS_ERROR_ARGUMENT, "End the path there.", "%s is %s", state->done,
@@ -201,13 +247,12 @@ hs_error *hs_follow_path(hs_value_reader *values, const char *path, const char *
                          const hs_class *class, hs_value *value)
 {
     hs_arena *arena = &values->reader->scratch;
-    for (hs_path_step step; *rest; class = NULL) {
+    for (const char *next; *rest; rest = next, class = NULL) {
         follower state = {values, value, .done = hs_arena_text(arena, path, (size_t)(rest - path))};
-        if (!hs_next_path_step(&rest, &step))
+        if (!(next = read_step(rest, arena, &state)))
             return hs_fail(HS_ERROR_ARGUMENT, "A step is .field, [3] or [\"key\"].",
                            "the path is not understood from here on: %s", rest);
-        state.text = hs_arena_text(arena, step.text, step.length);
-        HS_TRY(class ? step_to_static(&state, class) : step_from_object(&state, step.is_field));
+        HS_TRY(class ? step_to_static(&state, class) : step_from_object(&state));
     }
     return NULL;
 }

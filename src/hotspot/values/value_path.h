@@ -4,15 +4,6 @@
 
 #include "hotspot/values/object_values.h"
 
-typedef struct {
-    bool is_field;
-    const char *text; /* without a dot, brackets or quotes */
-    size_t length;
-} hs_path_step;
-
-/* Steps `*path` on. False at its end, and where it is malformed. */
-bool hs_next_path_step(const char **path, hs_path_step *step);
-
 /* `rest` is the part of `path` that is left to follow. It starts from `value`, an object; or if
  * there is a `class`, from its static fields. `value` is then what it ends at. */
 hs_error *hs_follow_path(hs_value_reader *values, const char *path, const char *rest,

@@ -157,7 +157,8 @@ void hs_read_gc_history(const hs_vital_sources *sources, hs_vitals *vitals)
         vitals->full_collections = full;
     int64_t ticks = hs_sum_counters(sources, "sun.gc.collector.?.time"),
             frequency = hs_sum_counters(sources, "sun.os.hrt.frequency");
-    if (ticks >= 0 && frequency > 0)
+    /* Shenandoah adds up whole cycles and their phases there, which can exceed the uptime. */
+    if (ticks >= 0 && frequency > 0 && !sources->reader->heap.is_shenandoah)
         vitals->collection_time = (double)ticks / (double)frequency;
     /* Between collections, the present cause is "No GC". */
     const char *cause = hs_counter_text(sources, "sun.gc.cause");

@@ -37,6 +37,7 @@
     GROUP(arguments, HS_ARGUMENTS_ROWS)                                                            \
     GROUP(perf_memory, HS_PERF_MEMORY_ROWS)                                                        \
     GROUP(suspension, HS_SUSPENSION_ROWS)                                                          \
+    GROUP(interfaces, HS_INTERFACE_ROWS)                                                           \
     GROUP(class_state, HS_CLASS_STATE_ROWS)                                                        \
     GROUP(committed, HS_COMMITTED_ROWS)                                                            \
     GROUP(cms_free, HS_CMS_FREE_ROWS)                                                              \

@@ -21,7 +21,14 @@
 
 #define HS_CLASS_STATE_ROWS(ROW)                                                                   \
     ROW(FIELD, init_state, "InstanceKlass::_init_state")                                           \
-    ROW(CONSTANT, fully_initialized, "InstanceKlass::fully_initialized")
+    ROW(CONSTANT, being_initialized, "InstanceKlass::being_initialized")                           \
+    ROW(CONSTANT, fully_initialized, "InstanceKlass::fully_initialized")                           \
+    ROW(CONSTANT, initialization_error, "InstanceKlass::initialization_error")
+
+#define HS_INTERFACE_ROWS(ROW)                                                                     \
+    ROW(FIELD, all, "InstanceKlass::_transitive_interfaces")                                       \
+    ROW(FIELD, length, "Array<Klass*>::_length")                                                   \
+    ROW(FIELD, first, "Array<Klass*>::_data[0]")
 
 /* How much of the heap each collector has committed. */
 #define HS_COMMITTED_ROWS(ROW)                                                                     \

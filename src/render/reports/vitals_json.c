@@ -43,6 +43,7 @@ static void add_state(hs_json *json, const hs_vitals *vitals)
     hs_json_bool(json, "frozen", vitals->is_frozen);
     hs_json_count(json, "tracer", vitals->tracer > 0 ? vitals->tracer : HS_UNKNOWN);
     hs_json_count(json, "suspended_threads", vitals->suspended_threads);
+    hs_json_bool(json, "awaits_debugger", vitals->awaits_debugger);
     hs_json_bool(json, "shutting_down", vitals->is_shutting_down);
     hs_json_string(json, "safepoint", vitals->safepoint);
     hs_json_string(json, "awaited_thread", vitals->awaited);

@@ -66,6 +66,8 @@ static void add_state(hs_buffer *out, const hs_vitals *vitals, bool is_live)
     if (vitals->suspended_threads > 0)
         hs_buffer_format(out, "%" PRId64 " of its threads suspended by a debugger; ",
                          vitals->suspended_threads);
+    hs_buffer_add_string(out,
+                         vitals->awaits_debugger ? "waiting at its start for a debugger; " : "");
     hs_buffer_add_string(out, vitals->is_shutting_down ? "shutting down; " : "");
     if (out->length > start)
         hs_buffer_truncate(out, out->length - 2);
@@ -116,7 +118,8 @@ static void add_collector(hs_buffer *out, const hs_vitals *vitals)
     if (vitals->full_collections >= 0)
         hs_buffer_format(out, ", %s of them full", hs_count_text(vitals->full_collections).text);
     if (vitals->collection_time >= 0)
-        hs_buffer_format(out, "; %s in all", hs_duration_text(vitals->collection_time).text);
+        hs_buffer_format(out, "; paused for %s in all",
+                         hs_duration_text(vitals->collection_time).text);
     hs_buffer_add_string(out, vitals->is_collecting ? "; collecting now" : "");
     if (vitals->last_cause) {
         hs_buffer_format(out, "\n%-15s", "Last cause");
