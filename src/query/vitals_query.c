@@ -17,6 +17,9 @@
 #include "proc/resources.h"
 #include "query/report_notes.h"
 
+/* Each thread is looked at once or twice. Fresh memory for its page costs more than a second read.
+ */
+#define CACHE_PAGES 512
 #define TRY_LIMIT 100
 #define TIME_BETWEEN_TRIES (30 * HS_MILLISECOND)
 
@@ -174,6 +177,12 @@ static void mask_secrets(hs_report *report, const char **arguments)
         property->value = hs_mask_value(arena, property->key, property->value);
 }
 
+static void prepare(hs_query *base, hs_snapshot *snapshot)
+{
+    (void)base;
+    snapshot->vm->memory.page_limit = CACHE_PAGES;
+}
+
 static void read_vitals(hs_query *base, hs_snapshot *snapshot)
 {
     hs_vitals_query *query = (hs_vitals_query *)base;
@@ -202,6 +211,6 @@ static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
 
 hs_vitals_query hs_new_vitals_query(hs_report *report, bool is_unmasked)
 {
-    static const hs_query_steps steps = {.read = read_vitals, .finish = finish};
+    static const hs_query_steps steps = {.prepare = prepare, .read = read_vitals, .finish = finish};
     return (hs_vitals_query){{&steps, &report->arena, .never_pauses = true}, report, is_unmasked};
 }

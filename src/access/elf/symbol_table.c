@@ -10,6 +10,7 @@ typedef struct {
     hs_address *addresses;
     size_t count;
     hs_address bias;
+    uint64_t lengths; /* a bit for that of each name, which rules out most symbols */
 } search;
 
 static void search_section(const search *state, Elf *elf, Elf_Scn *section)
@@ -22,7 +23,8 @@ static void search_section(const search *state, Elf *elf, Elf_Scn *section)
         const char *name = ELF64_ST_TYPE(symbols[i].st_info) == STT_OBJECT
                                ? elf_strptr(elf, header->sh_link, symbols[i].st_name)
                                : NULL;
-        for (size_t k = 0; name && k < state->count; k++)
+        bool may_match = name && state->lengths >> strlen(name) % 64 & 1;
+        for (size_t k = 0; may_match && k < state->count; k++)
             if (hs_equal(name, state->names[k]))
                 state->addresses[k] = state->bias + symbols[i].st_value;
     }
@@ -36,6 +38,9 @@ void hs_find_variables(hs_target *target, const char *library, const char *const
             addresses[i] = target->operations->find_symbol(target, names[i]);
         return;
     }
+    uint64_t lengths = 0;
+    for (size_t i = 0; i < count; i++)
+        lengths |= UINT64_C(1) << strlen(names[i]) % 64;
     elf_version(EV_CURRENT);
     HS_EACH (mapping, target->mappings) {
         hs_library_identity identity;
@@ -44,7 +49,7 @@ void hs_find_variables(hs_target *target, const char *library, const char *const
             continue;
         HS_AUTO_FD int fd = target->operations->open_mapped(target, mapping);
         Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ_MMAP, NULL);
-        search state = {names, addresses, count, mapping->start - identity.first_address};
+        search state = {names, addresses, count, mapping->start - identity.first_address, lengths};
         for (Elf_Scn *section = NULL; elf && (section = elf_nextscn(elf, section));)
             search_section(&state, elf, section);
         elf_end(elf);

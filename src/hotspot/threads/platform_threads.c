@@ -38,10 +38,10 @@ static hs_java_thread read_java_thread(hs_reader *reader, hs_address address,
         .pending_monitor = hs_get(vm, address, layout->thread_pending_monitor),
         .waiting_monitor = hs_get(vm, address, layout->thread_waiting_monitor),
         .owner_id = hs_get(vm, address, layout->thread_owner_id),
-        .os = hs_map_get(os_threads, hs_pthread_of(vm, address)),
+        .os = os_threads->count ? hs_map_get(os_threads, hs_pthread_of(vm, address)) : NULL,
     };
     /* A core that was taken from outside a container has other ids than the JVM knows. */
-    if (!thread.os)
+    if (!thread.os && os_threads->count)
         thread.os = hs_map_get(os_threads, (uint64_t)thread_id(vm, address));
     thread.stack_low = thread.stack_high - hs_get(vm, address, layout->thread_stack_size);
     thread.virtual_entry = hs_find_virtual_entry(reader, &thread);

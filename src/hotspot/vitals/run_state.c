@@ -58,7 +58,8 @@ const hs_java_thread *hs_read_run_state(const hs_vital_sources *sources,
     const hs_java_thread *awaited = NULL;
     /* Up to JDK 12, threads that have answered stay "in the VM" until the last one has. */
     HS_EACH (thread, *threads)
-        if ((!awaited || thread->state == vm->layout.state_in_java) &&
+        if ((thread->state == vm->layout.state_in_java ||
+             (!awaited && thread->state == vm->layout.state_in_vm)) &&
             hs_thread_is_awaited(vm, thread->address))
             awaited = thread;
     uint64_t state = HS_COUNT(names);
