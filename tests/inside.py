@@ -94,7 +94,8 @@ def assert_vitals(jdk, jvm):
     heap, _, metaspace = (
         usage.split("full_count")[-1].split("compilation: ")[-1].partition("Metaspace")
     )
-    slack = 2 * max(MIB, flags.get("G1HeapRegionSize", 0))
+    # The JVM counts whole regions where we count up to their tops.
+    slack = 2 * max(MIB, flags.get("G1HeapRegionSize") or flags["MaxHeapSize"] // 2048)
     assert ours["heap"]["used"] == approx(their_heap_use(heap), abs=slack)
     assert ours["heap"]["used"] <= ours["heap"]["committed"] <= ours["heap"]["max"]
     if metaspace:
