@@ -4,7 +4,7 @@
 
 #include "hotspot/meta/classes.h"
 
-/* NULL unless it has been loaded. One that is found is remembered, since it is never unloaded. */
+/* For a class that has only static fields. NULL unless it had been loaded at the first call. */
 const hs_class *hs_boot_class(hs_reader *reader, const char *name);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct {
     hs_layout layout;
     hs_unlisted unlisted;
     hs_map flags;
-    hs_map boot_classes; /* by name: those that have been searched for and found */
+    hs_map boot_classes; /* by name; see hs_boot_class */
     int release;         /* 8, 11, 17 ... */
     char version[64];
     char name[128]; /* "OpenJDK 64-Bit Server VM", or "" */
