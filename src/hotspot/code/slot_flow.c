@@ -130,7 +130,7 @@ static void follow_types_and_uses(const hs_bytecodes *code, uint32_t bci, hs_slo
     uint8_t *sets = new_sets(&state);
     state.at_goal = new_sets(&state);
     for (size_t i = 0; sets && i < state.slot_count; i++)
-        sets[i] = slots[i].type == HS_SLOT_UNSURE ? UNSET : (uint8_t)(1 << slots[i].type);
+        sets[i] = (uint8_t)(slots[i].type == HS_SLOT_UNSURE ? UNSET : 1 << slots[i].type);
     bool is_known = sets && state.at_goal && run(&state, 0, sets);
     for (size_t i = 0; is_known && i < state.slot_count; i++) {
         unsigned set = state.at_goal[i];
