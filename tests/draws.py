@@ -171,10 +171,10 @@ class Draw:
         assert_shelf(jvm, jvm.pid)
         assert_vitals(self.jdk, jvm)
 
-    def hoard(self):
+    def leak(self):
         # Some collectors clear a soft reference when they are told to collect.
         keeper = self.chance.choice(sorted(KEEPERS.keys() - {"soft", "virtual"}))
-        assert_histogram(self.jdk, self.launch("Hoard", keeper, 100000), keeper, 100000)
+        assert_histogram(self.jdk, self.launch("Leak", keeper, 100000), keeper, 100000)
 
     def values(self):
         jvm = self.launch(*values_command(self.public, "cold"))
@@ -217,7 +217,7 @@ def run_draw(seed, jdk, start, public):
         Draw.runners,
         Draw.busy,
         Draw.shelf,
-        Draw.hoard,
+        Draw.leak,
         Draw.values,
     ]
     drawn = chance.choice(workloads + [Draw.virtuals] * (2 if jdk.release >= 21 else 0))

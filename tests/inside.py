@@ -9,22 +9,22 @@ from pytest import approx
 
 MIB = 1 << 20
 QUICK_START = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
-# How a Hoard keeps its sessions: the kind of root, the root, and the steps from there.
+# How a Leak keeps its sessions: the kind of root, the root, and the steps from there.
 KEEPERS = {
-    "static": ("static", "Hoard.SESSIONS", ["java.util.TreeMap"]),
+    "static": ("static", "Leak.SESSIONS", ["java.util.TreeMap"]),
     "field": (
         "static",
-        "Hoard.SHOP",
-        ["Hoard$Shop.open", "java.util.concurrent.ConcurrentHashMap"],
+        "Leak.SHOP",
+        ["Leak$Shop.open", "java.util.concurrent.ConcurrentHashMap"],
     ),
-    "chain": ("static", "Hoard.CHAIN", ["java.util.LinkedList"]),
-    "soft": ("static", "Hoard.soft", ["java.lang.ref.SoftReference", "java.util.ArrayList"]),
-    "local": ("thread", "main", ["a local in Hoard.main", "java.util.ArrayList"]),
+    "chain": ("static", "Leak.CHAIN", ["java.util.LinkedList"]),
+    "soft": ("static", "Leak.soft", ["java.lang.ref.SoftReference", "java.util.ArrayList"]),
+    "local": ("thread", "main", ["a local in Leak.main", "java.util.ArrayList"]),
     "jni": ("jni", "JNI global references", ["java.util.ArrayList"]),
     "virtual": (
         "virtual",
         "virtual threads",
-        ["a local in Hoard.holdVirtually", "java.util.ArrayList"],
+        ["a local in Leak.holdVirtually", "java.util.ArrayList"],
     ),
     "thread-local": (
         "thread",
@@ -171,7 +171,7 @@ def assert_keeper(histogram, root, count=None):
     keeper = histogram["keepers"][0]
     assert (keeper["kind"], keeper["root"], keeper["path"]) == KEEPERS[root]
     assert (
-        keeper["kept"]["name"] == "Hoard$Session"
+        keeper["kept"]["name"] == "Leak$Session"
         and keeper["bytes"] > histogram["reached_bytes"] / 2
     )
     assert count is None or keeper["kept"]["instances"] == count
@@ -184,8 +184,8 @@ def assert_histogram(jdk, jvm, root, count):
     histogram = report("histo", jvm.pid)
     jvm.signal(signal.SIGCONT)
     ours = {it["name"]: (it["instances"], it["bytes"]) for it in histogram["classes"]}
-    assert histogram["exact"] and ours["Hoard$Session"][0] == count
-    for name in {name for name in (*ours, *theirs) if "Hoard$" in name and "Lambda" not in name}:
+    assert histogram["exact"] and ours["Leak$Session"][0] == count
+    for name in {name for name in (*ours, *theirs) if "Leak$" in name and "Lambda" not in name}:
         assert ours.get(name) == theirs.get(name), name
     assert ours["[B"][0] == approx(theirs["[B"][0], rel=0.05)
     assert_keeper(histogram, root, count)

@@ -27,29 +27,29 @@ SETTINGS = [
     [pytest.param(*row[:2], marks=pytest.mark.releases(*row[2:])) for row in SETTINGS],
 )
 def test_beside_jcmd(jdk, java, keeper, options):
-    jvm = java(jdk, *UNLOCK, *options.split(), "Hoard", keeper, COUNT)
+    jvm = java(jdk, *UNLOCK, *options.split(), "Leak", keeper, COUNT)
     histogram = assert_histogram(jdk, jvm, keeper, COUNT)
     assert histogram["counts_garbage"] == ("ZGC" not in options and "Shenandoah" not in options)
 
 
 def test_what_keeps_leaked_class_loaders(jdk, java):
-    [keeper, *_] = report("histo", java(jdk, "Hoard", "loaders", 30).pid)["keepers"]
-    assert keeper["root"] == "Hoard.PLUGINS" and keeper["kept"]["instances"] == 30000
+    [keeper, *_] = report("histo", java(jdk, "Leak", "loaders", 30).pid)["keepers"]
+    assert keeper["root"] == "Leak.PLUGINS" and keeper["kept"]["instances"] == 30000
     assert keeper["path"] == [
         "java.util.ArrayList",
-        "Hoard$Plugin.getClass()",
+        "Leak$Plugin.getClass()",
         "java.lang.Class.classLoader",
         "30 java.net.URLClassLoader",
-        "Hoard$Plugin.CACHE",
+        "Leak$Plugin.CACHE",
         "java.util.ArrayList",
     ]
 
 
 def test_a_running_jvm(any_jdk, java):
-    jvm = java(any_jdk, "Hoard", "static", COUNT, "churn")
+    jvm = java(any_jdk, "Leak", "static", COUNT, "churn")
     text = succeeds(hotstack("histo", jvm.pid))
     assert "The counts are approximate. Garbage that has not been collected is counted" in text
-    assert "\n  Hoard.SESSIONS -> TreeMap -> " in text and " Hoard$Session, " in text
+    assert "\n  Leak.SESSIONS -> TreeMap -> " in text and " Leak$Session, " in text
     alone = report("histo", "--no-keepers", jvm.pid)
     assert alone["pause_ms"] is None and "keepers" not in alone and not alone["exact"]
     jvm.assert_unharmed()
@@ -65,20 +65,20 @@ def test_a_running_jvm(any_jdk, java):
     ],
 )
 def test_amid_full_collections(jdk, java, collector):
-    jvm = java(jdk, "-Xmx48m", f"-XX:+Use{collector}GC", "Hoard", "static", 0, "churn")
+    jvm = java(jdk, "-Xmx48m", f"-XX:+Use{collector}GC", "Leak", "static", 0, "churn")
     vitals = wait_until(lambda: (it := report("info", jvm.pid))["gc"]["recent_percent"] > 50 and it)
     assert vitals["heap"]["used"] > 0.8 * vitals["heap"]["max"]
-    count = value_at(jvm.pid, "Hoard.SESSIONS.size")
+    count = value_at(jvm.pid, "Leak.SESSIONS.size")
     histogram = report("histo", jvm.pid)
     assert_keeper(histogram, "static")
     counts = {it["name"]: it["instances"] for it in histogram["classes"]}
-    assert counts["Hoard$Session"] == pytest.approx(count, rel=0.2) and not histogram["exact"]
+    assert counts["Leak$Session"] == pytest.approx(count, rel=0.2) and not histogram["exact"]
 
 
 @pytest.mark.parametrize("collector", ["Parallel", "Serial"])
 def test_a_thread_that_works_on_a_moving_map_is_not_its_keeper(any_jdk, java, collector):
-    jvm = java(any_jdk, f"-XX:+Use{collector}GC", "Hoard", "static", 3 * COUNT, "replace")
+    jvm = java(any_jdk, f"-XX:+Use{collector}GC", "Leak", "static", 3 * COUNT, "replace")
     for _ in range(2):
         histogram = json.loads(hotstack("histo", "--format=json", jvm.pid).stdout)
-        roots = {it["root"] for it in histogram["keepers"]} - {"Hoard.huge"}
-        assert roots == {"Hoard.SESSIONS"} or not (roots or histogram["complete"])
+        roots = {it["root"] for it in histogram["keepers"]} - {"Leak.huge"}
+        assert roots == {"Leak.SESSIONS"} or not (roots or histogram["complete"])

@@ -82,6 +82,6 @@ def test_addresses(jdk, java, collector):
 
 
 def test_all_that_a_class_leads_to_is_bounded(any_jdk, java):
-    jvm = java(any_jdk, "Hoard", "chain", 100000)
-    assert len(succeeds(hotstack("inspect", "--depth=100", jvm.pid, "Hoard"))) < 10_000_000
-    assert report("inspect", jvm.pid, "Hoard.CHAIN[77777].id")["values"][0]["value"] == 77777
+    jvm = java(any_jdk, "Leak", "chain", 100000)
+    assert len(succeeds(hotstack("inspect", "--depth=100", jvm.pid, "Leak"))) < 10_000_000
+    assert report("inspect", jvm.pid, "Leak.CHAIN[77777].id")["values"][0]["value"] == 77777

@@ -1,4 +1,4 @@
-/* The JNI half of tests/java/Natives.java and Hoard.java. Built without frame pointers. */
+/* The JNI half of tests/java/Natives.java and Leak.java. Built without frame pointers. */
 #include <jni.h>
 #include <pthread.h>
 #include <signal.h>
@@ -18,7 +18,7 @@ JNIEXPORT void JNICALL Java_Natives_blockInHandler(JNIEnv *env, jclass self);
 JNIEXPORT void JNICALL Java_Natives_startNativeThread(JNIEnv *env, jclass self);
 JNIEXPORT void JNICALL Java_Natives_enterMonitor(JNIEnv *env, jclass self, jobject lock);
 JNIEXPORT void JNICALL Java_Natives_crash(JNIEnv *env, jclass self);
-JNIEXPORT void JNICALL Java_Hoard_keepGlobally(JNIEnv *env, jclass self, jobject object);
+JNIEXPORT void JNICALL Java_Leak_keepGlobally(JNIEnv *env, jclass self, jobject object);
 JNIEXPORT void natives_call(void (*callback)(void));
 
 static atomic_long signal_count;
@@ -131,7 +131,7 @@ void natives_call(void (*callback)(void))
     callback();
 }
 
-void Java_Hoard_keepGlobally(JNIEnv *env, jclass self, jobject object)
+void Java_Leak_keepGlobally(JNIEnv *env, jclass self, jobject object)
 {
     (void)self;
     (*env)->NewGlobalRef(env, object);
