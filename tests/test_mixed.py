@@ -102,7 +102,8 @@ def test_stripped_library(any_jdk, java, public, scratch, root, kept):
 
 @pytest.mark.releases(25, 99)
 def test_foreign_calls(jdk, java, public):
-    jvm = java(jdk, ROOT / "tests/java21/Foreign.java", public / "libnatives.so")
+    # Compiling the source nearly fills a small eden, and a collection would then change addresses.
+    jvm = java(jdk, "-Xmn160m", ROOT / "tests/java21/Foreign.java", public / "libnatives.so")
     names = ["park", "forever", "upcall", "natives_call", "downcall", "run"]
     assert_in_order(threads_of(jvm.pid)["zoo foreign"], *names)
     assert_parity(jdk, jvm)
