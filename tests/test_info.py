@@ -181,7 +181,9 @@ def test_a_core_and_a_debug_server_say_what_the_process_said(jdk, java, start, s
     ours = report("info", other)
     for key in ("vm", "command", "arguments", "heap", "direct_memory", "flags", "properties"):
         assert ours[key] == live[key], key
-    assert ours["gc"]["last_cause"] == "System.gc()" and ours["cgroup"] is None
+    # This core lacks the counters, and their file must not stand in for them.
+    assert ours["gc"]["last_cause"] == ("System.gc()" if source == "server" else None)
+    assert ours["gc"]["full_collections"] == 1 and ours["cgroup"] is None
     assert ours["metaspace"]["used"] == pytest.approx(live["metaspace"]["used"], rel=0.1)
     assert_shelf(jvm, other)
     histogram = report("histo", other)

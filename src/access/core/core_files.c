@@ -119,6 +119,9 @@ static void note_wanted(hs_core_files *files, hs_target *target, const char *pat
 int hs_find_core_file(hs_core_files *files, hs_target *target, const char *path,
                       const hs_library_identity *loaded)
 {
+    /* A JVM goes on writing the file of its counters, and a later one may get the same name. */
+    if (strstr(path, "/hsperfdata_"))
+        return -1;
     hs_library_identity other = {0};
     int fd = search(files, path, loaded, &other);
     if (fd < 0 && (loaded || is_jvm_file(path) || strstr(path, ".so")))
