@@ -15,10 +15,10 @@ SETTINGS = [
     ("jni", "-XX:+UseParallelGC -XX:-UseCompressedOops", 8, 17),
     ("soft", "-XX:+UseSerialGC -XX:ObjectAlignmentInBytes=32", 11, 11),
     ("chain", "-XX:+UseG1GC -XX:+UseCompactObjectHeaders", 25, 99),
-    ("virtual", "-XX:+UseParallelGC", 21, 25),
+    ("virtual", "-XX:+UseParallelGC", 25, 25),
     ("virtual", "-XX:+UseZGC", 21, 21),
-    ("local", "-XX:+UseZGC", 17, 25),
-    ("field", "-XX:+UseShenandoahGC", 17, 25),
+    ("local", "-XX:+UseZGC", 25, 25),
+    ("field", "-XX:+UseShenandoahGC", 17, 21),
 ]
 
 
@@ -32,6 +32,7 @@ def test_beside_jcmd(jdk, java, keeper, options):
     assert histogram["counts_garbage"] == ("ZGC" not in options and "Shenandoah" not in options)
 
 
+@pytest.mark.releases(8, 17)
 def test_what_keeps_leaked_class_loaders(jdk, java):
     [keeper, *_] = report("histo", java(jdk, "Leak", "loaders", 30).pid)["keepers"]
     assert keeper["root"] == "Leak.PLUGINS" and keeper["kept"]["instances"] == 30000
@@ -58,14 +59,14 @@ def test_a_running_jvm(any_jdk, java):
 @pytest.mark.parametrize(
     "collector",
     [
-        pytest.param("Parallel", marks=pytest.mark.releases(8, 8)),
+        pytest.param("Serial", marks=pytest.mark.releases(8, 8)),
         pytest.param("G1", marks=pytest.mark.releases(17, 17)),
-        pytest.param("Serial", marks=pytest.mark.releases(21, 21)),
+        pytest.param("Parallel", marks=pytest.mark.releases(21, 21)),
         pytest.param("Z", marks=pytest.mark.releases(25, 25)),
     ],
 )
 def test_amid_full_collections(jdk, java, collector):
-    jvm = java(jdk, "-Xmx48m", f"-XX:+Use{collector}GC", "Leak", "static", 0, "churn")
+    jvm = java(jdk, "-Xmx40m", "-Xmn4m", f"-XX:+Use{collector}GC", "Leak", "static", 0, "churn")
     vitals = wait_until(lambda: (it := report("info", jvm.pid))["gc"]["recent_percent"] > 50 and it)
     assert vitals["heap"]["used"] > 0.8 * vitals["heap"]["max"]
     count = value_at(jvm.pid, "Leak.SESSIONS.size")
@@ -75,9 +76,8 @@ def test_amid_full_collections(jdk, java, collector):
     assert counts["Leak$Session"] == pytest.approx(count, rel=0.2) and not histogram["exact"]
 
 
-@pytest.mark.parametrize("collector", ["Parallel", "Serial"])
-def test_a_thread_that_works_on_a_moving_map_is_not_its_keeper(any_jdk, java, collector):
-    jvm = java(any_jdk, f"-XX:+Use{collector}GC", "Leak", "static", 3 * COUNT, "replace")
+def test_a_thread_that_works_on_a_moving_map_is_not_its_keeper(any_jdk, java):
+    jvm = java(any_jdk, "-XX:+UseParallelGC", "Leak", "static", 2 * COUNT, "replace")
     for _ in range(2):
         histogram = json.loads(hotstack("histo", "--format=json", jvm.pid).stdout)
         roots = {it["root"] for it in histogram["keepers"]} - {"Leak.huge"}

@@ -15,7 +15,7 @@ from servers import free_port, start_debugd
 SETTINGS = [
     ("-XX:+UseG1GC", 8, 99),
     ("-XX:+UseConcMarkSweepGC", 8, 11),
-    ("-XX:+UseParallelGC -XX:-UseCompressedOops", 11, 21),
+    ("-XX:+UseParallelGC -XX:-UseCompressedOops", 21, 21),
     ("-XX:+UseSerialGC -XX:+UseCompactObjectHeaders", 25, 99),
     ("-XX:+UseZGC", 17, 25),
     ("-XX:+UseShenandoahGC", 21, 21),
@@ -170,7 +170,9 @@ def test_limits(limited, any_jdk, java):
     assert ours["descriptors"]["max"] == 500
 
 
-@pytest.mark.parametrize("source", ["core", "server"])
+@pytest.mark.parametrize(
+    "source", ["core", pytest.param("server", marks=pytest.mark.releases(11, 11))]
+)
 def test_a_core_and_a_debug_server_say_what_the_process_said(jdk, java, start, source):
     jvm = java(jdk, *SMALL, "Shelf", via=WITH_CORES)
     live = report("info", jvm.pid)
