@@ -9,7 +9,7 @@ bool hs_dump_has_lock_data(const hs_dump *dump)
 
 const hs_object *hs_frame_lock(const hs_frame *frame, size_t index, const char **kind)
 {
-    const hs_lock *lock = index < frame->lock_count ? &frame->locks[index] : NULL;
+    const hs_lock *lock = index < frame->lock_count ? &hs_locks_of(frame)[index] : NULL;
     if (kind)
         *kind = lock ? hs_lock_words(lock->role).name : NULL;
     return lock ? &lock->object : NULL;
@@ -55,7 +55,7 @@ const char *hs_object_mirror_of(const hs_object *object)
 
 const hs_value *hs_frame_locals(const hs_frame *frame)
 {
-    return frame->locals;
+    return frame->has_locals ? frame->values->locals : NULL;
 }
 
 static bool drop_locals(const hs_frames *frames)
@@ -63,7 +63,7 @@ static bool drop_locals(const hs_frames *frames)
     bool had_locals = false;
     HS_EACH (frame, *frames) {
         had_locals |= frame->has_locals;
-        frame->locals = NULL;
+        frame->only_locks = hs_locks_of(frame);
         frame->has_locals = false;
     }
     return had_locals;

@@ -26,8 +26,9 @@ const hs_lock *hs_awaited_lock(const hs_thread *thread)
         if (frame->kind == HS_FRAME_NATIVE)
             continue;
         for (size_t i = 0; i < frame->lock_count; i++)
-            if (frame->locks[i].role != HS_LOCK_HELD && frame->locks[i].role != HS_LOCK_ELIMINATED)
-                return &frame->locks[i];
+            if (hs_locks_of(frame)[i].role != HS_LOCK_HELD &&
+                hs_locks_of(frame)[i].role != HS_LOCK_ELIMINATED)
+                return &hs_locks_of(frame)[i];
         break;
     }
     return NULL;
@@ -46,8 +47,8 @@ static uint64_t released_monitor(const hs_thread *thread)
     /* Compiled code does not say what it waits on. Nearly always it is the innermost lock. */
     HS_EACH (frame, thread->frames)
         for (size_t i = 0; i < frame->lock_count; i++)
-            if (frame->locks[i].object.address)
-                return frame->locks[i].object.address;
+            if (hs_locks_of(frame)[i].object.address)
+                return hs_locks_of(frame)[i].object.address;
     return 0;
 }
 
@@ -64,8 +65,9 @@ static void note_locks(hs_map *holders, hs_thread *thread)
     uint64_t released = released_monitor(thread);
     HS_EACH (frame, thread->frames)
         for (size_t i = 0; i < frame->lock_count; i++)
-            if (frame->locks[i].role == HS_LOCK_HELD && frame->locks[i].object.address != released)
-                note_holder(holders, frame->locks[i].object.address, thread);
+            if (hs_locks_of(frame)[i].role == HS_LOCK_HELD &&
+                hs_locks_of(frame)[i].object.address != released)
+                note_holder(holders, hs_locks_of(frame)[i].object.address, thread);
     HS_EACH (held, thread->synchronizers)
         note_holder(holders, ~held->address, thread);
 }
@@ -74,8 +76,8 @@ static hs_object object_at(const hs_thread *thread, uint64_t address)
 {
     HS_EACH (frame, thread->frames)
         for (size_t i = 0; i < frame->lock_count; i++)
-            if (frame->locks[i].object.address == address)
-                return frame->locks[i].object;
+            if (hs_locks_of(frame)[i].object.address == address)
+                return hs_locks_of(frame)[i].object;
     return (hs_object){.address = address};
 }
 

@@ -89,7 +89,7 @@ static uint64_t hash_stack(const hs_thread *thread)
 static uint64_t hash_locals(uint64_t hash, const hs_thread *thread)
 {
     HS_EACH (frame, thread->frames)
-        hash = hs_hash_values(hash, frame->locals);
+        hash = hs_hash_values(hash, hs_frame_locals(frame));
     return thread->mounted ? hash_locals(hash, thread->mounted) : hash;
 }
 

@@ -49,10 +49,19 @@ typedef enum {
     HS_FRAME_KIND_COUNT
 } hs_frame_kind;
 
-struct hs_frame {
-    const hs_routine *routine;
+typedef struct {
     const hs_lock *locks;
     const hs_value *locals; /* the first */
+} hs_frame_values;
+
+struct hs_frame {
+    const hs_routine *routine;
+    /* A log has millions of frames, and few dumps have locals, so those get no word of their own.
+     */
+    union {
+        const hs_lock *only_locks;
+        hs_frame_values *values; /* if it `has_locals` */
+    };
     uint64_t sp;
     int32_t line;
     uint16_t lock_count;
@@ -60,6 +69,27 @@ struct hs_frame {
     bool is_inlined : 1, is_approximate : 1;
     bool has_locals : 1; /* they were read, though there may be none */
 };
+
+static inline const hs_lock *hs_locks_of(const hs_frame *frame)
+{
+    return frame->has_locals ? frame->values->locks : frame->only_locks;
+}
+
+static inline void hs_set_locks(hs_frame *frame, const hs_lock *locks, size_t count)
+{
+    *(frame->has_locals ? &frame->values->locks : &frame->only_locks) = locks;
+    frame->lock_count = locks ? (uint16_t)count : 0;
+}
+
+static inline void hs_set_locals(hs_arena *arena, hs_frame *frame, const hs_value *locals)
+{
+    hs_frame_values *values =
+        hs_arena_copy(arena, &(hs_frame_values){hs_locks_of(frame), locals}, 1, sizeof *values);
+    if (values) {
+        frame->values = values;
+        frame->has_locals = true;
+    }
+}
 
 /* Why a stack ends. */
 typedef enum {

@@ -34,9 +34,10 @@ static void finish_frame(hs_builder *builder)
 {
     if (builder->frames.count && builder->locks.count) {
         hs_frame *frame = &builder->frames.items[builder->frames.count - 1];
-        frame->locks = hs_arena_copy(&builder->dump->arena, builder->locks.items,
-                                     builder->locks.count, sizeof(hs_lock));
-        frame->lock_count = frame->locks ? (uint16_t)builder->locks.count : 0;
+        hs_set_locks(frame,
+                     hs_arena_copy(&builder->dump->arena, builder->locks.items,
+                                   builder->locks.count, sizeof(hs_lock)),
+                     builder->locks.count);
     }
     builder->locks.count = 0;
 }

@@ -105,9 +105,9 @@ static void add_to_directory(hs_arena *arena, thread_directory *directory, uint6
     add_namesake(arena, &directory->by_name, name, thread);
     HS_EACH (frame, thread->frames)
         for (size_t i = 0; i < frame->lock_count; i++)
-            if ((frame->locks[i].role == HS_LOCK_HELD) == by_held_locks)
+            if ((hs_locks_of(frame)[i].role == HS_LOCK_HELD) == by_held_locks)
                 add_namesake(arena, &directory->by_name_and_lock,
-                             hs_mix(name, frame->locks[i].object.address), thread);
+                             hs_mix(name, hs_locks_of(frame)[i].object.address), thread);
 }
 
 static hs_thread *take_unreported(const hs_map *map, uint64_t key)

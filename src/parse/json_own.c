@@ -75,9 +75,9 @@ static void take_frames(hs_builder *builder, const hs_json_value *json, hs_threa
             .kind = (uint8_t)value_named(item, "kind", hs_frame_words, HS_FRAME_KIND_COUNT),
             .line = (int32_t)hs_json_integer(item, "line", HS_UNKNOWN),
             .is_inlined = hs_json_flag(item, "inlined"),
-            .is_approximate = hs_json_flag(item, "approximate"),
-            .locals = values_of(builder, item, "locals"),
-            .has_locals = hs_json_member(item, "locals")};
+            .is_approximate = hs_json_flag(item, "approximate")};
+        if (hs_json_member(item, "locals"))
+            hs_set_locals(&builder->dump->arena, &frame, values_of(builder, item, "locals"));
         hs_routine routine = {hs_json_text(item, "class"),
                               hs_json_text(item, "method"),
                               hs_json_text(item, "file"),

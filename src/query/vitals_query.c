@@ -17,7 +17,7 @@
 #include "proc/resources.h"
 #include "query/report_notes.h"
 
-/* Each thread is looked at once or twice. Fresh memory for its page costs more than a second read.
+/* Each thread is looked at once, and fresh memory for its page would cost more than the read.
  */
 #define CACHE_PAGES 512
 #define TRY_LIMIT 100

@@ -20,8 +20,8 @@ static void add_locks(hs_json *json, const hs_frame *frame)
     hs_json_open(json, "locks", '[');
     for (size_t i = 0; i < frame->lock_count; i++) {
         hs_json_open(json, NULL, '{');
-        hs_json_string(json, "kind", hs_lock_words(frame->locks[i].role).name);
-        add_object_members(json, &frame->locks[i].object);
+        hs_json_string(json, "kind", hs_lock_words(hs_locks_of(frame)[i].role).name);
+        add_object_members(json, &hs_locks_of(frame)[i].object);
         hs_json_close(json, '}');
     }
     hs_json_close(json, ']');
@@ -62,7 +62,7 @@ static void add_frames(hs_json *json, const hs_frames *frames)
         hs_json_open(json, NULL, '{');
         hs_json_frame_members(json, frame);
         if (frame->has_locals)
-            hs_json_values(json, "locals", frame->locals);
+            hs_json_values(json, "locals", hs_frame_locals(frame));
         hs_json_close(json, '}');
     }
     hs_json_close(json, ']');

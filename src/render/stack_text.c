@@ -71,10 +71,10 @@ void hs_add_stack(const hs_dump *dump, const hs_thread *thread, hs_buffer *out)
     HS_EACH (frame, thread->frames) {
         hs_add_frame_line(frame, "\tat ", out);
         for (size_t i = 0; i < frame->lock_count; i++)
-            add_lock(dump, &frame->locks[i], out);
-        if (frame->locals && out->length && out->data[out->length - 1] != '\n')
+            add_lock(dump, &hs_locks_of(frame)[i], out);
+        if (hs_frame_locals(frame) && out->length && out->data[out->length - 1] != '\n')
             hs_buffer_add_char(out, '\n');
-        hs_add_locals(out, frame->locals);
+        hs_add_locals(out, hs_frame_locals(frame));
     }
     if (hs_end_is_failure(thread->end))
         hs_buffer_format(out, "\t<stack incomplete: %s>\n", hs_end_words(thread->end).phrase);

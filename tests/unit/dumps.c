@@ -43,9 +43,9 @@ void add_lock(hs_dump *dump, hs_thread *thread, hs_lock_role role, uint64_t addr
     hs_frame *top = thread->frames.items;
     hs_lock *locks = hs_arena_array(&dump->arena, top->lock_count + 1U, sizeof *locks);
     for (size_t i = 0; i < top->lock_count; i++)
-        locks[i] = top->locks[i];
+        locks[i] = hs_locks_of(top)[i];
     locks[top->lock_count++] = (hs_lock){role, {address, .class_name = class_name}};
-    top->locks = locks;
+    top->only_locks = locks;
 }
 
 void link_dump(hs_dump *dump)

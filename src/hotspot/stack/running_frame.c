@@ -4,7 +4,7 @@ static bool is_listed_from(const hs_frames *frames, size_t frame, size_t lock, u
 {
     for (; frame < frames->count; frame++, lock = 0)
         for (; lock < frames->items[frame].lock_count; lock++)
-            if (frames->items[frame].locks[lock].object.address == object)
+            if (hs_locks_of(&frames->items[frame])[lock].object.address == object)
                 return true;
     return false;
 }
@@ -17,7 +17,7 @@ static void drop_repeated_locks(hs_frames *frames)
         hs_frame *frame = &frames->items[i];
         if (frame->kind != HS_FRAME_COMPILED)
             continue;
-        hs_lock *locks = (hs_lock *)frame->locks;
+        hs_lock *locks = (hs_lock *)hs_locks_of(frame);
         uint16_t kept = 0;
         for (size_t j = 0; j < frame->lock_count; j++)
             if (!is_listed_from(frames, i, j + 1, locks[j].object.address))

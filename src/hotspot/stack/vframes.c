@@ -160,17 +160,16 @@ static hs_frame describe(lock_list *list, const hs_scope_desc *scope, const hs_t
         add_interpreted_monitors(list);
     const hs_lock *locks =
         hs_arena_copy(list->reader->results, list->locks, list->count, sizeof *locks);
-    bool has_locals = list->reader->locals && !list->reader->locals->is_spent;
-    return (hs_frame){.routine = scope->method->routine,
-                      .locks = locks,
-                      .locals = has_locals ? hs_read_locals(list->walk, physical, scope) : NULL,
-                      .has_locals = has_locals,
-                      .lock_count = locks ? (uint16_t)list->count : 0,
+    hs_frame frame = {.routine = scope->method->routine,
                       .sp = physical->chunk_end ? 0 : physical->at.sp,
                       .line = scope->line,
                       .kind = site->blob ? HS_FRAME_COMPILED : HS_FRAME_INTERPRETED,
                       .is_inlined = scope + 1 < site->scopes.items + site->scopes.count,
                       .is_approximate = physical->is_approximate};
+    hs_set_locks(&frame, locks, list->count);
+    if (list->reader->locals && !list->reader->locals->is_spent)
+        hs_set_locals(list->reader->results, &frame, hs_read_locals(list->walk, physical, scope));
+    return frame;
 }
 
 static uint64_t hash_frames(const hs_frames *frames)
@@ -180,7 +179,8 @@ static uint64_t hash_frames(const hs_frames *frames)
         hash = hs_mix(hs_mix(hs_mix(hash, (uintptr_t)frame->routine), frame->sp),
                       (uint64_t)frame->line << 16 | (uint64_t)frame->kind << 1 | frame->is_inlined);
         for (size_t i = 0; i < frame->lock_count; i++)
-            hash = hs_mix(hs_mix(hash, frame->locks[i].object.address), frame->locks[i].role + 1);
+            hash = hs_mix(hs_mix(hash, hs_locks_of(frame)[i].object.address),
+                          hs_locks_of(frame)[i].role + 1);
     }
     return hash;
 }

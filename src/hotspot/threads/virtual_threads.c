@@ -72,8 +72,8 @@ static void learn_states(virtual_reader *state, hs_address klass)
 static bool has_monitor(const hs_frame *frame)
 {
     for (size_t i = 0; i < frame->lock_count; i++)
-        if (frame->locks[i].role != HS_LOCK_PARKED_FOR &&
-            frame->locks[i].role != HS_LOCK_ELIMINATED)
+        if (hs_locks_of(frame)[i].role != HS_LOCK_PARKED_FOR &&
+            hs_locks_of(frame)[i].role != HS_LOCK_ELIMINATED)
             return true;
     return false;
 }

@@ -4,6 +4,7 @@
 #include "hotspot/vm/safepoint.h"
 #include "hotspot/vm/thread_list.h"
 
+#define BATCH_SIZE 512
 #define THREAD_SIZE_LIMIT 8192
 #define FIRST_RELEASE_THAT_BLOCKS_ASYNC_EXCEPTIONS 19
 
@@ -41,9 +42,18 @@ static int64_t count_suspended(hs_vm *vm, const hs_java_threads *threads)
     if (rows->missing && !offset)
         return HS_UNKNOWN;
     int64_t count = 0;
-    HS_EACH (thread, *threads)
-        count += offset ? hs_vm_read(vm, thread->address + offset, 1) == 1
-                        : (hs_get(vm, thread->address, rows->flags) & rows->requested) != 0;
+    for (size_t first = 0; first < threads->count; first += BATCH_SIZE) {
+        hs_transfer transfers[BATCH_SIZE];
+        uint32_t flags[BATCH_SIZE] = {0};
+        size_t size = threads->count - first < BATCH_SIZE ? threads->count - first : BATCH_SIZE;
+        for (size_t i = 0; i < size; i++)
+            transfers[i] = (hs_transfer){threads->items[first + i].address +
+                                             (offset ? offset : rows->flags.at),
+                                         &flags[i], offset ? 1 : sizeof *flags, false};
+        vm->memory.target->operations->read(vm->memory.target, transfers, size);
+        for (size_t i = 0; i < size; i++)
+            count += offset ? flags[i] == 1 : (flags[i] & rows->requested) != 0;
+    }
     return count;
 }
 
