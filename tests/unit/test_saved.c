@@ -41,7 +41,7 @@ static void add_random_thread(hs_dump *dump, size_t number, size_t count)
         hs_frame frame = {routine,
                           .line = routine->file ? (int32_t)random_below(9999) : HS_UNKNOWN};
         frame.lock_count = (uint16_t)(depth ? 0 : 1 + is_blocked);
-        frame.locks =
+        frame.only_locks =
             hs_arena_copy(&dump->arena, locks + !is_blocked, frame.lock_count, sizeof *locks);
         HS_PUSH(&dump->arena, thread->frames, frame);
     }
