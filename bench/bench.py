@@ -245,12 +245,12 @@ def count_heap(bench: Bench, megabytes: int) -> tuple[Result, Result]:
     """Gives the results of counting alone, and with the keepers."""
     report = bench.report
     with bench.crowd(200, megabytes) as crowd:
-        jcmd = replace(bench.theirs("jcmd", crowd.pid, "GC.class_histogram"), proof=b"[J")
+        jcmd = bench.theirs("jcmd", crowd.pid, "GC.class_histogram")
         counted, kept, peer = bench.compare(
             crowd,
             bench.ours("histo --no-keepers", crowd.pid, 9, b"[J"),
             bench.ours("histo", crowd.pid, 5, b"Crowd.LIVE"),
-            replace(jcmd, name="jcmd GC.class_histogram"),
+            replace(jcmd, name="jcmd GC.class_histogram", proof=b"[J"),
         )
         if megabytes == SMALL_HEAP:
             jmap = replace(bench.theirs("jhsdb jmap --histo", "--pid", crowd.pid), proof=b"long[]")

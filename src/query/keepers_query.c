@@ -61,28 +61,37 @@ static void take_counts(hs_keepers_query *query, const hs_trace *trace)
 /* The trace starts right after the stacks were read, so that all its roots are of about one
  * instant. Else a collection in between would make what a static field keeps look like a thread's.
  */
-static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
+static hs_error *trace_heap(hs_keepers_query *query, hs_snapshot *snapshot, hs_reader *reader,
+                            hs_tracer *tracer)
 {
-    hs_keepers_query *query = (hs_keepers_query *)base;
-    hs_reader_begin(&query->reader, snapshot->vm, &query->names);
-    hs_tracer *tracer = query->tracer = hs_new_tracer(&query->reader, query->moves);
-    if (!tracer)
-        return hs_out_of_memory();
     uint64_t full_collections = hs_full_collection_count(snapshot->vm);
     limit_cache(snapshot, true);
     hs_watch_collections(tracer);
-    hs_trace_from_roots(&query->reader, tracer, &snapshot->threads, &query->roots);
+    hs_trace_from_roots(reader, tracer, &snapshot->threads, &query->roots);
     hs_watch_collections(tracer);
     limit_cache(snapshot, false);
     query->met_full_collection = hs_full_collection_count(snapshot->vm) != full_collections;
-    hs_trace *trace = hs_trace_of(query->tracer);
+    hs_trace *trace = hs_trace_of(tracer);
     take_counts(query, trace);
-    query->report->keepers = hs_find_keepers(&query->reader, trace, &query->report->arena);
+    query->report->keepers = hs_find_keepers(reader, trace, &query->report->arena);
     if (snapshot->denial)
         hs_report_add_gap(query->report, "what only running threads keep is missing: %s",
                           hs_error_message(snapshot->denial));
-    hs_note_reader(&query->reader, query->report);
+    hs_note_reader(reader, query->report);
     return hs_finish_report(snapshot, query->report);
+}
+
+static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
+{
+    hs_keepers_query *query = (hs_keepers_query *)base;
+    HS_AUTO_ARENA hs_arena names = {0};
+    hs_reader reader = {0};
+    hs_reader_begin(&reader, snapshot->vm, &names);
+    hs_tracer *tracer = hs_new_tracer(&reader, query->moves);
+    hs_error *error = tracer ? trace_heap(query, snapshot, &reader, tracer) : hs_out_of_memory();
+    hs_free_tracer(tracer);
+    hs_reader_free(&reader);
+    return error;
 }
 
 void hs_keepers_query_init(hs_keepers_query *query, hs_report *report)
@@ -95,8 +104,5 @@ void hs_keepers_query_init(hs_keepers_query *query, hs_report *report)
 
 void hs_keepers_query_free(hs_keepers_query *query)
 {
-    hs_free_tracer(query->tracer);
-    hs_reader_free(&query->reader);
-    hs_arena_free(&query->names);
     hs_arena_free(&query->results);
 }

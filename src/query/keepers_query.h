@@ -13,9 +13,7 @@ typedef struct {
     bool is_disturbed; /* a collection ran meanwhile, so a reference may have led astray */
     bool met_full_collection;
 
-    hs_arena results, names;
-    hs_reader reader; /* the tracer's own, which outlasts the snapshot's */
-    hs_tracer *tracer;
+    hs_arena results;
     hs_stack_roots roots;
     bool moves, has_all_roots;
 } hs_keepers_query;

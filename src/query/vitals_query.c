@@ -70,11 +70,12 @@ static bool awaits_debugger(hs_snapshot *snapshot, const hs_vitals *vitals)
     for (const char *const *argument = vitals->arguments; argument && *argument; argument++)
         suspends |= (hs_after(*argument, "-agentlib:jdwp") || hs_after(*argument, "-Xrunjdwp")) &&
                     !strstr(*argument, "suspend=n");
+    if (!suspends || !vitals->command)
+        return false;
     HS_EACH (thread, snapshot->threads) {
-        hs_thread model = {0};
-        if (!suspends || !vitals->command || thread->last_java_sp ||
-            thread->state == snapshot->vm->layout.state_in_java)
+        if (thread->last_java_sp || thread->state == snapshot->vm->layout.state_in_java)
             continue;
+        hs_thread model = {0};
         hs_describe_thread_object(&snapshot->reader, thread->object, &model);
         if (model.name && hs_equal(model.name, "main"))
             return true;

@@ -60,8 +60,8 @@ typedef struct {
     HS_LIST(hs_path_node *) nodes; /* each after its parent */
     HS_LIST(hs_root) roots;
     hs_map roots_by_name;
-    hs_map
-        loaders_by_root; /* for the static field of a duplicated class: the node of its loaders */
+    /* For the static field of a duplicated class: the node of its loaders. */
+    hs_map loaders_by_root;
 } hs_path_tree;
 
 static inline size_t hs_last_edge_index(const hs_path_node *node)

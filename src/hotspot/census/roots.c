@@ -197,16 +197,26 @@ static void trace_side_by_side(root_search *search, const size_t *starts, size_t
     }
 }
 
-static void trace_from_chunks(root_search *search)
+/* Fills `chunk_roots` from the next stack chunks, and `starts` with where those of each begin and
+ * those of the last end. Gives the number of chunks. */
+static size_t read_chunks(root_search *search, size_t starts[static CHUNKS_AT_A_TIME + 1])
 {
     hs_stack_roots *roots = &search->chunk_roots;
-    for (size_t count = 1, starts[CHUNKS_AT_A_TIME + 1]; count && search->chunk_reader;) {
-        hs_address chunk;
-        for (roots->count = count = starts[0] = 0;
-             count < CHUNKS_AT_A_TIME && roots->count < ROOTS_AT_A_TIME &&
-             (chunk = hs_take_chunk(search->tracer));
-             starts[++count] = roots->count)
-            hs_add_chunk_roots(search->chunk_reader, chunk);
+    size_t count = 0;
+    hs_address chunk;
+    roots->count = starts[0] = 0;
+    while (count < CHUNKS_AT_A_TIME && roots->count < ROOTS_AT_A_TIME &&
+           (chunk = hs_take_chunk(search->tracer))) {
+        hs_add_chunk_roots(search->chunk_reader, chunk);
+        starts[++count] = roots->count;
+    }
+    return count;
+}
+
+static void trace_from_chunks(root_search *search)
+{
+    size_t starts[CHUNKS_AT_A_TIME + 1], count;
+    while (search->chunk_reader && (count = read_chunks(search, starts))) {
         trace_side_by_side(search, starts, count, false);
         trace_side_by_side(search, starts, count, true);
     }

@@ -28,9 +28,8 @@
 #define CHUNK_CACHE_SIZE 4096
 #define ANCESTOR_LIMIT 1000
 #define LEAST_QUEUE_LIMIT ((size_t)1 << 20)
-#define HEAP_BYTES_PER_QUEUE_ITEM                                                                  \
-    2048 /* three queues then take at most 3.6% of the heap's size                                 \
-          */
+/* Three queues then take at most 3.6% of the heap's size. */
+#define HEAP_BYTES_PER_QUEUE_ITEM 2048
 #define HEAP_SIZE_LIMIT (UINT64_C(1) << 44)
 
 typedef struct {
@@ -339,7 +338,7 @@ static inline void follow_object(hs_tracer *tracer, work item)
     else if (shape->kind == HS_SHAPE_REFERENCE_ARRAY)
         tracer->trace.is_cut |= !push(tracer, &tracer->queue, slice);
     else if (shape->kind == HS_SHAPE_STACK_CHUNK)
-        tracer->trace.is_cut |= !push(tracer, &tracer->stack_chunks, (work){object, last, 0});
+        tracer->trace.is_cut |= !push(tracer, &tracer->stack_chunks, (work){.address = object});
     if (shape->is_duplicate && shape->instances == 1)
         reach(tracer, hs_mirror_of(reader, shape->class), last);
     if (shape->is_loader && node)

@@ -55,6 +55,7 @@ static bool read_simple(hs_value_reader *values, const hs_class *class, hs_value
     static const hs_java_field characters = HS_FIELD("java.lang.String", "value");
     hs_reader *reader = values->reader;
     const hs_class *enumeration;
+    hs_address constant_name;
     /* A string or a constant whose constructor is still running has no text yet. */
     if (hs_equal(class->name, "java.lang.String")) {
         if (!hs_reference_field(reader, value->address, &characters))
@@ -70,10 +71,9 @@ static bool read_simple(hs_value_reader *values, const hs_class *class, hs_value
         const char *name = hs_describe_object(reader, value->address).mirror_of;
         set_text(value, HS_VALUE_CLASS, name ? hs_source_name(reader->results, name) : NULL);
     } else if ((enumeration = enum_of(reader, class)) &&
-               hs_reference_field(reader, value->address, &enum_name)) {
+               (constant_name = hs_reference_field(reader, value->address, &enum_name))) {
         value->class_name = enumeration->name;
-        set_text(value, HS_VALUE_ENUM,
-                 hs_java_string(reader, hs_reference_field(reader, value->address, &enum_name)));
+        set_text(value, HS_VALUE_ENUM, hs_java_string(reader, constant_name));
     } else {
         return false;
     }

@@ -21,8 +21,8 @@ struct hs_value_reader {
     size_t count, unreadable;
     bool is_spent;   /* values are left out, for their number or for lack of time */
     hs_map expanded; /* by address */
-    const char
-        *unready; /* a sentence on a class whose statics were read before they were all set */
+    /* A sentence on a class whose statics were read before they were all set. */
+    const char *unready;
 };
 
 /* A new value, or NULL once there may be no more. */
