@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 from cores import SMALL, WITH_CORES, kernel_core
+from debugger import DEBUG_AGENT, Jdb, debug_port
 from draws import UNLOCK
 from harness import hotstack, require, succeeds, wait_until
 from inside import MIB, assert_collections, assert_shelf, assert_vitals, report
-from servers import free_port, start_debugd
+from servers import start_debugd
 
 # The JVM's options, and the first and last release on which they are tried.
 SETTINGS = [
@@ -109,21 +110,17 @@ def test_a_frozen_jvm(any_jdk, java, frozen):
 
 
 def test_a_jvm_that_a_debugger_holds(jdk, java, start):
-    port = free_port()
-    agent = f"-agentlib:jdwp=transport=dt_socket,server=y,address=127.0.0.1:{port}"
-    jvm = java(jdk, agent, "Idle", wait=False)
-    wait_until(lambda: "Listening" in jvm.output())
-    assert report("info", jvm.pid)["state"]["awaits_debugger"]
-    jdb = start(jdk.tool("jdb"), "-attach", f"127.0.0.1:{port}", wait=False)
-    wait_until(lambda: "main[1]" in jdb.output())
-    jdb.tell("run")
+    jvm = java(jdk, DEBUG_AGENT, "Idle", wait=False)
+    debug_port(jvm)
+    wait_until(lambda: report("info", jvm.pid)["state"]["awaits_debugger"])
+    jdb = Jdb(start, jdk, jvm)
+    jdb.process.tell("run")
     jvm.await_ready()
     for command, answer, least, most in [
         ("suspend", "All threads suspended", 3, 20),
         ("resume", "All threads resumed", 0, 0),
     ]:
-        jdb.tell(command)
-        wait_until(lambda: answer in jdb.output())
+        jdb.ask(command, answer, "> ")
         state = report("info", jvm.pid)["state"]
         assert least <= state["suspended_threads"] <= most and not state["awaits_debugger"]
 

@@ -5,10 +5,11 @@ import re
 
 import pytest
 from cores import SMALL, WITH_CORES, kernel_core
+from debugger import DEBUG_AGENT, Jdb
 from draws import UNLOCK
 from harness import hotstack, succeeds, wait_until
 from known_values import EXPECTED, HOSTILE, assert_known_values, locals_of, values_command
-from servers import free_port, get, start_serve
+from servers import get, start_serve
 
 # How the methods run, the JVM's options, and the first and last release that has those.
 SETTINGS = [
@@ -79,22 +80,14 @@ def test_a_running_compiled_frame_has_no_values(any_jdk, java, public):
 
 @pytest.mark.releases(17, 17)
 def test_beside_jdb_at_a_breakpoint(jdk, java, public, start):
-    port = free_port()
-    agent = f"-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:{port}"
-    jvm = java(jdk, agent, *values_command(public, "cold"), wait=False)
-    wait_until(lambda: "Listening" in jvm.output())
-    jdb = start(jdk.tool("jdb"), "-attach", f"127.0.0.1:{port}", wait=False)
+    jvm = java(jdk, DEBUG_AGENT, *values_command(public, "cold"), wait=False)
+    jdb = Jdb(start, jdk, jvm)
     source = (public / "Values.java").read_text().splitlines()
     line = next(number for number, text in enumerate(source, 1) if "float floatConstant" in text)
-    for command, answer in [
-        ("", "main[1]"),
-        (f"stop at Values:{line}", "Deferring"),
-        ("run", "Breakpoint hit"),
-        ("locals", "doubleConstant = "),
-    ]:
-        jdb.tell(command)
-        wait_until(lambda: answer in jdb.output())
-    theirs = dict(re.findall(r"(?m)^(\w+) = (\S+)", jdb.output()))
+    jdb.ask(f"stop at Values:{line}", "Deferring", "main[1] ")
+    jdb.ask("run", "Breakpoint hit", "primitives[1] ")
+    answer = jdb.ask("locals", "Local variables:", "primitives[1] ")
+    theirs = dict(re.findall(r"(?m)^(\w+) = (\S+)", answer))
     text = succeeds(hotstack("--locals", "--thread=primitives", jvm.pid))
     ours = dict(re.findall(r"- \w+ \w+ (\w+) = (\S+)", text.split("lambda$")[0]))
     assert len(theirs) == 13 and "floatConstant" not in theirs
