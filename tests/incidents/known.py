@@ -15,7 +15,7 @@ LOGGERS = {
     "log4j1": ("log4j-1.2",),
     "log4j2": ("log4j-api", "log4j-core", "disruptor"),
 }
-TOMCAT = ("tomcat10-embed-core",)
+TOMCAT = ("tomcat10-embed-core", "jakarta-annotation-api")
 JETTY = ("jetty9-server", "jetty9-http", "jetty9-io", "jetty9-util", "servlet-api")
 NETTY = ("netty-transport", "netty-buffer", "netty-common", "netty-resolver", "jctools-core")
 JBOSS = ("jboss-threads", "jboss-logging", "wildfly-common")
@@ -23,6 +23,7 @@ XNIO = ("xnio-api", "xnio-nio", "wildfly-client-config", *JBOSS)
 APACHE4 = ("httpclient", "httpcore", "commons-logging", "commons-codec")
 APACHE5 = ("httpclient5", "httpcore5", "httpcore5-h2", *SLF4J)
 OKHTTP = ("okhttp", "okio")
+# Debian builds some jars so that they do not run on Java 8.
 FROM_11, FROM_21 = (11, 99), (21, 99)
 
 PEER, DATABASE = r"\b{peer_port}\b", r"\b{db_port}\b"
@@ -74,7 +75,15 @@ PEERS = [
     incident("connect", "Peers connect", PEER, "connect", "openFeed", needs=("full-backlog",)),
     incident("dns", "Peers resolve", "DNS|resolv|name server", "findStock", needs=("silent-dns",)),
     behind("httpclient4-pool", "Clients apache4", "pool", "fetchRates", UNTIMED, jars=APACHE4),
-    behind("httpclient5-pool", "Clients apache5", "pool", "fetchRates", r"\b7\b", jars=APACHE5),
+    behind(
+        "httpclient5-pool",
+        "Clients apache5",
+        "pool",
+        "fetchRates",
+        r"\b7\b",
+        jars=APACHE5,
+        releases=FROM_11,
+    ),
     lasting("httpclient4-leak", "Clients apache4-unread", "pool", LEAK, r"\b2\b", jars=APACHE4),
     silent("okhttp-call", "Clients okhttp", "fetchRates", UNTIMED, jars=OKHTTP),
     silent("okhttp-dispatcher", "Clients okhttp-async", "OkHttp", r"\b20\b", jars=OKHTTP),
@@ -183,8 +192,22 @@ SERVERS = [
     lasting("tomcat-dead-poller", "Servers stop tomcat Poller", "poller", GONE, **MORTAL),
     lasting("tomcat-dead-acceptor", "Servers stop tomcat Acceptor", "accept", GONE, **MORTAL),
     behind("jetty-peer", "Servers peer jetty", r"qtp\d+", "fetchRates", UNTIMED, jars=JETTY),
-    behind("netty-loop-reads", "Servers one-loop netty", "{loop}", "verifyToken", jars=NETTY),
-    incident("netty-loop-sleeps", "Servers one-loop netty", "{loop}", "sleep", jars=NETTY),
+    behind(
+        "netty-loop-reads",
+        "Servers one-loop netty",
+        "{loop}",
+        "verifyToken",
+        jars=NETTY,
+        releases=FROM_11,
+    ),
+    incident(
+        "netty-loop-sleeps",
+        "Servers one-loop netty",
+        "{loop}",
+        "sleep",
+        jars=NETTY,
+        releases=FROM_11,
+    ),
     incident(
         "nobody-accepts", "Servers bare plain", r"\b{port}\b", "accept", needs=("silent-clients",)
     ),
@@ -200,7 +223,7 @@ def pipe(library: str) -> Case:
         r"\b{reader_pid}\b",
         jars=LOGGERS.get(family, ()),
         needs=("full-pipe",),
-        releases=FROM_11 if family == "log4j2" else (8, 99),  # as Debian builds the disruptor
+        releases=FROM_11 if family == "log4j2" else (8, 99),
     )
 
 

@@ -143,7 +143,7 @@ public class Calm extends Stage {
             feed("parser", 1, Calm::parseLines);
             break;
         case "churn":
-            byte[][] recent = new byte[8000][];
+            byte[][] recent = new byte[1500][];
             feed("mapper", 1, () -> churn(recent));
             break;
         case "big-cache":

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** A JVM that runs out of something, or burns its CPU. */
 public class Shop extends Stage {
-    static final Deque<Cart> abandonedCarts = new ArrayDeque<>();
+    static final Deque<Cart> abandonedCarts = new ArrayDeque<>(250_000);
     static final List<Object> kept = new ArrayList<>();
     static final Pattern ADDRESS = Pattern.compile("^(([a-z]+)+\\.?)+\\1@shop$");
 
