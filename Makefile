@@ -11,7 +11,7 @@ JOBS := $(shell nproc)
 
 PYTEST = HOTSTACK_BUILD=$(BUILD) $(PYTHON) -m pytest $(PYTEST_FLAGS)
 
-.PHONY: all deps jdks demo test-programs test test-quick fuzz soak sweep bench lint format install package clean
+.PHONY: all deps jdks demo test-programs test test-quick fuzz soak sweep incidents bench lint format install package clean
 all:
 	@cmake -S . -B $(BUILD) $(CMAKE_FLAGS) >/dev/null
 	@cmake --build $(BUILD) -j $(JOBS) -- --no-print-directory -s 2>&1 | $(QUIETLY)
@@ -59,6 +59,12 @@ sweep: test-programs
 	@scripts/install-packages sweep
 	@$(if $(SWEEP_JDK),true,scripts/install-jdks all)
 	$(PYTEST) -n $(JOBS) tests/sweep.py
+
+# Staged incidents and healthy JVMs; INCIDENT_FLAGS=--help lists the choices.
+incidents:
+	@scripts/install-packages build test incidents
+	@$(MAKE) --no-print-directory all
+	$(PYTHON) tests/incidents/score.py $(BUILD) $(INCIDENT_FLAGS)
 
 bench:
 	@scripts/install-packages build bench

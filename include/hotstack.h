@@ -126,6 +126,9 @@ void hs_options_set_unmasked(hs_options *options, bool is_unmasked);
 /* For hs_jvm_inspect: the levels of fields and elements to read. The default is 2; here 0 stands
  * for none. */
 void hs_options_set_depth(hs_options *options, unsigned depth);
+/* For hs_analyze_with: how long a thread must have waited for that alone to be a finding. The
+ * default is 10 s, or in a series the time that it spans, if that is less. */
+void hs_options_set_stuck_after(hs_options *options, double seconds);
 
 /* ---- Opening a JVM ----
  *
@@ -166,6 +169,11 @@ enum {
     HS_DUMP_MIXED = 1 << 4,       /* native frames too; implies HS_DUMP_FORCE */
     HS_DUMP_VIRTUAL = 1 << 5,     /* virtual threads too */
     HS_DUMP_LOCALS = 1 << 6,      /* the values of each frame; implies HS_DUMP_FORCE */
+    HS_DUMP_WAITS = 1 << 7,       /* what each thread waits on, and since when */
+    /* That, and all else that an analysis can use: the vital signs; which busy threads are in a
+     * loop, which takes another third of a second; and if the heap is full, what keeps it so. */
+    HS_DUMP_VITALS = 1 << 8,
+    HS_DUMP_VALUES = 1 << 9, /* with either: statements and patterns, the application's data */
 };
 
 /* Streams the JVM's own thread dump, untouched. */
@@ -218,8 +226,9 @@ hs_error *hs_jvm_print_dump(hs_jvm *jvm, unsigned flags, hs_format format, hs_si
                             hs_dump **dump);
 
 /* A dump for analysis: it watches the threads' CPU use for `seconds` first, and takes the way that
- * tells most about locks, which is from outside where that is allowed. A signal that is handled
- * meanwhile gives HS_ERROR_INTERRUPTED. A core or a debug server is not watched. */
+ * tells most about locks, which is from outside where that is allowed. It implies HS_DUMP_WAITS. A
+ * signal that is handled meanwhile gives HS_ERROR_INTERRUPTED. A core or a debug server is not
+ * watched. */
 hs_error *hs_jvm_survey(hs_jvm *jvm, unsigned flags, double seconds, hs_dump **dump);
 
 /* Zero-initialise. */
@@ -305,7 +314,8 @@ const char *hs_object_mirror_of(const hs_object *object);
 
 /* ---- Values ----
  *
- * These are the application's data. Only HS_DUMP_LOCALS and hs_jvm_inspect read any. */
+ * These are the application's data. Only HS_DUMP_LOCALS, HS_DUMP_VALUES and hs_jvm_inspect read
+ * any. */
 
 typedef enum {
     HS_VALUE_UNAVAILABLE, /* its text says why */
@@ -344,7 +354,8 @@ struct hs_value {
 
 /* The first of its arguments and locals, or NULL. */
 const hs_value *hs_frame_locals(const hs_frame *frame);
-/* Takes them out of a dump that was stored with them. False if it had none. */
+/* Takes them, and what HS_DUMP_VALUES adds, out of a dump that was stored with them. False if it
+ * had none. */
 bool hs_dump_drop_locals(hs_dump *dump);
 
 /* ---- Reports: vital signs, objects and the heap ----
@@ -470,6 +481,8 @@ typedef struct hs_finding hs_finding;
 /* Dumps that have no times come oldest first. They may be of several JVMs, and must outlive the
  * analysis. */
 hs_error *hs_analyze(const hs_dump *const *dumps, size_t count, hs_analysis **analysis);
+hs_error *hs_analyze_with(const hs_dump *const *dumps, size_t count, const hs_options *options,
+                          hs_analysis **analysis);
 hs_error *hs_analysis_render(const hs_analysis *analysis, const hs_view *view, hs_sink sink);
 void hs_analysis_free(hs_analysis *analysis);
 
@@ -482,6 +495,19 @@ const hs_thread *hs_finding_thread(const hs_finding *finding, size_t index);
 const char *hs_finding_kind(const hs_finding *finding); /* as in docs/analysis.md */
 const char *hs_finding_summary(const hs_finding *finding);
 const hs_frame *hs_finding_frame(const hs_finding *finding); /* the one that matters, or NULL */
+
+typedef enum { HS_SEVERITY_WARNING = 1, HS_SEVERITY_CRITICAL } hs_severity;
+
+hs_severity hs_finding_severity(const hs_finding *finding);
+bool hs_finding_is_proven(const hs_finding *finding);  /* else it is likely */
+const char *hs_finding_key(const hs_finding *finding); /* the same in every dump of that trouble */
+const char *hs_finding_advice(const hs_finding *finding);
+/* Each of these gives NULL once `index` is past the last. */
+const hs_thread *hs_finding_culprit(const hs_finding *finding, size_t index);
+const hs_thread *hs_finding_victim(const hs_finding *finding, size_t index);
+const char *hs_finding_evidence(const hs_finding *finding, size_t index);
+/* The blocking call, the library's entry and the application's own, as far as there are such. */
+const hs_frame *hs_finding_frame_at(const hs_finding *finding, size_t index);
 
 /* ---- Sampling ---- */
 

@@ -92,7 +92,7 @@ def may_use(allowed: dict[str, set[str]], user: Path, used: Path) -> bool:
     if PROCESSOR.search(str(used)) and not PROCESSOR.search(str(user)):
         return user.name in PROCESSOR_LISTS
     permitted = allowed.get(folder_of(user), set())
-    is_below = used.parent.parent == user.parent
+    is_below = user.parent in used.parent.parents
     return folder_of(used) in permitted or (is_below and SUBFOLDERS in permitted)
 
 

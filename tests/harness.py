@@ -53,7 +53,7 @@ def hotstack(*arguments, via=(), program=BUILD / "hotstack", **options):
         environment["ASAN_OPTIONS"] += ":detect_leaks=0"
     assignments = [f"{name}={value}" for name, value in environment.items()]
     result = run(*via, "env", "-i", *assignments, program, *arguments, **options)
-    assert result.returncode in (0, 1, 2, 3), result.stderr
+    assert result.returncode in (0, 1, 2, 3, 4), result.stderr
     return result
 
 

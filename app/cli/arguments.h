@@ -31,6 +31,9 @@ typedef struct {
     size_t count;
     double interval;
 
+    double stuck_after;
+    const char *fail_on;
+
     double duration, rate;
     const char *clock_name;
     bool cpu_clock, wall_clock; /* `wall_clock` also follows from `clock_name` */

@@ -32,10 +32,11 @@ COMMAND(COMMAND_ANALYZE, cli_analyze,
                      CLI_SERIES_OPTIONS | CLI_VALUE_OPTIONS,
     .summary = "say why it is stuck",
     .description =
-        "Says why a JVM is stuck. Several dumps of one JVM also show who made no progress.\n"
+        "Names the cause of a stuck JVM: a lock, a pool, a peer, a pipe, the heap, a loop.\n"
         "\"No findings\" is said only of a JVM that was read whole.",
     .variants = {{"--count", .help = "how many dumps to take of a pid (default: 1; "
-                                     CLI_TEXT_OF(CLI_DEFAULT_SERIES_COUNT) " with --interval)"}},
+                                     CLI_TEXT_OF(CLI_DEFAULT_SERIES_COUNT) " with --interval)"},
+                 {"--values", .help = "show the application's data: SQL, patterns and their input"}},
     .example = "--count 3 --interval 5 4242")
 
 COMMAND(COMMAND_TOP, cli_top,

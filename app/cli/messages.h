@@ -4,7 +4,7 @@
 
 #include "hotstack.h"
 
-enum { EXIT_COMPLETE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_PARTIAL = 3 };
+enum { EXIT_COMPLETE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_PARTIAL = 3, EXIT_FINDINGS = 4 };
 
 #define CLI_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
 

@@ -125,6 +125,13 @@ const cli_option cli_options[] = {
      .group = CLI_SERIES_OPTIONS,
      .help = "the time between them (default: " CLI_TEXT_OF(CLI_DEFAULT_INTERVAL) ")"},
 
+    {{"--stuck-after"}, SECONDS(stuck_after, 0.001, 1e6),
+     .owner = COMMAND_ANALYZE,
+     .help = "when a wait becomes a finding (default: 10, or a shorter series)"},
+    {{"--fail-on"}, CHOICE("SEVERITY", fail_on, CLI_WORDS("warning", "critical")),
+     .owner = COMMAND_ANALYZE,
+     .help = "warning or critical: exit with 4 if a finding is that or worse"},
+
     {{"--duration"}, SECONDS(duration, 0.01, 1e6), .default_value = "10",
      .owner = COMMAND_RECORD,
      .help = "for how long, unless Ctrl-C comes first"},

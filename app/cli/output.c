@@ -146,7 +146,7 @@ int cli_output_close(cli_output *output, int status)
     if (output->spill >= 0)
         drain_spill(output);
     if (output->is_replacing && !output->failure &&
-        (status == EXIT_COMPLETE || status == EXIT_PARTIAL))
+        (status == EXIT_COMPLETE || status == EXIT_PARTIAL || status == EXIT_FINDINGS))
         output->failure = cli_replacement_commit(&output->replacement, output->fd);
     if (output->is_replacing)
         cli_replacement_end(&output->replacement);

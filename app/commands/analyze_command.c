@@ -29,7 +29,9 @@ static void survey_process(cli_results *results, pid_t pid, bool is_one_of_sever
     for (; !error && i < count && !cli_is_interrupted(); i++) {
         hs_dump *dump;
         cli_show_progress(&progress, i, count);
-        error = hs_jvm_survey(jvm, arguments->flags, i ? interval : CPU_WINDOW, &dump);
+        /* Findings are about the last dump, and a full heap is not to be searched for each. */
+        unsigned flags = arguments->flags & ~(i + 1 < count ? (unsigned)HS_DUMP_VITALS : 0);
+        error = hs_jvm_survey(jvm, flags, i ? interval : CPU_WINDOW, &dump);
         cli_end_progress(&progress);
         if (error)
             break;
@@ -45,9 +47,11 @@ static void survey_process(cli_results *results, pid_t pid, bool is_one_of_sever
 
 int cli_analyze(const cli_arguments *arguments, cli_output *output)
 {
-    cli_arguments with_virtual = *arguments;
-    with_virtual.flags |= HS_DUMP_VIRTUAL; /* that is where the work may be */
-    cli_results results = cli_results_begin(&with_virtual, output);
+    cli_arguments thorough = *arguments;
+    /* Virtual threads are where the work may be. */
+    thorough.flags |=
+        HS_DUMP_VIRTUAL | HS_DUMP_VITALS | (arguments->shows_values ? HS_DUMP_VALUES : 0);
+    cli_results results = cli_results_begin(&thorough, output);
     cli_read_sources(&results, survey_process);
     return cli_results_finish(&results);
 }

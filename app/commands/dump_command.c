@@ -24,7 +24,10 @@ static void dump_process(cli_results *results, pid_t pid, bool is_one_of_several
 
 int cli_dump(const cli_arguments *arguments, cli_output *output)
 {
-    cli_results results = cli_results_begin(arguments, output);
+    cli_arguments with_waits = *arguments;
+    if (arguments->view.format == HS_FORMAT_JSON || arguments->view.format == HS_FORMAT_HTML)
+        with_waits.flags |= HS_DUMP_WAITS | (arguments->shows_values ? HS_DUMP_VALUES : 0);
+    cli_results results = cli_results_begin(&with_waits, output);
     cli_read_sources(&results, dump_process);
     return cli_results_finish(&results);
 }

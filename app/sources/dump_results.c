@@ -1,6 +1,7 @@
 #include "sources/dump_results.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 cli_results cli_results_begin(const cli_arguments *arguments, cli_output *output)
 {
@@ -58,12 +59,36 @@ void cli_results_add(cli_results *results, hs_dump *dump, hs_error *error)
     count_and_report(results, dumps[results->count++] = dump, NULL);
 }
 
+static hs_error *analyze(const cli_results *results, hs_analysis **analysis)
+{
+    hs_options *options;
+    hs_error *error = hs_options_create(&options);
+    if (error)
+        return error;
+    hs_options_set_stuck_after(options, results->arguments->stuck_after);
+    error =
+        hs_analyze_with((const hs_dump *const *)results->dumps, results->count, options, analysis);
+    hs_options_free(options);
+    return error;
+}
+
+static bool has_failing_finding(const hs_analysis *analysis, const char *fail_on)
+{
+    hs_severity least =
+        strcasecmp(fail_on, "critical") == 0 ? HS_SEVERITY_CRITICAL : HS_SEVERITY_WARNING;
+    const hs_finding *finding;
+    for (size_t i = 0; (finding = hs_analysis_finding(analysis, i)); i++)
+        if (hs_finding_severity(finding) >= least)
+            return true;
+    return false;
+}
+
 int cli_results_finish(cli_results *results)
 {
     hs_analysis *analysis = NULL;
-    hs_error *error = results->count ? hs_analyze((const hs_dump *const *)results->dumps,
-                                                  results->count, &analysis)
-                                     : NULL;
+    hs_error *error = results->count ? analyze(results, &analysis) : NULL;
+    const char *fail_on = results->arguments->fail_on;
+    bool fails = analysis && fail_on && has_failing_finding(analysis, fail_on);
     if (analysis)
         error = hs_analysis_render(analysis, &results->arguments->view,
                                    cli_output_sink(results->output));
@@ -75,5 +100,7 @@ int cli_results_finish(cli_results *results)
         return results->is_usage_error ? EXIT_USAGE : EXIT_FAILED;
     if (!results->selected)
         cli_say_no_match(&results->arguments->view);
+    if (fails)
+        return EXIT_FINDINGS;
     return results->partial || results->failed ? EXIT_PARTIAL : EXIT_COMPLETE;
 }

@@ -36,7 +36,7 @@ static void add_saved_dump(void *context, hs_dump *dump)
     const cli_arguments *arguments = results->arguments;
     if (!arguments->shows_values && !(arguments->flags & HS_DUMP_LOCALS) &&
         hs_dump_drop_locals(dump))
-        cli_say("the values of this dump's frames are left out: --values shows them");
+        cli_say("the application's values in this dump are left out: --values shows them");
     cli_results_add(results, dump, NULL);
 }
 

@@ -23,6 +23,9 @@ typedef struct {
     bool has_times; /* covers the next three */
     int64_t cpu_time, age;
     int nice;
+    int64_t delay, runs; /* as in hs_schedule */
+    unsigned processor;  /* the one that it last ran on */
+    bool is_spared;      /* a freeze lets it sleep on, unless it wakes by itself */
     bool has_exited;
     bool has_registers; /* perhaps only the pc and the stack pointer; the rest are then 0 */
     hs_registers registers;

@@ -3,20 +3,22 @@
 #include "analysis/roles.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "model/owners.h"
 
 #include <ctype.h>
 
 #define DIGITS "0123456789"
 /* A loop has few of the application's frames under it; a request has dozens. */
 #define LOOP_DEPTH 8
+/* A library waits within so many of its own frames from the top. */
+#define WAIT_DEPTH 3
 
 static bool is_application(const hs_frame *frame)
 {
     return frame->kind != HS_FRAME_NATIVE && !hs_frame_has_role(frame, HS_ROLE_JDK_CODE);
 }
 
-/* Whether a frame of that role lies between the top of the stack and the application's own code. */
-static bool is_near_top(const hs_thread *thread, hs_role role)
+bool hs_is_near_top(const hs_thread *thread, hs_role role)
 {
     HS_EACH (frame, thread->frames) {
         if (hs_frame_has_role(frame, role))
@@ -27,22 +29,22 @@ static bool is_near_top(const hs_thread *thread, hs_role role)
     return false;
 }
 
-static const hs_thread *working_part(const hs_thread *thread)
+const hs_thread *hs_working_part(const hs_thread *thread)
 {
     return thread->mounted && thread->mounted->frames.count ? thread->mounted : thread;
 }
 
 hs_activity hs_activity_of(const hs_thread *thread)
 {
-    thread = working_part(thread);
+    thread = hs_working_part(thread);
     const hs_frame *top = hs_top_java_frame(thread);
     if (thread->wait.kind != HS_WAIT_NONE || hs_is_in_state(thread, "BLOCKED"))
         return HS_LOCKING;
-    if (is_near_top(thread, HS_ROLE_SLEEPS))
+    if (hs_is_near_top(thread, HS_ROLE_SLEEPS))
         return HS_SLEEPING;
-    if (is_near_top(thread, HS_ROLE_AWAITS_SOCKET))
+    if (hs_is_near_top(thread, HS_ROLE_AWAITS_SOCKET))
         return HS_IN_INPUT_OUTPUT;
-    if (is_near_top(thread, HS_ROLE_WAITS) || hs_is_in_state(thread, "WAITING") ||
+    if (hs_is_near_top(thread, HS_ROLE_WAITS) || hs_is_in_state(thread, "WAITING") ||
         hs_is_in_state(thread, "TIMED_WAITING"))
         return HS_WAITING;
     if (!top || !top->routine->is_native_method)
@@ -64,7 +66,7 @@ const char *hs_activity_phrase(hs_activity activity)
 
 const hs_frame *hs_significant_frame(const hs_thread *thread)
 {
-    thread = working_part(thread);
+    thread = hs_working_part(thread);
     HS_EACH (frame, thread->frames)
         if (is_application(frame))
             return frame;
@@ -84,7 +86,7 @@ static bool is_transferring(const hs_thread *thread)
 
 bool hs_is_listening(const hs_thread *thread)
 {
-    return is_near_top(thread, HS_ROLE_LISTENS) && !is_transferring(thread);
+    return hs_is_near_top(thread, HS_ROLE_LISTENS) && !is_transferring(thread);
 }
 
 bool hs_is_event_loop(const hs_thread *thread)
@@ -105,8 +107,8 @@ bool hs_is_reader(const hs_thread *thread)
 /* A loop that takes from a queue has no work; a task that does so wants something. */
 static bool is_consumer_loop(const hs_thread *thread)
 {
-    if (!is_near_top(thread, HS_ROLE_TAKES_FROM_QUEUE) || hs_is_pool_worker(thread) ||
-        hs_stack_has_role(thread, HS_ROLE_BORROWS))
+    if (!hs_is_near_top(thread, HS_ROLE_TAKES_FROM_QUEUE) || hs_is_pool_worker(thread) ||
+        hs_awaited_kind(thread) == HS_POOL)
         return false;
     size_t depth = 0;
     HS_EACH (frame, thread->frames)
@@ -114,16 +116,24 @@ static bool is_consumer_loop(const hs_thread *thread)
     return depth <= LOOP_DEPTH;
 }
 
-static bool is_waiting_main(const hs_thread *thread, const hs_frame *frame, hs_activity activity)
+static bool waits_on_keeper(const hs_thread *thread)
 {
-    return hs_equal(frame->routine->name, "main") && activity != HS_IN_NATIVE &&
-           !hs_stack_has_role(thread, HS_ROLE_USES_SOCKET);
+    const hs_lock *lock = hs_awaited_lock(thread);
+    hs_routine object = {lock ? lock->object.class_name : NULL, .name = ""};
+    return hs_frame_has_role(&(hs_frame){.routine = &object}, HS_ROLE_KEEPS_ALIVE);
+}
+
+/* What a listener calls may be stuck all the same. */
+static bool keeps_alive(const hs_thread *thread)
+{
+    return thread->wait.kind == HS_WAIT_NONE &&
+           (hs_stack_has_role(thread, HS_ROLE_KEEPS_ALIVE) || waits_on_keeper(thread));
 }
 
 bool hs_awaits_work(const hs_thread *thread)
 {
-    return hs_is_listening(thread) || is_near_top(thread, HS_ROLE_AWAITS_WORK) ||
-           hs_stack_has_role(thread, HS_ROLE_KEEPS_ALIVE);
+    return hs_is_listening(thread) || hs_is_near_top(thread, HS_ROLE_AWAITS_WORK) ||
+           keeps_alive(thread);
 }
 
 bool hs_is_idle(const hs_thread *thread)
@@ -144,11 +154,94 @@ bool hs_is_idle(const hs_thread *thread)
     bool has_server_code = false;
     HS_EACH (frame, thread->frames) {
         if (is_application(frame) && !hs_frame_has_role(frame, HS_ROLE_SERVER_CODE))
-            return is_waiting_main(thread, frame, activity);
+            return false;
         has_server_code |= is_application(frame);
     }
     /* The application's code may lie below where the stack was cut. */
     return thread->end != HS_END_DEPTH_LIMIT && (!has_server_code || !hs_is_pool_worker(thread));
+}
+
+bool hs_is_main(const hs_thread *thread)
+{
+    const hs_frame *root =
+        thread->frames.count ? &thread->frames.items[thread->frames.count - 1] : NULL;
+    return (thread->name && hs_equal(thread->name, "main")) ||
+           (root && root->routine->class_name && hs_equal(root->routine->name, "main") &&
+            thread->number == 1);
+}
+
+bool hs_is_carrier(const hs_thread *thread)
+{
+    return thread->mounted || (thread->works_for && thread->works_for->has_carriers);
+}
+
+bool hs_is_writing(const hs_thread *thread)
+{
+    return hs_is_near_top(hs_working_part(thread), HS_ROLE_WRITES);
+}
+
+/* Where the class goes unnamed, the header gives the wait away: it contradicts the state. */
+bool hs_awaits_class(const hs_dump *dump, const hs_thread *thread)
+{
+    const hs_frame *top = hs_top_java_frame(thread);
+    const hs_lock *lock = hs_awaited_lock(thread);
+    if ((lock && lock->role == HS_LOCK_CLASS_INITIALIZATION) ||
+        (thread->waits_on && thread->waits_on->kind == HS_CLASS))
+        return true;
+    if (!top || !thread->status || !hs_is_in_state(thread, "RUNNABLE") ||
+        hs_equal(top->routine->class_name, "java.lang.Object"))
+        return false;
+    if (hs_equal(thread->status, "in Object.wait()"))
+        return true;
+    /* Some releases wait on a lock of the VM's, as does a thread that allocates. Their own dumps
+     * name the class. */
+    const char *name = top->routine->name;
+    return dump->release > 17 && !dump->was_checked_by_jvm && thread->cpu_percent <= 0 &&
+           hs_equal(thread->status, "waiting on condition") &&
+           (!top->routine->is_native_method || hs_after(name, "forName") ||
+            hs_after(name, "ensureClassInitialized"));
+}
+
+/* A pool may sleep, or read from a socket, without being empty. */
+static bool fits(const hs_wait_rule *rule, hs_activity activity)
+{
+    if (rule->kind < HS_CHILD || rule->kind == HS_PORT)
+        return activity != HS_SLEEPING;
+    return activity == HS_WAITING;
+}
+
+hs_wait_match hs_match_wait(const hs_thread *thread)
+{
+    hs_wait_match best = {0};
+    hs_activity activity = hs_activity_of(thread);
+    thread = hs_working_part(thread);
+    size_t depth = 0;
+    for (size_t i = 0; i < thread->frames.count && depth < WAIT_DEPTH && activity != HS_RUNNING &&
+                       activity != HS_LOCKING;
+         i++) {
+        const hs_frame *frame = &thread->frames.items[i];
+        bool is_library = is_application(frame);
+        depth += is_library;
+        if (depth && !is_library) /* the JDK has called back */
+            continue;
+        const hs_wait_rule *rule = hs_wait_rule_of(frame, HS_NAME_LOOKUP, HS_LATCH);
+        rule = rule ? rule : hs_wait_rule_of(frame, HS_PORT, HS_PORT);
+        if (rule && fits(rule, activity) &&
+            (!best.rule || rule->kind < best.rule->kind ||
+             (rule->kind == best.rule->kind && rule->object && !best.rule->object)))
+            best = (hs_wait_match){rule, i};
+    }
+    return best;
+}
+
+hs_resource_kind hs_awaited_kind(const hs_thread *thread)
+{
+    if (thread->waits_on)
+        return thread->waits_on->kind;
+    const hs_wait_rule *rule = hs_match_wait(thread).rule;
+    if (rule)
+        return rule->kind;
+    return is_transferring(thread) ? HS_SOCKET : HS_NO_RESOURCE;
 }
 
 uint64_t hs_key_of_pool(const hs_thread *thread)
@@ -171,4 +264,9 @@ uint64_t hs_key_of_family(const hs_thread *thread)
         rest += length;
     }
     return hash | 1;
+}
+
+uint64_t hs_key_of_platform_family(const hs_thread *thread)
+{
+    return thread->is_virtual || !thread->is_java ? 0 : hs_key_of_family(thread);
 }

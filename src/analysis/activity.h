@@ -2,7 +2,8 @@
 #ifndef HS_ANALYSIS_ACTIVITY_H
 #define HS_ANALYSIS_ACTIVITY_H
 
-#include "model/dump.h"
+#include "analysis/roles.h"
+#include "analysis/wait_graph.h"
 
 typedef enum {
     HS_RUNNING,
@@ -14,11 +15,26 @@ typedef enum {
     HS_ACTIVITY_COUNT
 } hs_activity;
 
+/* The virtual thread that it carries, if that has frames; else itself. */
+const hs_thread *hs_working_part(const hs_thread *thread);
 hs_activity hs_activity_of(const hs_thread *thread);
 const char *hs_activity_phrase(hs_activity activity);
 /* The innermost frame outside the JDK, or else the innermost; NULL if it has none. For a carrier,
  * that of the virtual thread. */
 const hs_frame *hs_significant_frame(const hs_thread *thread);
+
+/* Whether a frame of that role lies between the top of the stack and the application's own code. */
+bool hs_is_near_top(const hs_thread *thread, hs_role role);
+/* The row that tells what it waits on, other than a lock. */
+hs_wait_match hs_match_wait(const hs_thread *thread);
+/* By what has been read of its wait, or else by its stack. */
+hs_resource_kind hs_awaited_kind(const hs_thread *thread);
+/* For the initialization of one. Such a thread reads RUNNABLE. */
+bool hs_awaits_class(const hs_dump *dump, const hs_thread *thread);
+bool hs_is_writing(const hs_thread *thread);
+bool hs_is_main(const hs_thread *thread);
+/* Of virtual threads. One that carries none is known only once its executor has been read. */
+bool hs_is_carrier(const hs_thread *thread);
 
 /* It waits for work or for a connection, in a place that is made for that. */
 bool hs_awaits_work(const hs_thread *thread);
@@ -35,5 +51,7 @@ bool hs_is_reader(const hs_thread *thread);
 /* Keys for grouping. The first ignores the last number in a name, and the second all numbers. */
 uint64_t hs_key_of_pool(const hs_thread *thread);
 uint64_t hs_key_of_family(const hs_thread *thread);
+/* The same, but only for the application's platform threads. */
+uint64_t hs_key_of_platform_family(const hs_thread *thread);
 
 #endif

@@ -1,6 +1,8 @@
-/* Runs the detectors on each JVM. */
+#include "analysis/analysis.h"
+
 #include "analysis/detectors.h"
-#include "analysis/lock_queues.h"
+#include "analysis/graph/graph.h"
+#include "analysis/other_threads.h"
 #include "analysis/series.h"
 #include "analysis/unseen.h"
 #include "base/sort.h"
@@ -10,19 +12,22 @@
 #define AS_STRUCT(detect, kind, rank, flags) {detect, kind, rank, flags},
 static const hs_detector detectors[] = {HS_DETECTORS(AS_STRUCT)};
 
-/* The findings of one kind must stay together, so a rank that is used twice does not compile. */
+/* Findings of one kind and severity must stay together, so a rank that is used twice does not
+ * compile. */
 #define AS_ENUMERATOR(detect, kind, rank, flags) RANK_##rank##_IS_TAKEN,
 enum { HS_DETECTORS(AS_ENUMERATOR) };
 
-static void examine(hs_jvm_analysis *jvm)
+static void examine(hs_jvm_analysis *jvm, double stuck_after)
 {
+    jvm->stuck_after = stuck_after;
     jvm->threads = hs_select_threads(&jvm->arena, jvm->dump, &(hs_view){0});
-    hs_find_lock_queues(jvm);
-    hs_find_unseen(jvm);
+    hs_find_lifelines(jvm);
+    hs_build_wait_graph(jvm);
     for (size_t i = 0; i < HS_COUNT(detectors); i++) {
         jvm->detector = &detectors[i];
         jvm->detector->detect(jvm);
     }
+    hs_find_unseen(jvm);
     HS_SORT(jvm->findings, order);
 }
 
@@ -45,18 +50,19 @@ static bool has_other_kind(const hs_jvm_analysis *jvm, const hs_jvm_analysis *co
 
 /* A partial dump that follows the last whole one gets an entry of its own, if it shows another kind
  * of trouble. */
-static void examine_partial_ending(hs_analysis *analysis, size_t index)
+static void examine_partial_ending(hs_analysis *analysis, size_t index, double stuck_after)
 {
     const hs_jvm_analysis *whole = &analysis->jvms.items[index];
     hs_jvm_analysis ending = {.dump = whole->dumps.items[whole->dumps.count - 1]};
     if (ending.dump == whole->dump || !HS_PUSH(&analysis->arena, ending.dumps, ending.dump))
         return;
-    examine(&ending);
+    examine(&ending, stuck_after);
     if (!has_other_kind(&ending, whole) || !HS_PUSH(&analysis->arena, analysis->jvms, ending))
         free_jvm(&ending);
 }
 
-hs_error *hs_analyze(const hs_dump *const *dumps, size_t count, hs_analysis **result)
+hs_error *hs_run_analysis(const hs_dump *const *dumps, size_t count, double stuck_after,
+                          hs_analysis **result)
 {
     *result = NULL;
     if (count == 0)
@@ -66,8 +72,8 @@ hs_error *hs_analyze(const hs_dump *const *dumps, size_t count, hs_analysis **re
         return hs_out_of_memory();
     hs_sort_into_series(analysis, dumps, count);
     for (size_t i = 0, sorted = analysis->jvms.count; i < sorted && !analysis->arena.failed; i++) {
-        examine(&analysis->jvms.items[i]);
-        examine_partial_ending(analysis, i);
+        examine(&analysis->jvms.items[i], stuck_after);
+        examine_partial_ending(analysis, i, stuck_after);
     }
     HS_EACH (jvm, analysis->jvms)
         analysis->arena.failed |= jvm->arena.failed || jvm->sentence.failed;

@@ -44,3 +44,43 @@ const hs_frame *hs_finding_frame(const hs_finding *finding)
 {
     return finding->frame;
 }
+
+hs_severity hs_finding_severity(const hs_finding *finding)
+{
+    return finding->severity;
+}
+
+bool hs_finding_is_proven(const hs_finding *finding)
+{
+    return finding->is_proven;
+}
+
+const char *hs_finding_key(const hs_finding *finding)
+{
+    return finding->key;
+}
+
+const char *hs_finding_advice(const hs_finding *finding)
+{
+    return finding->advice;
+}
+
+const hs_thread *hs_finding_culprit(const hs_finding *finding, size_t index)
+{
+    return index < finding->culprits.count ? finding->culprits.items[index] : NULL;
+}
+
+const hs_thread *hs_finding_victim(const hs_finding *finding, size_t index)
+{
+    return index < finding->victims.count ? finding->victims.items[index] : NULL;
+}
+
+const char *hs_finding_evidence(const hs_finding *finding, size_t index)
+{
+    return index < finding->evidence.count ? finding->evidence.items[index] : NULL;
+}
+
+const hs_frame *hs_finding_frame_at(const hs_finding *finding, size_t index)
+{
+    return index < finding->frames.count ? finding->frames.items[index] : NULL;
+}

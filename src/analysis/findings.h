@@ -2,15 +2,17 @@
 #ifndef HS_ANALYSIS_FINDINGS_H
 #define HS_ANALYSIS_FINDINGS_H
 
+#include "analysis/wait_graph.h"
 #include "base/buffer.h"
-#include "base/map.h"
 #include "model/selection.h"
 
 typedef struct hs_jvm_analysis hs_jvm_analysis;
 
 /* The flags of a detector. */
 enum {
-    HS_ALWAYS_LISTED = 1, /* the text does not stop at a few findings of this kind */
+    HS_ALWAYS_LISTED = 1,   /* the text does not stop at a few findings of this kind */
+    HS_OWN_FRAME_FIRST = 2, /* the frame that it names lies within the culprit's */
+    HS_USES_CPU = 4,        /* it accounts for a JVM that is throttled */
 };
 
 /* A kind of finding, and how to look for it. analysis/detectors.h lists them. */
@@ -25,41 +27,34 @@ struct hs_finding {
     uint64_t order; /* for sorting */
     const hs_detector *detector;
     hs_thread_set threads;
-    hs_thread_set chain;      /* each waits for a lock of the next */
-    const hs_thread *culprit; /* the one to look at */
+    hs_thread_set chain;    /* each waits for a lock of the next */
+    hs_thread_set culprits; /* the first is the one to look at */
+    hs_thread_set victims;  /* all others that it holds up */
     const hs_frame *frame;
-    const char *summary;
+    HS_LIST(const hs_frame *) frames;
+    hs_severity severity;
+    bool is_proven;
+    const char *cause; /* the name of a kind of resource, or of the detector */
+    const hs_resource *resource;
+    const char *key, *summary, *advice;
+    hs_sentences evidence;
 };
-
-/* What is known of the holder of a lock that threads wait for. */
-typedef enum {
-    HS_HOLDER_KNOWN,
-    HS_HOLDER_ENDED,
-    HS_HOLDER_MISSING,        /* the dump lists each thread's locks, and none has this one */
-    HS_HOLDER_BLOCKS_READERS, /* it is not named, but readers queue for this read-write lock */
-    HS_HOLDER_UNKNOWN,
-} hs_holder_status;
-
-/* The threads that wait for one lock, other than those of a deadlock. */
-typedef struct {
-    hs_thread_set waiters;
-    hs_holder_status holder;
-    bool is_read_write;
-} hs_lock_queue;
 
 /* All about one JVM. */
 struct hs_jvm_analysis {
     hs_arena arena;
     HS_LIST(const hs_dump *) dumps;
-    const hs_dump *dump;   /* the latest that is whole, if any is */
-    hs_thread_set threads; /* its threads */
-    /* Three sets of threads, for hs_mark. */
-    hs_map explained; /* a finding accounts for them */
-    hs_map holders;   /* another waits for a lock of theirs */
-    hs_map deadlocked;
-    HS_LIST(hs_lock_queue) lock_queues; /* the longest first */
-    const hs_detector *detector;        /* the one that is running */
-    hs_buffer sentence;                 /* of the finding in hand */
+    const hs_dump *dump;     /* the latest that is whole, if any is */
+    hs_thread_set threads;   /* its threads */
+    double stuck_after;      /* in seconds */
+    size_t distinct_dumps;   /* the same one may have been given twice */
+    const char *application; /* the class of main, if it is known */
+    hs_wait_graph graph;
+    hs_map explained;            /* for hs_mark: the threads that a finding accounts for */
+    hs_map keys;                 /* of the findings so far */
+    hs_thread_set keeps_alive;   /* the threads that are no daemons, once main has returned */
+    const hs_detector *detector; /* the one that is running */
+    hs_buffer sentence;          /* of the finding in hand */
     HS_LIST(hs_finding) findings;
     hs_sentences unseen;    /* what the input does not show; with any, there is no all-clear */
     const char *blind_spot; /* the one of those that says why deadlocks may be hidden, or NULL */
@@ -74,6 +69,11 @@ void hs_mark(hs_jvm_analysis *jvm, hs_map *set, const hs_thread *thread);
 static inline bool hs_is_marked(const hs_map *set, const hs_thread *thread)
 {
     return hs_map_get(set, (uintptr_t)thread);
+}
+
+static inline const char *hs_severity_name(hs_severity severity)
+{
+    return severity == HS_SEVERITY_CRITICAL ? "critical" : "warning";
 }
 
 #endif

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 #define ADDRESS_OF(name) &(name),
-static const hs_rules *const libraries[] = {HS_LIBRARIES(ADDRESS_OF)};
+static const hs_java_library *const libraries[] = {HS_LIBRARIES(ADDRESS_OF)};
 
 typedef struct {
     const char *class_name, *method;
@@ -20,6 +20,11 @@ static size_t first_of_role[HS_ROLE_COUNT + 1];
 /* By the first byte of a method's name: a bit for each role that such a method may have. */
 static uint64_t roles_by_initial[UINT8_MAX + 1];
 _Static_assert(HS_ROLE_COUNT <= 64, "each role needs a bit");
+static struct wait_pattern {
+    pattern frame;
+    const hs_wait_rule *rule;
+} wait_patterns[HS_COUNT(libraries) * HS_RULE_LIMIT];
+static size_t wait_count;
 static atomic_bool is_indexed;
 
 static void note_initials(const hs_rule *rule)
@@ -30,10 +35,9 @@ static void note_initials(const hs_rule *rule)
         roles_by_initial[initial] |= bit;
 }
 
-static pattern pattern_of(const hs_rule *rule)
+static pattern pattern_of(const char *class_name, const char *method)
 {
-    return (pattern){rule->class_name, rule->method, strlen(rule->class_name),
-                     hs_ends_with(rule->class_name, ".")};
+    return (pattern){class_name, method, strlen(class_name), hs_ends_with(class_name, ".")};
 }
 
 static void index_rules(void)
@@ -41,13 +45,17 @@ static void index_rules(void)
     size_t count = 0;
     for (hs_role role = 0; role < HS_ROLE_COUNT; role++) {
         for (size_t i = 0; i < HS_COUNT(libraries); i++)
-            HS_EACH (rule, *libraries[i])
+            HS_EACH (rule, libraries[i]->rules)
                 if (rule->role == role) {
-                    patterns[count++] = pattern_of(rule);
+                    patterns[count++] = pattern_of(rule->class_name, rule->method);
                     note_initials(rule);
                 }
         first_of_role[role + 1] = count;
     }
+    for (size_t i = 0; i < HS_COUNT(libraries); i++)
+        HS_EACH (rule, libraries[i]->waits)
+            wait_patterns[wait_count++] =
+                (struct wait_pattern){pattern_of(rule->class_name, rule->method), rule};
     is_indexed = true;
 }
 
@@ -91,4 +99,28 @@ bool hs_stack_has_role(const hs_thread *thread, hs_role role)
         if (has_role(frame->routine, role))
             return true;
     return false;
+}
+
+const hs_wait_rule *hs_wait_rule_of(const hs_frame *frame, hs_resource_kind first,
+                                    hs_resource_kind last)
+{
+    ensure_index();
+    const hs_wait_rule *best = NULL;
+    for (size_t i = 0; i < wait_count && frame->routine->class_name; i++) {
+        const hs_wait_rule *rule = wait_patterns[i].rule;
+        if (rule->kind >= first && rule->kind <= last && (!best || rule->kind < best->kind) &&
+            matches(&wait_patterns[i].frame, frame->routine))
+            best = rule;
+    }
+    return best;
+}
+
+hs_wait_match hs_match_anywhere(const hs_thread *thread, hs_resource_kind kind, size_t from)
+{
+    for (size_t i = from; i < thread->frames.count; i++) {
+        const hs_wait_rule *rule = hs_wait_rule_of(&thread->frames.items[i], kind, kind);
+        if (rule)
+            return (hs_wait_match){rule, i};
+    }
+    return (hs_wait_match){0};
 }

@@ -1,35 +1,23 @@
 #include "analysis/summary.h"
 
 #include "analysis/activity.h"
+#include "analysis/key_frames.h"
+#include "analysis/wait_text.h"
 #include "model/labels.h"
 
 void hs_say_thread(hs_jvm_analysis *jvm, const hs_thread *thread)
 {
-    bool has_name = thread->name && *thread->name;
-    if (has_name)
-        hs_say(jvm, "\"");
-    else
-        hs_say(jvm, "%sthread ", thread->is_virtual ? "virtual " : "");
-    hs_add_thread_label(&jvm->sentence, thread);
-    if (has_name)
-        hs_say(jvm, "\"");
+    hs_say_threads(jvm, &(hs_thread_set){&thread, 1, 1});
 }
 
 void hs_say_threads(hs_jvm_analysis *jvm, const hs_thread_set *threads)
 {
-    if (threads->count > 2) {
-        hs_say(jvm, "%zu threads", threads->count);
-        return;
-    }
-    HS_EACH (thread, *threads) {
-        hs_say(jvm, "%s", thread == threads->items ? "" : " and ");
-        hs_say_thread(jvm, *thread);
-    }
+    hs_add_thread_names(&jvm->sentence, threads);
 }
 
 void hs_say_place(hs_jvm_analysis *jvm, const hs_thread *thread)
 {
-    const hs_frame *frame = hs_significant_frame(thread);
+    const hs_frame *frame = hs_application_frame(thread, jvm->application);
     if (frame) {
         hs_say(jvm, " in ");
         hs_add_routine_label(&jvm->sentence, frame->routine);
@@ -38,35 +26,124 @@ void hs_say_place(hs_jvm_analysis *jvm, const hs_thread *thread)
 
 void hs_say_doing(hs_jvm_analysis *jvm, const hs_thread *thread)
 {
-    hs_say(jvm, "is %s", hs_activity_phrase(hs_activity_of(thread)));
+    const hs_node *node = hs_node_of(&jvm->graph, thread);
+    hs_add_doing(&jvm->sentence, thread, node ? node->kind : HS_NO_RESOURCE);
     hs_say_place(jvm, thread);
 }
 
-/* By rank, then the larger first, then as they were found: 8, 28 and 28 bits. */
+const char *hs_end_sentence(hs_jvm_analysis *jvm)
+{
+    HS_AUTO_BUFFER hs_buffer line = {0};
+    hs_add_on_one_line(&line, hs_buffer_text(&jvm->sentence), "");
+    if (!line.length || line.data[line.length - 1] != '.')
+        hs_buffer_add_char(&line, '.');
+    hs_buffer_truncate(&jvm->sentence, 0);
+    jvm->arena.failed |= line.failed;
+    return hs_arena_string(&jvm->arena, hs_buffer_text(&line));
+}
+
+void hs_add_evidence(hs_jvm_analysis *jvm, hs_finding *finding)
+{
+    const char *sentence = hs_end_sentence(jvm);
+    HS_EACH (known, finding->evidence)
+        if (strcmp(*known, sentence) == 0)
+            return;
+    HS_PUSH(&jvm->arena, finding->evidence, sentence);
+}
+
+void hs_add_facts(hs_jvm_analysis *jvm, hs_finding *finding, const hs_resource *resource)
+{
+    for (size_t i = 0; resource && i < resource->facts.count && i < HS_CHAIN_LIMIT; i++) {
+        hs_say(jvm, "%s", resource->facts.items[i]);
+        hs_add_evidence(jvm, finding);
+    }
+}
+
+void hs_add_value_evidence(hs_jvm_analysis *jvm, hs_finding *finding, const hs_resource *resource)
+{
+    if (!resource || !resource->value)
+        return;
+    if (resource->kind == HS_PATTERN)
+        hs_say(jvm, "The pattern is `%s`, and the input `%s`", hs_or_unknown(resource->name),
+               resource->value);
+    else
+        hs_say(jvm, "The statement is `%s`", resource->value);
+    hs_add_evidence(jvm, finding);
+}
+
+/* The critical ones first, by rank; then the larger; then as they were found: 1, 8, 27, 28 bits. */
 static uint64_t order_of(const hs_finding *finding, size_t index)
 {
-    uint64_t most = (1 << 28) - 1;
-    uint64_t size = finding->threads.count < most ? finding->threads.count : most;
-    return (uint64_t)finding->detector->rank << 56 | (most - size) << 28 | (index & most);
+    uint64_t most = (1 << 27) - 1, size = finding->culprits.count + finding->victims.count;
+    return (uint64_t)(finding->severity != HS_SEVERITY_CRITICAL) << 63 |
+           (uint64_t)finding->detector->rank << 55 | (most - (size < most ? size : most)) << 28 |
+           (index & most);
+}
+
+/* Nothing goes into it that changes while the trouble lasts: no address, count or age. */
+static uint64_t hash_of(const hs_jvm_analysis *jvm, const hs_finding *finding)
+{
+    const hs_resource *resource = finding->resource;
+    if (resource && (resource->kind >= HS_PORT ||
+                     (resource->name && resource->kind <= HS_POOL && !resource->is_inbound)))
+        return hs_hash_text(HS_HASH_START, resource->name);
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 0; i < finding->culprits.count && i < HS_CHAIN_LIMIT; i++) {
+        const hs_thread *culprit = finding->culprits.items[i];
+        const hs_frame *frame = hs_application_frame(culprit, jvm->application);
+        bool moves = hs_activity_of(culprit) == HS_RUNNING;
+        uint64_t hash = hs_mix(hs_key_of_family(culprit),
+                               frame && !moves ? hs_routine_hash(frame->routine) : 0);
+        least = hash < least ? hash : least;
+    }
+    return least;
+}
+
+static const char *key_of(hs_jvm_analysis *jvm, const hs_finding *finding)
+{
+    uint64_t hash = hs_hash_text(hash_of(jvm, finding), finding->cause);
+    size_t *twins = hs_map_get(&jvm->keys, hash);
+    if (twins)
+        hash = hs_mix(hash, ++*twins);
+    else
+        hs_map_put(&jvm->arena, &jvm->keys, hash, HS_NEW(&jvm->arena, size_t));
+    return hs_arena_format(&jvm->arena, "%s-%08" PRIx64, finding->cause, hash >> 32);
+}
+
+static void choose_frames(hs_jvm_analysis *jvm, hs_finding *finding)
+{
+    const hs_frame *frames[HS_KEY_FRAME_LIMIT];
+    size_t count = finding->culprits.count
+                       ? hs_key_frames(finding->culprits.items[0], jvm->application, frames)
+                       : 0;
+    bool is_listed = !finding->frame;
+    for (size_t i = 0; i < count; i++)
+        is_listed |= frames[i] == finding->frame;
+    if (!is_listed && finding->detector->flags & HS_OWN_FRAME_FIRST)
+        HS_PUSH(&jvm->arena, finding->frames, finding->frame);
+    for (size_t i = 0; i < count; i++)
+        HS_PUSH(&jvm->arena, finding->frames, frames[i]);
+    if (!is_listed && !(finding->detector->flags & HS_OWN_FRAME_FIRST))
+        HS_PUSH(&jvm->arena, finding->frames, finding->frame);
+    if (!finding->frame && count)
+        finding->frame = frames[count - 1];
 }
 
 void hs_add_finding(hs_jvm_analysis *jvm, hs_finding finding)
 {
-    hs_say(jvm, ".");
-    finding.summary = hs_arena_string(&jvm->arena, hs_buffer_text(&jvm->sentence));
-    hs_buffer_truncate(&jvm->sentence, 0);
-    if (!finding.threads.count)
-        return;
-    if (!finding.culprit)
-        finding.culprit = finding.chain.count ? finding.chain.items[finding.chain.count - 1]
-                                              : finding.threads.items[0];
-    if (!finding.frame)
-        finding.frame = hs_significant_frame(finding.culprit);
+    finding.summary = finding.summary ? finding.summary : hs_end_sentence(jvm);
     finding.detector = jvm->detector;
+    finding.cause = finding.cause ? finding.cause : jvm->detector->kind;
+    if (!finding.culprits.count)
+        finding.culprits = finding.threads;
+    if (!finding.severity)
+        finding.severity = finding.is_proven ? HS_SEVERITY_CRITICAL : HS_SEVERITY_WARNING;
+    choose_frames(jvm, &finding);
+    finding.key = key_of(jvm, &finding);
     finding.order = order_of(&finding, jvm->findings.count);
-    HS_EACH (thread, finding.threads)
-        hs_mark(jvm, &jvm->explained, *thread);
-    HS_EACH (thread, finding.chain)
-        hs_mark(jvm, &jvm->explained, *thread);
+    const hs_thread_set *sets[] = {&finding.threads, &finding.culprits, &finding.victims};
+    for (size_t i = 0; i < HS_COUNT(sets); i++)
+        HS_EACH (thread, *sets[i])
+            hs_mark(jvm, &jvm->explained, *thread);
     HS_PUSH(&jvm->arena, jvm->findings, finding);
 }

@@ -2,10 +2,13 @@
 
 #include "analysis/activity.h"
 #include "analysis/roles.h"
+#include "base/quantities.h"
 #include "base/text.h"
 #include "model/depth.h"
 #include "model/owners.h"
 #include "model/words.h"
+
+#define START_UP_SECONDS 1.0
 
 /* Newer JDKs start a helper along with the first virtual thread. Older ones may have only their
  * carriers to show, which look like the workers of any ForkJoinPool. */
@@ -25,7 +28,7 @@ static bool may_hide_virtual_threads(const hs_dump *dump)
 
 /* Pasting, grep, a rotated log and the --thread of release 0.1 all leave threads out unmarked. But
  * every JVM has some of its own that wait, and one that runs. */
-static bool is_excerpt(const hs_dump *dump)
+bool hs_is_excerpt(const hs_dump *dump)
 {
     bool is_text = dump->source == HS_SOURCE_FILE;
     bool says_its_gaps = !is_text && dump->instant >= 0; /* it is ours, and not of release 0.1 */
@@ -51,7 +54,7 @@ static const char *find_blind_spot(const hs_jvm_analysis *jvm)
         return "the input has no lock data. Take a dump with `hotstack -l` or `jstack -l`";
     if (dump->has_gaps)
         return HS_UNNAMED_GAP;
-    if (is_excerpt(dump))
+    if (hs_is_excerpt(dump))
         return "the input has only some of the JVM's threads";
     if (may_hide_virtual_threads(dump))
         return "the JVM may have virtual threads, which the input does not show. Take a dump with "
@@ -59,7 +62,7 @@ static const char *find_blind_spot(const hs_jvm_analysis *jvm)
     HS_EACH (item, jvm->threads) {
         const hs_thread *thread = *item;
         if (!thread->wait.owner && !thread->wait.ended_owner &&
-            thread->wait.kind == HS_WAIT_SYNCHRONIZER &&
+            thread->wait.kind == HS_WAIT_SYNCHRONIZER && !thread->waits_on &&
             hs_is_shared_lock_class(thread->wait.object.class_name))
             return "threads wait for a lock whose readers leave no record of their hold";
         bool is_checked = dump->knows_waits || (dump->was_checked_by_jvm && !thread->is_virtual);
@@ -93,11 +96,48 @@ static void add_broken_stacks(hs_jvm_analysis *jvm)
                    cut, cut == 1 ? "" : "s");
 }
 
+/* Some thread of every JVM sleeps from its start on, unless a stop has woken them all. */
+static double time_since_stop(const hs_jvm_analysis *jvm)
+{
+    const hs_thread *handler = hs_thread_named(jvm->dump, HS_REFERENCE_HANDLER);
+    double longest = HS_UNKNOWN;
+    HS_EACH (thread, jvm->threads)
+        longest = (*thread)->still_seconds > longest ? (*thread)->still_seconds : longest;
+    return handler && longest < handler->elapsed_seconds - START_UP_SECONDS ? longest : HS_UNKNOWN;
+}
+
+static void add_undated_waits(hs_jvm_analysis *jvm)
+{
+    double horizon = time_since_stop(jvm);
+    size_t undated = 0, cut_short = 0;
+    HS_EACH (item, jvm->graph.nodes) {
+        const hs_node *node = *item;
+        if (!node->is_suspect || hs_is_marked(&jvm->explained, node->thread) || hs_has_moved(node))
+            continue;
+        undated += node->waited < 0;
+        cut_short += horizon > 0 && node->waited >= horizon - HS_STILL_SECONDS &&
+                     node->waited < jvm->stuck_after;
+    }
+    if (undated)
+        add_unseen(jvm,
+                   "the age of %zu wait%s is unknown: one dump does not show for how long a thread "
+                   "has waited. Analyze the running JVM, or a series",
+                   undated, undated == 1 ? "" : "s");
+    if (cut_short)
+        add_unseen(
+            jvm,
+            "the age of %zu wait%s is known only for the last %s: the kernel does not say more, or "
+            "all threads were stopped then, as -F and debuggers do. Try again in %s",
+            cut_short, cut_short == 1 ? "" : "s", hs_duration_text(horizon).text,
+            hs_duration_text(jvm->stuck_after - horizon > 1 ? jvm->stuck_after - horizon : 1).text);
+}
+
 void hs_find_unseen(hs_jvm_analysis *jvm)
 {
     HS_EACH (gap, jvm->dump->gaps)
         HS_PUSH(&jvm->arena, jvm->unseen, *gap);
     add_broken_stacks(jvm);
+    add_undated_waits(jvm);
     if (jvm->dumps.items[jvm->dumps.count - 1] != jvm->dump)
         add_unseen(jvm, "the latest dump is partial, so this is about an earlier one");
     const char *reason = find_blind_spot(jvm);

@@ -6,5 +6,7 @@
 
 /* Fills in `unseen` and `blind_spot`. */
 void hs_find_unseen(hs_jvm_analysis *jvm);
+/* Whether threads are missing from it, although it does not say so. */
+bool hs_is_excerpt(const hs_dump *dump);
 
 #endif

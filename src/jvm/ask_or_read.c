@@ -22,10 +22,11 @@ static void set_origin(hs_jvm *jvm, hs_dump *dump)
                        : hs_arena_string(&dump->arena, jvm->name);
 }
 
-static hs_error *read_outside(hs_jvm *jvm, unsigned flags, hs_dump **dump)
+static hs_error *read_outside(hs_jvm *jvm, const hs_dump_request *request, hs_dump **dump)
 {
     HS_AUTO_THREAD_QUERY hs_thread_query query = {0};
-    HS_TRY(hs_thread_query_init(&query, jvm->source, flags));
+    HS_TRY(hs_thread_query_init(&query, jvm->source, request->flags));
+    query.base.sleepers = request->sleepers;
     HS_TRY(hs_run_query(jvm, &query.base));
     *dump = hs_dump_take(&query.dump);
     set_origin(jvm, *dump);
@@ -82,9 +83,9 @@ static bool is_readable(const hs_jvm *jvm)
     return memory >= 0;
 }
 
-static hs_error *read_only(hs_jvm *jvm, unsigned flags, hs_dump **dump)
+static hs_error *read_only(hs_jvm *jvm, const hs_dump_request *request, hs_dump **dump)
 {
-    hs_error *error = read_outside(jvm, flags, dump);
+    hs_error *error = read_outside(jvm, request, dump);
     if (!error || jvm->source != HS_SOURCE_PROCESS ||
         hs_error_get_code(error) == HS_ERROR_PERMISSION)
         return error;
@@ -98,7 +99,7 @@ static hs_error *ask_then_read(hs_jvm *jvm, const hs_dump_request *request, hs_d
     HS_AUTO_ERROR hs_error *refusal = ask(jvm, request, timeout, dump, &may_fall_back);
     if (!may_fall_back)
         return hs_error_take(&refusal);
-    HS_AUTO_ERROR hs_error *error = read_outside(jvm, request->flags, dump);
+    HS_AUTO_ERROR hs_error *error = read_outside(jvm, request, dump);
     if (!error) {
         hs_dump_add_note(*dump, "read from outside, because %s", hs_error_message(refusal));
         hs_dump_put_last_note_first(*dump);
@@ -137,7 +138,7 @@ static bool tells_more(const hs_dump *outside, const hs_dump *answer)
 static hs_error *read_then_ask(hs_jvm *jvm, const hs_dump_request *request, hs_dump **dump)
 {
     HS_AUTO_DUMP hs_dump *outside = NULL;
-    if (!is_readable(jvm) || !hs_succeeded(read_outside(jvm, request->flags, &outside)))
+    if (!is_readable(jvm) || !hs_succeeded(read_outside(jvm, request, &outside)))
         return ask(jvm, request, HS_ANSWER_TIMEOUT, dump, NULL);
     HS_AUTO_DUMP hs_dump *answer = NULL;
     if (!is_worth_asking(outside) ||
@@ -158,10 +159,11 @@ hs_error *hs_ask_or_read(hs_jvm *jvm, const hs_dump_request *request, hs_dump **
     *dump = NULL;
     if (jvm->source != HS_SOURCE_PROCESS ||
         request->flags & (HS_DUMP_FORCE | HS_DUMP_MIXED | HS_DUMP_LOCALS))
-        return read_only(jvm, request->flags, dump);
+        return read_only(jvm, request, dump);
     if (request->flags & HS_DUMP_NO_FALLBACK)
         return ask(jvm, request, HS_ANSWER_TIMEOUT, dump, NULL);
     if (request->wants_owners)
-        return read_then_ask(jvm, &(hs_dump_request){.flags = request->flags}, dump);
+        return read_then_ask(
+            jvm, &(hs_dump_request){.flags = request->flags, .sleepers = request->sleepers}, dump);
     return ask_then_read(jvm, request, dump);
 }

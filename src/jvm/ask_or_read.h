@@ -11,6 +11,7 @@ typedef struct {
     /* If set, the JVM's own text goes there as it comes, if that is what answers; no dump is then
      * given. */
     const hs_sink *text;
+    const hs_map *sleepers; /* as in hs_query */
 } hs_dump_request;
 
 hs_error *hs_ask_or_read(hs_jvm *jvm, const hs_dump_request *request, hs_dump **dump);

@@ -61,3 +61,8 @@ void hs_options_set_depth(hs_options *options, unsigned depth)
     options->depth = depth;
     options->has_depth = true;
 }
+
+void hs_options_set_stuck_after(hs_options *options, double seconds)
+{
+    options->stuck_after = seconds > 0 ? seconds : 0;
+}

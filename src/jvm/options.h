@@ -8,6 +8,7 @@ struct hs_options {
     hs_arena arena; /* for the copies of strings */
     hs_core_options core;
     int64_t timeout; /* 0 for the default */
+    double stuck_after;
     bool is_unmasked;
     bool has_depth;
     unsigned depth;

@@ -1,6 +1,7 @@
 /* The public ways to a thread dump. */
 #include "attach/asked_dump.h"
 #include "jvm/ask_or_read.h"
+#include "jvm/examination.h"
 #include "jvm/options.h"
 #include "sample/cpu_survey.h"
 
@@ -16,11 +17,30 @@ static unsigned applicable_flags(hs_jvm *jvm, unsigned flags)
                                                          : flags;
 }
 
+/* For how long threads have slept is read first, since a stop would end that. */
+static hs_error *take_examined_dump(hs_jvm *jvm, hs_dump_request request, int64_t window,
+                                    hs_dump **dump)
+{
+    HS_AUTO_CPU_SURVEY hs_cpu_survey survey = {0};
+    HS_AUTO_DUMP hs_dump *taken = NULL;
+    *dump = NULL;
+    if (jvm->source == HS_SOURCE_PROCESS)
+        HS_TRY(hs_survey_cpu(&jvm->peer.process, window, &survey));
+    request.sleepers = &survey.sleepers;
+    HS_TRY(hs_ask_or_read(jvm, &request, &taken));
+    hs_apply_cpu_survey(&survey, taken);
+    HS_TRY(hs_examine(jvm, request.flags, &survey.sleepers, taken));
+    *dump = hs_dump_take(&taken);
+    return NULL;
+}
+
 /* The JVM's own dump of virtual threads is apart from its text, and lacks the owners of locks. */
 static hs_error *take_dump(hs_jvm *jvm, unsigned flags, const hs_sink *text, hs_dump **dump)
 {
     hs_dump_request request = {.flags = applicable_flags(jvm, flags)};
     request.wants_owners = request.flags & HS_DUMP_VIRTUAL;
+    if (flags & (HS_DUMP_WAITS | HS_DUMP_VITALS) && !text)
+        return take_examined_dump(jvm, request, 0, dump);
     request.text = request.wants_owners ? NULL : text;
     return hs_ask_or_read(jvm, &request, dump);
 }
@@ -39,13 +59,8 @@ hs_error *hs_jvm_print_dump(hs_jvm *jvm, unsigned flags, hs_format format, hs_si
 
 hs_error *hs_jvm_survey(hs_jvm *jvm, unsigned flags, double seconds, hs_dump **dump)
 {
-    HS_AUTO_CPU_SURVEY hs_cpu_survey survey = {0};
-    *dump = NULL;
-    if (seconds > 0 && jvm->source == HS_SOURCE_PROCESS)
-        HS_TRY(hs_survey_cpu(&jvm->peer.process, hs_timeout(seconds), &survey));
-    HS_TRY(hs_ask_or_read(jvm, &(hs_dump_request){.flags = flags, .wants_owners = true}, dump));
-    hs_apply_cpu_survey(&survey, *dump);
-    return NULL;
+    hs_dump_request request = {.flags = flags | HS_DUMP_WAITS, .wants_owners = true};
+    return take_examined_dump(jvm, request, hs_timeout(seconds), dump);
 }
 
 static hs_error *dump_and_close(hs_jvm *jvm, unsigned flags, hs_dump **dump)

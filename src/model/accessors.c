@@ -69,11 +69,22 @@ static bool drop_locals(const hs_frames *frames)
     return had_locals;
 }
 
+static bool drop_values(hs_thread *thread)
+{
+    hs_resource *resource = (hs_resource *)thread->waits_on; /* it is the dump's own */
+    if (!resource || (!resource->value && resource->kind != HS_PATTERN))
+        return false;
+    resource->value = NULL;
+    thread->waits_on = resource->kind == HS_PATTERN ? NULL : resource;
+    return true;
+}
+
 bool hs_dump_drop_locals(hs_dump *dump)
 {
     bool had_locals = drop_locals(&dump->crash.frames);
     HS_EACH (thread, dump->threads) {
         had_locals |= drop_locals(&(*thread)->frames);
+        had_locals |= drop_values(*thread);
         had_locals |= (*thread)->mounted && drop_locals(&(*thread)->mounted->frames);
     }
     return had_locals;

@@ -97,6 +97,14 @@ void hs_dump_set_local_origin(hs_dump *dump, int64_t pid)
                                    dump->host ? ": " : "", (long long)pid);
 }
 
+const hs_resource *hs_vital_sign(const hs_dump *dump, hs_resource_kind kind)
+{
+    HS_EACH (sign, dump->vital_signs)
+        if (sign->kind == kind)
+            return sign;
+    return NULL;
+}
+
 const hs_thread *hs_thread_named(const hs_dump *dump, const char *name)
 {
     HS_EACH (thread, dump->threads)

@@ -32,8 +32,6 @@ typedef enum {
     HS_VIRTUAL_COVERAGE_COUNT
 } hs_virtual_coverage;
 
-typedef HS_LIST(const char *) hs_sentences;
-
 struct hs_dump {
     hs_arena arena;
     hs_dump *borrowed_from; /* another dump, some of whose threads it lists; freed with it */
@@ -64,6 +62,7 @@ struct hs_dump {
         const char *signal;
         hs_frames frames; /* from the fault to the first Java frame */
     } crash;
+    hs_resources vital_signs;
     hs_sentences notes;
     hs_sentences gaps; /* those of the notes that say what is missing */
 };
@@ -82,6 +81,8 @@ void hs_dump_put_last_note_first(hs_dump *dump);
 /* Notes that it is of a process of this machine. */
 void hs_dump_set_local_origin(hs_dump *dump, int64_t pid);
 
+/* The first of that kind, or NULL. */
+const hs_resource *hs_vital_sign(const hs_dump *dump, hs_resource_kind kind);
 /* The first of that name, or NULL. */
 const hs_thread *hs_thread_named(const hs_dump *dump, const char *name);
 /* Every HotSpot JVM has this thread, from its start to its end. */

@@ -16,6 +16,7 @@ struct hs_report {
     hs_sentences notes, gaps; /* a gap is a note too */
 
     hs_vitals vitals;
+    int64_t heap_errors, metaspace_errors; /* OutOfMemoryErrors so far, or HS_UNKNOWN */
     hs_flags flags;
     hs_properties properties;
 

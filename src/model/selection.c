@@ -53,6 +53,8 @@ static int compare_use(const void *left, const void *right)
     const hs_thread *a = *(const hs_thread *const *)left, *b = *(const hs_thread *const *)right;
     if (a->cpu_percent != b->cpu_percent)
         return a->cpu_percent < b->cpu_percent ? 1 : -1;
+    if (!a->waits_on != !b->waits_on) /* of those that use none, these are of most interest */
+        return a->waits_on ? -1 : 1;
     return (a->cpu_ms < b->cpu_ms) - (a->cpu_ms > b->cpu_ms);
 }
 

@@ -11,6 +11,9 @@ hs_thread hs_blank_thread(void)
                        .priority = HS_UNKNOWN,
                        .allocated_bytes = HS_UNKNOWN,
                        .defined_classes = HS_UNKNOWN,
+                       .completed_tasks = HS_UNKNOWN,
+                       .still_seconds = HS_UNKNOWN,
+                       .loop_depth = HS_UNKNOWN,
                        .cpu_ms = HS_UNKNOWN,
                        .elapsed_seconds = HS_UNKNOWN,
                        .cpu_percent = HS_UNKNOWN};

@@ -3,11 +3,9 @@
 #ifndef HS_MODEL_THREAD_H
 #define HS_MODEL_THREAD_H
 
-#include "base/arena.h"
+#include "model/resource.h"
 
 #include <string.h>
-
-#define HS_UNKNOWN (-1)
 
 /* What the frames of one method, or one native address, share. */
 typedef struct {
@@ -132,6 +130,15 @@ _Static_assert(
     HS_END_ROOT == 0 && HS_WAIT_NONE == 0 && HS_PIN_NONE == 0 && HS_FRAME_JAVA == 0,
     "these are what a zeroed thread or frame has, and what a member that JSON lacks is read as");
 
+/* What a thread that wants a processor all the time does with it. */
+typedef enum {
+    HS_USE_UNKNOWN,
+    HS_USE_WORKING,   /* it finishes tasks, or waits, reads or writes in between */
+    HS_USE_COMPUTING, /* none of that, in many methods */
+    HS_USE_LOOPING,   /* none of that, in a few */
+    HS_USE_COUNT
+} hs_cpu_use;
+
 typedef HS_LIST(hs_frame) hs_frames;
 typedef HS_LIST(hs_thread *) hs_threads;
 typedef HS_LIST(const hs_thread *) hs_thread_set;
@@ -144,8 +151,15 @@ struct hs_thread {
     bool has_os_priority;
     int os_priority;
     double cpu_ms, elapsed_seconds;
-    double cpu_percent;                       /* of one processor, just before the dump */
-    bool wants_cpu;                           /* it ran, or was ready to, for most of that time */
+    double cpu_percent; /* of one processor, just before the dump */
+    bool wants_cpu;     /* it ran, or was ready to, for most of that time */
+    hs_cpu_use cpu_use;
+    double still_seconds; /* for at least so long it has not run; 0 if it has just moved */
+    /* The loops that the application's frames stand in. With none, it is not there to serve for
+     * ever; a wait for a condition has one of its own. */
+    int loop_depth;
+    const hs_resource *waits_on, *works_for; /* the latter is an executor */
+    int64_t completed_tasks;
     int64_t allocated_bytes, defined_classes; /* with jstack -e */
     uint64_t tid, last_java_page;
     uint64_t object;                  /* its java.lang.Thread, where it was read from memory */

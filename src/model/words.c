@@ -96,3 +96,61 @@ hs_words hs_value_words(unsigned kind)
     _Static_assert(HS_COUNT(names) == HS_VALUE_KIND_COUNT, "a value has no words");
     return (hs_words){.name = names[kind]};
 }
+
+hs_words hs_resource_words(unsigned kind)
+{
+    static const hs_words words[] = {
+        [HS_NO_RESOURCE] = {NULL, "something"},
+        [HS_NAME_LOOKUP] = {"name_lookup", "a DNS lookup"},
+        [HS_CONNECT] = {"connect", "a connect"},
+        [HS_SOCKET] = {"socket", "a socket"},
+        [HS_FILE_LOCK] = {"file_lock", "a file lock"},
+        [HS_PIPE] = {"pipe", "a pipe"},
+        [HS_FILE] = {"file", "a file"},
+        [HS_CHILD] = {"child", "a child process"},
+        [HS_POOL] = {"pool", "a connection of a pool"},
+        [HS_FULL_QUEUE] = {"full_queue", "room in a full queue"},
+        [HS_THREAD] = {"thread", "the end of a thread"},
+        [HS_TERMINATION] = {"termination", "the termination of an executor"},
+        [HS_FUTURE] = {"future", "the future of a task"},
+        [HS_SEMAPHORE] = {"semaphore", "a permit of a semaphore"},
+        [HS_LATCH] = {"latch", "a latch or barrier"},
+        [HS_READERS] = {"readers", "a read-write lock"},
+        [HS_CLASS] = {"class", "the initialization of a class"},
+        [HS_EXECUTOR] = {"executor", "a task that is still queued"},
+        [HS_PATTERN] = {"pattern", "a regular expression"},
+        [HS_PORT] = {"port", "a port"},
+        [HS_HEAP] = {"heap", "heap"},
+        [HS_METASPACE] = {"metaspace", "metaspace"},
+        [HS_DIRECT_MEMORY] = {"direct_memory", "direct memory"},
+        [HS_DESCRIPTORS] = {"descriptors", "file descriptors"},
+        [HS_THREADS] = {"threads", "threads"},
+        [HS_PROCESSORS] = {"processors", "CPU"},
+        [HS_STOP] = {"stop", "a stop"},
+    };
+    _Static_assert(HS_COUNT(words) == HS_RESOURCE_KIND_COUNT, "a value has no words");
+    return words[kind];
+}
+
+hs_words hs_sender_words(unsigned sender)
+{
+    static const char *const names[] = {
+        [HS_SENDER_NOBODY] = "nobody", [HS_SENDER_JVM] = "jvm", [HS_SENDER_PEER] = "peer"};
+    _Static_assert(HS_COUNT(names) == HS_SENDER_COUNT, "a value has no words");
+    return (hs_words){names[sender], NULL};
+}
+
+hs_words hs_use_words(unsigned use)
+{
+    static const char *const names[] = {[HS_USE_WORKING] = "working",
+                                        [HS_USE_COMPUTING] = "computing",
+                                        [HS_USE_LOOPING] = "looping"};
+    _Static_assert(HS_COUNT(names) == HS_USE_COUNT, "a value has no words");
+    return (hs_words){names[use], NULL};
+}
+
+const char *hs_standard_stream(int64_t descriptor)
+{
+    static const char *const names[] = {"standard input", "standard output", "standard error"};
+    return descriptor >= 0 && descriptor < (int64_t)HS_COUNT(names) ? names[descriptor] : NULL;
+}

@@ -16,12 +16,19 @@ typedef hs_words hs_vocabulary(unsigned value);
 hs_words hs_lock_words(unsigned role);
 hs_words hs_end_words(unsigned end);
 hs_words hs_pin_words(unsigned reason);
+/* "a socket" */
+hs_words hs_resource_words(unsigned kind);
 /* These have no phrase. */
+hs_words hs_sender_words(unsigned sender);
+hs_words hs_use_words(unsigned use);
 hs_words hs_frame_words(unsigned kind);
 hs_words hs_wait_words(unsigned kind);
 hs_words hs_coverage_words(unsigned coverage);
 hs_words hs_source_words(unsigned source);
 hs_words hs_value_words(unsigned kind);
+
+/* "standard output" and so on, for 0 to 2; else NULL. */
+const char *hs_standard_stream(int64_t descriptor);
 
 /* The units of jstack's "allocated=", each 1,024 times the one before. */
 #define HS_SIZE_UNITS "BKMG"

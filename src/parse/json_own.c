@@ -8,6 +8,7 @@
 #include "parse/json_dialect.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 /* The value of an enumeration whose name the member has, or 0. */
 static unsigned value_named(const hs_json_value *json, const char *key, hs_vocabulary *words,
@@ -115,6 +116,42 @@ static hs_wait wait_of(hs_builder *builder, const hs_json_value *json)
                      .unknown_owner = (uint64_t)hs_json_integer(json, "unknown_owner", 0)};
 }
 
+static hs_resource resource_of(hs_builder *builder, const hs_json_value *json)
+{
+    hs_arena *arena = &builder->dump->arena;
+    hs_resource resource = {
+        .kind = value_named(json, "kind", hs_resource_words, HS_RESOURCE_KIND_COUNT),
+        .identity = (uint64_t)hs_json_integer(json, "identity", 0),
+        .last_sender = value_named(json, "last_sender", hs_sender_words, HS_SENDER_COUNT)};
+    for (const hs_resource_member *member = hs_resource_members; member->key; member++) {
+        void *field = (char *)&resource + member->offset;
+        if (member->type == HS_MEMBER_TEXT)
+            *(const char **)field = hs_keep_text(builder, json, member->key);
+        else if (member->type == HS_MEMBER_COUNT)
+            *(int64_t *)field = hs_json_integer(json, member->key, HS_UNKNOWN);
+        else if (member->type == HS_MEMBER_DECIMAL)
+            *(double *)field = decimal(json, member->key);
+        else
+            *(bool *)field = hs_json_flag(json, member->key);
+    }
+    HS_JSON_EACH (id, json, "holder_ids")
+        if (id->text)
+            HS_PUSH(arena, resource.holders, strtoll(id->text, NULL, 10));
+    HS_JSON_EACH (fact, json, "facts")
+        if (fact->text)
+            HS_PUSH(arena, resource.facts, hs_arena_string(arena, fact->text));
+    return resource;
+}
+
+/* One of a kind that a later release has added is passed over. */
+static const hs_resource *resource_at(hs_builder *builder, const hs_json_value *json,
+                                      const char *key)
+{
+    const hs_json_value *member = hs_json_member(json, key);
+    hs_resource resource = member ? resource_of(builder, member) : (hs_resource){0};
+    return resource.kind ? hs_keep_resource(&builder->dump->arena, resource) : NULL;
+}
+
 static hs_thread thread_of(hs_builder *builder, const hs_json_value *json)
 {
     const char *state = hs_json_text(json, "state");
@@ -132,6 +169,13 @@ static hs_thread thread_of(hs_builder *builder, const hs_json_value *json)
         .cpu_ms = decimal(json, "cpu_ms"),
         .elapsed_seconds = decimal(json, "elapsed_s"),
         .cpu_percent = decimal(json, "cpu_percent"),
+        .wants_cpu = hs_json_flag(json, "wants_cpu"),
+        .cpu_use = value_named(json, "cpu_use", hs_use_words, HS_USE_COUNT),
+        .still_seconds = decimal(json, "still_s"),
+        .loop_depth = (int)hs_json_integer(json, "loops", HS_UNKNOWN),
+        .waits_on = resource_at(builder, json, "waits_on"),
+        .works_for = resource_at(builder, json, "works_for"),
+        .completed_tasks = hs_json_integer(json, "completed_tasks", HS_UNKNOWN),
         .allocated_bytes = hs_json_integer(json, "allocated_bytes", HS_UNKNOWN),
         .defined_classes = hs_json_integer(json, "defined_classes", HS_UNKNOWN),
         .tid = (uint64_t)hs_json_integer(json, "tid", 0),
@@ -232,6 +276,8 @@ static bool take_outline(hs_builder *builder, const hs_json_value *json)
     dump->knows_waits = hs_json_flag(json, "owners_known");
     dump->was_checked_by_jvm = hs_json_flag(json, "checked_by_jvm");
     take_notes(dump, json);
+    HS_JSON_EACH (sign, json, "vital_signs")
+        HS_PUSH(&dump->arena, dump->vital_signs, resource_of(builder, sign));
     if (hs_json_member(json, "crash"))
         take_crash(builder, hs_json_member(json, "crash"));
     return true;

@@ -1,21 +1,8 @@
 #include "proc/resources.h"
 
-#include <ctype.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #define FILE_LIMIT 16384
-
-/* -1 for "unlimited" too. */
-static int64_t number_after(const hs_buffer *text, const char *lead)
-{
-    const char *found = strstr(hs_buffer_text(text), lead);
-    if (!found)
-        return -1;
-    found += strlen(lead);
-    found += strspn(found, " \t");
-    return isdigit((unsigned char)*found) ? strtoll(found, NULL, 10) : -1;
-}
 
 static int64_t count_descriptors(const hs_process *process)
 {
@@ -31,12 +18,12 @@ void hs_read_resources(const hs_process *process, hs_vitals *vitals)
     HS_AUTO_BUFFER hs_buffer limits = {0}, status_text = {0};
     hs_read_file(process->view, "limits", FILE_LIMIT, &limits);
     hs_read_file(process->view, "status", FILE_LIMIT, &status_text);
-    int64_t resident = number_after(&status_text, "\nVmRSS:");
+    int64_t resident = hs_number_after(hs_buffer_text(&status_text), "\nVmRSS:");
     vitals->resident_memory = resident < 0 ? -1 : 1024 * resident;
-    vitals->threads.used = number_after(&status_text, "\nThreads:");
-    vitals->threads.max = number_after(&limits, "\nMax processes");
+    vitals->threads.used = hs_number_after(hs_buffer_text(&status_text), "\nThreads:");
+    vitals->threads.max = hs_number_after(hs_buffer_text(&limits), "\nMax processes");
     vitals->descriptors.used = count_descriptors(process);
-    vitals->descriptors.max = number_after(&limits, "\nMax open files");
+    vitals->descriptors.max = hs_number_after(hs_buffer_text(&limits), "\nMax open files");
     vitals->is_frozen = hs_process_is_frozen(process);
     hs_status status;
     if (hs_read_status(process->view, "status", &status) != 0)

@@ -95,3 +95,13 @@ pid_t hs_next_id(DIR *directory)
     }
     return 0;
 }
+
+int64_t hs_number_after(const char *text, const char *lead)
+{
+    const char *found = strstr(text, lead);
+    if (!found)
+        return -1;
+    found += strlen(lead);
+    found += strspn(found, " \t");
+    return *found >= '0' && *found <= '9' ? strtoll(found, NULL, 10) : -1;
+}

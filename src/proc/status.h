@@ -27,5 +27,7 @@ const char *hs_stat_field(const char *stat, int number);
 int64_t hs_stat_age(const char *stat);
 /* The next entry of `directory` that is a number, or 0 at the end. */
 pid_t hs_next_id(DIR *directory);
+/* The number that follows `lead` and any blanks; -1 if there is none, as for "unlimited". */
+int64_t hs_number_after(const char *text, const char *lead);
 
 #endif

@@ -13,6 +13,8 @@
 #include "snapshot/settle.h"
 
 #define PREPARING_WALK_TIME (2 * HS_SECOND)
+#define COUNTING_TIME (100 * HS_MILLISECOND)
+#define MANY_VIRTUAL_THREADS 10000
 
 static const hs_value_limits limits_of_locals = {
     .string_length = 256, .value_count = 2000000, .counting_steps = 256};
@@ -40,6 +42,21 @@ static void find_virtual_classes(hs_thread_query *query, hs_snapshot *snapshot)
     query->is_prepared = true;
 }
 
+static bool may_have_virtual_threads(const hs_thread_query *query, hs_snapshot *snapshot)
+{
+    return wants_virtual_threads(query, snapshot) &&
+           hs_find_virtual_use(&snapshot->reader) != HS_VIRTUAL_UNUSED;
+}
+
+/* In so long a pause some sleeper would wake, and all would have to be read again. */
+static bool has_many_virtual_threads(const hs_thread_query *query, hs_snapshot *snapshot)
+{
+    hs_addresses threads = {0};
+    snapshot->reader.deadline = hs_now() + COUNTING_TIME;
+    return !hs_list_contained_threads(&snapshot->reader, &query->virtual_classes, &threads) ||
+           threads.count > MANY_VIRTUAL_THREADS;
+}
+
 static void prepare(hs_query *base, hs_snapshot *snapshot)
 {
     hs_thread_query *query = (hs_thread_query *)base;
@@ -52,6 +69,11 @@ static void prepare(hs_query *base, hs_snapshot *snapshot)
     hs_snapshot_start_over(snapshot, base->results, hs_now() + PREPARING_WALK_TIME);
     walk_stacks(query, snapshot, &snapshot->threads);
     find_virtual_classes(query, snapshot);
+    base->can_read_copy =
+        !(query->flags & HS_DUMP_LOCKS) && !may_have_virtual_threads(query, snapshot);
+    if (base->sleepers && may_have_virtual_threads(query, snapshot) &&
+        has_many_virtual_threads(query, snapshot))
+        base->sleepers = NULL;
     if (query->flags & HS_DUMP_LOCKS) {
         hs_await_end_of_collection(snapshot->vm);
         hs_search_locks_ahead(&snapshot->reader, &snapshot->threads, &query->locks);
@@ -62,6 +84,7 @@ static void rehearse(hs_query *base, hs_snapshot *snapshot, hs_java_threads thre
 {
     hs_thread_query *query = (hs_thread_query *)base;
     walk_stacks(query, snapshot, &threads);
+    may_have_virtual_threads(query, snapshot); /* for its pages */
     if (hs_snapshot_is_live(snapshot) && !snapshot->is_frozen)
         hs_keep_first_look(&query->first_look, &threads, snapshot->denial != NULL);
 }
@@ -99,9 +122,10 @@ static void read_heap(hs_thread_query *query, hs_snapshot *snapshot)
     if (is_collecting)
         hs_add_shortfall(dump, "a garbage collection is under way, so objects may be half moved: "
                                "frames are right, but thread names and locks may not be");
-    if (wants_virtual_threads(query, snapshot) && is_collecting)
+    bool reads_virtual = may_have_virtual_threads(query, snapshot);
+    if (reads_virtual && is_collecting)
         hs_dump_add_gap(dump, "virtual threads cannot be read during a collection");
-    else if (wants_virtual_threads(query, snapshot))
+    else if (reads_virtual)
         read_virtual_threads(query, snapshot);
     if (!(query->flags & HS_DUMP_LOCKS))
         return;

@@ -83,6 +83,15 @@ static bool awaits_debugger(hs_snapshot *snapshot, const hs_vitals *vitals)
     return false;
 }
 
+static int64_t read_counter(const hs_vital_sources *sources, hs_vital_symbol symbol)
+{
+    uint64_t count;
+    return sources->symbols[symbol] &&
+                   hs_try_read(sources->reader->vm, sources->symbols[symbol], 4, &count)
+               ? (int64_t)count
+               : HS_UNKNOWN;
+}
+
 static void read_vm(hs_snapshot *snapshot, hs_report *report)
 {
     hs_reader *reader = &snapshot->reader;
@@ -102,6 +111,10 @@ static void read_vm(hs_snapshot *snapshot, hs_report *report)
                            vitals->metaspace.used < 0 ? "left out" : "that of the last collection");
     if (sources.symbols[HS_SYMBOL_VM_EXITED])
         vitals->is_shutting_down = hs_vm_read(vm, sources.symbols[HS_SYMBOL_VM_EXITED], 1);
+    report->heap_errors = read_counter(&sources, HS_SYMBOL_HEAP_ERRORS);
+    report->metaspace_errors = read_counter(&sources, HS_SYMBOL_METASPACE_ERRORS);
+    if (report->metaspace_errors == 0)
+        report->metaspace_errors = read_counter(&sources, HS_SYMBOL_CLASS_SPACE_ERRORS);
     hs_arena_free(&sources.arena);
 }
 

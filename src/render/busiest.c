@@ -1,4 +1,5 @@
 /* The threads in order of CPU use, each with its stack. */
+#include "analysis/wait_text.h"
 #include "base/text.h"
 #include "render/formats.h"
 #include "render/stack_text.h"
@@ -26,8 +27,8 @@ void hs_render_busiest(const hs_dump *dump, hs_writer *writer)
     HS_EACH (item, threads) {
         const hs_thread *thread = *item;
         if (thread->cpu_percent <= 0 && item > threads.items && !writer->view->thread &&
-            !writer->view->state)
-            break;
+            !writer->view->state && !thread->waits_on)
+            continue;
         hs_buffer_format(out, "%6s%% %8" PRId64 "  %-13s  ",
                          hs_decimal(thread->cpu_percent > 0 ? thread->cpu_percent : 0).text,
                          thread->nid, thread->state && !thread->mounted ? thread->state : "-");
@@ -36,6 +37,10 @@ void hs_render_busiest(const hs_dump *dump, hs_writer *writer)
         if (thread->mounted) {
             hs_buffer_add_string(out, ", carrying ");
             hs_add_thread_label(out, thread->mounted);
+        }
+        if (thread->waits_on) {
+            hs_buffer_add_string(out, ": ");
+            hs_add_situation(out, thread, NULL);
         }
         hs_buffer_add_char(out, '\n');
         if (thread->mounted)

@@ -3,6 +3,7 @@
 #include "base/instant.h"
 #include "model/words.h"
 #include "render/formats.h"
+#include "render/resource_json.h"
 #include "render/value_json.h"
 
 #define NAME_LIMIT 100 /* of a group */
@@ -146,6 +147,13 @@ static void add_platform_members(hs_json *json, const hs_thread *thread)
     hs_json_decimal(json, "elapsed_s", thread->elapsed_seconds);
     if (thread->cpu_percent >= 0)
         hs_json_decimal(json, "cpu_percent", thread->cpu_percent);
+    if (thread->wants_cpu)
+        hs_json_bool(json, "wants_cpu", true);
+    if (thread->cpu_use)
+        hs_json_string(json, "cpu_use", hs_use_words(thread->cpu_use).name);
+    hs_json_resource(json, "works_for", thread->works_for);
+    if (thread->completed_tasks >= 0)
+        hs_json_count(json, "completed_tasks", thread->completed_tasks);
     if (thread->allocated_bytes >= 0)
         hs_json_count(json, "allocated_bytes", thread->allocated_bytes);
     if (thread->defined_classes >= 0)
@@ -176,6 +184,11 @@ static void add_thread_members(hs_json *json, const hs_thread *thread, bool is_l
         add_wait_members(json, &thread->wait);
         hs_json_close(json, '}');
     }
+    hs_json_resource(json, "waits_on", thread->waits_on);
+    if (thread->still_seconds >= 0)
+        hs_json_decimal(json, "still_s", thread->still_seconds);
+    if (thread->loop_depth >= 0)
+        hs_json_count(json, "loops", thread->loop_depth);
     hs_json_string(json, "state_detail", thread->state_detail);
     if (thread->compile_task)
         hs_json_string(json, "compile_task", thread->compile_task);
@@ -289,6 +302,7 @@ void hs_render_json(const hs_dump *dump, hs_writer *writer)
     hs_json_decimal(json, "pause_ms", hs_dump_pause(dump) * 1000);
     hs_json_sentences(json, "notes", &dump->notes, narrowing);
     hs_json_sentences(json, "gaps", &dump->gaps, narrowing);
+    hs_json_resources(json, "vital_signs", &dump->vital_signs);
     if (dump->crash.thread)
         add_crash(json, dump);
     hs_json_open(json, "threads", '[');

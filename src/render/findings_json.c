@@ -4,6 +4,7 @@
 #include "render/dump_json.h"
 #include "render/formats.h"
 #include "render/headline.h"
+#include "render/resource_json.h"
 
 static void add_finding(hs_json *json, const hs_finding *finding, size_t jvm)
 {
@@ -20,6 +21,22 @@ static void add_finding(hs_json *json, const hs_finding *finding, size_t jvm)
         hs_json_frame_members(json, finding->frame);
         hs_json_close(json, '}');
     }
+    hs_json_string(json, "severity", hs_severity_name(finding->severity));
+    hs_json_bool(json, "proven", finding->is_proven);
+    hs_json_string(json, "key", finding->key);
+    hs_json_string(json, "cause", finding->cause);
+    hs_json_resource(json, "resource", finding->resource);
+    hs_json_names(json, "culprits", &finding->culprits);
+    hs_json_names(json, "victims", &finding->victims);
+    hs_json_sentences(json, "evidence", &finding->evidence, NULL);
+    hs_json_string(json, "advice", finding->advice);
+    hs_json_open(json, "frames", '[');
+    HS_EACH (frame, finding->frames) {
+        hs_json_open(json, NULL, '{');
+        hs_json_frame_members(json, *frame);
+        hs_json_close(json, '}');
+    }
+    hs_json_close(json, ']');
     hs_json_count(json, "jvm", (int64_t)jvm);
     hs_json_close(json, '}');
 }
@@ -48,6 +65,8 @@ static void add_jvm(hs_json *json, const hs_jvm_analysis *jvm, hs_writer *writer
     hs_json_bool(json, "can_see_deadlocks", !jvm->blind_spot);
     hs_json_string(json, "verdict", verdict_of(jvm));
     hs_json_sentences(json, "unseen", &jvm->unseen, NULL);
+    hs_json_names(json, "keeps_alive", &jvm->keeps_alive);
+    hs_json_resources(json, "vital_signs", &jvm->dump->vital_signs);
     hs_json_open(json, "groups", '[');
     HS_EACH (group, others.active) {
         hs_json_group(json, group, true);

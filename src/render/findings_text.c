@@ -1,6 +1,8 @@
 /* Findings as text, on about one screen. */
 #include "analysis/activity.h"
+#include "analysis/key_frames.h"
 #include "analysis/other_threads.h"
+#include "analysis/wait_text.h"
 #include "render/formats.h"
 #include "render/headline.h"
 #include "render/stack_text.h"
@@ -29,40 +31,44 @@ static void add_unseen(const hs_jvm_analysis *jvm, hs_buffer *out)
     hs_buffer_add_string(out, jvm->unseen.count ? "\n" : "");
 }
 
-static void add_link(const hs_thread *thread, hs_buffer *out)
+/* Of a cycle, each thread has a place of its own. */
+static void add_places(const hs_jvm_analysis *jvm, const hs_finding *finding, hs_buffer *out)
 {
-    hs_buffer_add_string(out, "   ");
-    hs_add_thread_label(out, thread);
-    if (thread->wait.kind != HS_WAIT_NONE) {
-        hs_buffer_add_string(out, " waits for ");
-        hs_add_wait(&thread->wait, out);
-    } else if (thread->state) {
-        hs_add_pair(out, " is ", thread->state);
+    if (finding->chain.count < 2 || finding->chain.items[0] != finding->culprits.items[0] ||
+        hs_key_of_stack(finding->chain.items[0]) == hs_key_of_stack(finding->chain.items[1])) {
+        HS_EACH (frame, finding->frames)
+            hs_add_frame_line(*frame, "\tat ", out);
+        return;
     }
-    hs_buffer_add_char(out, '\n');
-    if (hs_significant_frame(thread))
-        hs_add_frame_line(hs_significant_frame(thread), "\tat ", out);
+    for (size_t i = 0; i < finding->chain.count && i < CHAIN_LIMIT; i++) {
+        const hs_thread *thread = finding->chain.items[i];
+        hs_buffer_add_string(out, "   ");
+        hs_add_thread_label(out, thread);
+        hs_buffer_add_string(out, thread->wait.kind == HS_WAIT_NONE ? "" : " waits for ");
+        if (thread->wait.kind != HS_WAIT_NONE)
+            hs_add_wait(&thread->wait, out);
+        hs_buffer_add_char(out, '\n');
+        if (thread->frames.count)
+            hs_add_frame_line(hs_application_frame(thread, jvm->application), "\tat ", out);
+    }
 }
 
-static void add_finding(const hs_finding *finding, size_t number, hs_buffer *out)
+static void add_finding(const hs_jvm_analysis *jvm, const hs_finding *finding, size_t number,
+                        hs_buffer *out)
 {
-    hs_buffer_format(out, "%zu. [%s] %s\n", number, hs_finding_kind(finding), finding->summary);
-    for (size_t i = 0; i < finding->chain.count && i < CHAIN_LIMIT; i++)
-        add_link(finding->chain.items[i], out);
-    size_t named = 0;
-    while (named < finding->chain.count && named < finding->threads.count && named < CHAIN_LIMIT &&
-           finding->chain.items[named] == finding->threads.items[named])
-        named++;
-    if (named < finding->threads.count) {
-        hs_thread_set others = {finding->threads.items + named, finding->threads.count - named, 0};
-        hs_buffer_add_string(out, named ? "   also: " : "   threads: ");
-        hs_add_thread_labels(out, &others, 5);
-        hs_buffer_add_char(out, '\n');
-        const hs_frame *frame = named ? hs_significant_frame(others.items[0]) : finding->frame;
-        if (frame)
-            hs_add_frame_line(frame, "\tat ", out);
+    hs_buffer_format(out, "%zu. %s, %s [%s] %s\n", number, hs_severity_name(finding->severity),
+                     finding->is_proven ? "proved" : "likely", hs_finding_kind(finding),
+                     finding->summary);
+    add_places(jvm, finding, out);
+    HS_EACH (fact, finding->evidence)
+        hs_buffer_format(out, "   - %s\n", *fact);
+    if (finding->victims.count) {
+        hs_buffer_format(out, "   - It holds up %zu thread%s: ", finding->victims.count,
+                         hs_plural(finding->victims.count));
+        hs_add_thread_names(out, &finding->victims);
+        hs_buffer_add_string(out, ".\n");
     }
-    hs_buffer_add_char(out, '\n');
+    hs_buffer_format(out, "   %s\n\n", finding->advice);
 }
 
 static void add_findings(const hs_jvm_analysis *jvm, hs_writer *writer)
@@ -77,7 +83,7 @@ static void add_findings(const hs_jvm_analysis *jvm, hs_writer *writer)
         previous = finding->detector;
         if (shown < limit(writer, FINDING_LIMIT) &&
             (finding->detector->flags & HS_ALWAYS_LISTED || of_kind <= limit(writer, KIND_LIMIT)))
-            add_finding(finding, ++shown, out);
+            add_finding(jvm, finding, ++shown, out);
         else
             left_out++;
         hs_writer_flush_some(writer);
@@ -90,6 +96,24 @@ static void add_findings(const hs_jvm_analysis *jvm, hs_writer *writer)
     add_unseen(jvm, out);
 }
 
+static void add_key_frames(const hs_jvm_analysis *jvm, const hs_thread *thread, hs_buffer *out)
+{
+    const hs_frame *frames[HS_KEY_FRAME_LIMIT];
+    size_t count = hs_key_frames(thread, jvm->application, frames);
+    if (count > 1 && hs_is_main(thread))
+        hs_add_frame_line(frames[0], "\tat ", out);
+    if (count)
+        hs_add_frame_line(frames[count - 1], "\tat ", out);
+}
+
+static void add_lifelines(const hs_jvm_analysis *jvm, hs_buffer *out)
+{
+    if (!jvm->keeps_alive.count)
+        return;
+    hs_add_lifelines(jvm, out);
+    hs_buffer_add_char(out, '\n');
+}
+
 static void add_active(const hs_jvm_analysis *jvm, const hs_groups *groups, hs_writer *writer)
 {
     hs_buffer *out = &writer->text;
@@ -97,12 +121,16 @@ static void add_active(const hs_jvm_analysis *jvm, const hs_groups *groups, hs_w
     hs_buffer_add_string(out, groups->count ? "Other threads, by stack:\n" : "");
     HS_EACH (group, *groups) {
         const hs_thread *first = group->members.items[0];
-        if ((size_t)(group - groups->items) >= limit(writer, GROUP_LIMIT)) {
+        if ((size_t)(group - groups->items) >= limit(writer, GROUP_LIMIT) && !hs_is_main(first)) {
             left_out += group->members.count;
             continue;
         }
-        hs_buffer_format(out, "%6zu %s: ", group->members.count,
-                         first->mounted ? "carrying" : hs_activity_phrase(hs_activity_of(first)));
+        hs_buffer_format(out, "%6zu ", group->members.count);
+        if (first->mounted)
+            hs_buffer_add_string(out, "carrying");
+        else
+            hs_add_situation(out, first, hs_node_of(&jvm->graph, first));
+        hs_buffer_add_string(out, ": ");
         hs_add_thread_labels(out, &group->members, 2);
         if (group->members.count == 1 && first->wait.owner) {
             hs_buffer_add_string(out, ", behind ");
@@ -111,8 +139,8 @@ static void add_active(const hs_jvm_analysis *jvm, const hs_groups *groups, hs_w
         hs_buffer_add_char(out, '\n');
         if (writer->view->thread)
             hs_add_stack(jvm->dump, first, out);
-        else if (hs_significant_frame(first))
-            hs_add_frame_line(hs_significant_frame(first), "\tat ", out);
+        else
+            add_key_frames(jvm, first, out);
         hs_writer_flush_some(writer);
     }
     if (left_out)
@@ -144,6 +172,7 @@ void hs_render_findings(const hs_analysis *analysis, hs_writer *writer)
         hs_other_threads others = hs_find_other_threads(&writer->arena, jvm, writer->view);
         add_active(jvm, &others.active, writer);
         add_idle(&others, &writer->text);
+        add_lifelines(jvm, &writer->text);
         hs_writer_flush_some(writer);
     }
 }

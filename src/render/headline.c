@@ -1,5 +1,6 @@
 #include "render/headline.h"
 
+#include "analysis/wait_text.h"
 #include "base/instant.h"
 #include "render/stack_text.h"
 
@@ -38,4 +39,11 @@ const char *hs_verdict_sentence(const hs_jvm_analysis *jvm)
     return jvm->unseen.count
                ? "Inconclusive: nothing wrong was found, but not all of this JVM could be seen."
                : "No findings.";
+}
+
+void hs_add_lifelines(const hs_jvm_analysis *jvm, hs_buffer *out)
+{
+    hs_buffer_add_string(out, "main has returned; what keeps the JVM alive, as it is no daemon: ");
+    hs_add_thread_names(out, &jvm->keeps_alive);
+    hs_buffer_add_char(out, '.');
 }

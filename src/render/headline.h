@@ -10,5 +10,7 @@ const char *hs_full_origin(hs_writer *writer, const hs_dump *dump);
 const char *hs_verdict_sentence(const hs_jvm_analysis *jvm);
 /* What a report is about, in one line with no newline. */
 void hs_add_title(hs_writer *writer, const hs_jvm_analysis *jvm, hs_buffer *out);
+/* The sentence on what keeps a JVM alive whose main has returned. */
+void hs_add_lifelines(const hs_jvm_analysis *jvm, hs_buffer *out);
 
 #endif

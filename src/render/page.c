@@ -1,6 +1,9 @@
 /* One HTML file: the page of page/, and its data as JSON. Names reach the page only as that data.
  */
 #include "analysis/activity.h"
+#include "analysis/key_frames.h"
+#include "analysis/other_threads.h"
+#include "analysis/wait_text.h"
 #include "base/text.h"
 #include "render/dump_json.h"
 #include "render/formats.h"
@@ -84,14 +87,19 @@ static void add_thread(html_page *page, const hs_jvm_analysis *jvm, const hs_thr
     hs_json_string(json, "state", thread->state);
     if (thread->is_virtual)
         hs_json_bool(json, "virtual", true);
-    if (hs_is_idle(thread) && !hs_is_marked(&jvm->explained, thread))
+    if (hs_is_folded_away(thread) && !hs_is_marked(&jvm->explained, thread))
         hs_json_bool(json, "idle", true);
     if (thread->wait.owner && !hs_awaits_work(thread)) {
         hs_json_count(json, "owner", (int64_t)number_in(places, (uintptr_t)thread->wait.owner));
         add_text(page, "lock", hs_or_unknown(thread->wait.object.class_name));
     }
-    if (hs_significant_frame(thread))
-        hs_add_routine_label(&page->scratch, hs_significant_frame(thread)->routine);
+    if (thread->waits_on) {
+        hs_add_situation(&page->scratch, thread, hs_node_of(&jvm->graph, thread));
+        add_scratch(page, "wait");
+    }
+    const hs_frame *place = hs_application_frame(thread, jvm->application);
+    if (place)
+        hs_add_routine_label(&page->scratch, place->routine);
     add_scratch(page, "place");
     if (thread->mounted)
         hs_add_stack(jvm->dump, thread->mounted, &page->scratch);
@@ -113,13 +121,22 @@ static void add_finding(html_page *page, const hs_finding *finding, const hs_map
     hs_json_open(json, NULL, '{');
     hs_json_string(json, "kind", hs_finding_kind(finding));
     hs_json_string(json, "summary", finding->summary);
-    if (finding->frame)
-        hs_add_frame_line(finding->frame, "at ", &page->scratch);
+    hs_json_string(json, "severity", hs_severity_name(finding->severity));
+    hs_json_bool(json, "proven", finding->is_proven);
+    hs_json_sentences(json, "evidence", &finding->evidence, NULL);
+    hs_json_string(json, "advice", finding->advice);
+    HS_EACH (frame, finding->frames)
+        hs_add_frame_line(*frame, "at ", &page->scratch);
     add_scratch(page, "frame");
     hs_json_open(json, "threads", '[');
-    HS_EACH (thread, finding->threads)
-        if (hs_map_get(places, (uintptr_t)*thread))
-            hs_json_count(json, NULL, (int64_t)number_in(places, (uintptr_t)*thread));
+    hs_map listed = {0};
+    const hs_thread_set *sets[] = {&finding->culprits, &finding->threads, &finding->victims};
+    for (size_t i = 0; i < HS_COUNT(sets); i++)
+        HS_EACH (thread, *sets[i])
+            if (hs_map_get(places, (uintptr_t)*thread) &&
+                !hs_map_get(&listed, (uintptr_t)*thread) &&
+                hs_map_put(&page->writer->arena, &listed, (uintptr_t)*thread, page))
+                hs_json_count(json, NULL, (int64_t)number_in(places, (uintptr_t)*thread));
     hs_json_close(json, ']');
     hs_json_close(json, '}');
 }
@@ -137,6 +154,11 @@ static void add_jvm(html_page *page, const hs_jvm_analysis *jvm)
     add_scratch(page, "title");
     hs_json_open(json, "notes", '[');
     hs_json_notes(json, jvm);
+    if (jvm->keeps_alive.count) {
+        hs_add_lifelines(jvm, &page->scratch);
+        hs_json_string(json, NULL, hs_buffer_text(&page->scratch));
+        hs_buffer_truncate(&page->scratch, 0);
+    }
     hs_json_close(json, ']');
     add_text(page, "verdict", hs_verdict_sentence(jvm));
     hs_json_sentences(json, "unseen", &jvm->unseen, NULL);

@@ -1,4 +1,5 @@
 /* The public calls that write something out. Each chooses one of the formats. */
+#include "analysis/analysis.h"
 #include "render/formats.h"
 
 static hs_error *check_format(hs_format format)
@@ -18,7 +19,7 @@ hs_error *hs_dump_render_view(const hs_dump *dump, const hs_view *view, hs_sink 
     HS_TRY(check_format(view->format));
     if (view->format == HS_FORMAT_HTML || view->format == HS_FORMAT_COLLAPSED) {
         hs_analysis *analysis;
-        HS_TRY(hs_analyze(&dump, 1, &analysis));
+        HS_TRY(hs_run_analysis(&dump, 1, 0, &analysis));
         hs_error *error = hs_analysis_render(analysis, view, sink);
         hs_analysis_free(analysis);
         return error;

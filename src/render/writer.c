@@ -56,8 +56,10 @@ const char *hs_describe_narrowing(hs_writer *writer, const hs_dump *dump, const 
 
 bool hs_shows_finding(const hs_writer *writer, const hs_finding *finding)
 {
-    return hs_is_any_selected(writer->view, &finding->threads) ||
-           hs_is_any_selected(writer->view, &finding->chain);
+    const hs_view *view = writer->view;
+    return (!view->thread && !view->state) || hs_is_any_selected(view, &finding->culprits) ||
+           hs_is_any_selected(view, &finding->victims) ||
+           hs_is_any_selected(view, &finding->threads) || hs_is_any_selected(view, &finding->chain);
 }
 
 void hs_profile_dump(hs_writer *writer, const hs_dump *dump, hs_profile *profile)

@@ -2,45 +2,100 @@
 
 #include "access/live/live_target.h"
 #include "base/clock.h"
+#include "proc/thread_clocks.h"
 #include "sample/foreign_thread.h"
 
 #define WANTING_PERCENT 60
+/* One that has slept less may well wake during a freeze, which then has to read again. */
+#define LEAST_SPARED_SECONDS 0.2
 
 typedef struct {
-    int64_t cpu_time, delay, seen_at;
-    double percent;
+    hs_os_thread before;
+    int64_t last_run;
+    double percent, still_seconds;
     bool wants_cpu, is_listed;
 } usage;
+
+static bool is_asleep(const hs_os_thread *thread)
+{
+    return thread->state == 'S' || thread->state == 'D';
+}
+
+static void take_first_look(const hs_process *process, hs_cpu_survey *survey)
+{
+    hs_target *target = &survey->listing;
+    HS_EACH (thread, target->threads) {
+        usage use = {.before = *thread,
+                     .last_run = is_asleep(thread) ? hs_read_last_run(process, thread->id) : 0};
+        hs_map_put(&target->arena, &survey->uses, (uint64_t)thread->inner_id,
+                   hs_arena_copy(&target->arena, &use, 1, sizeof use));
+    }
+}
+
+/* Where we may not run, the latest run of any of these threads stands in: that errs on the side of
+ * shorter sleeps. */
+static void read_clocks(const hs_cpu_survey *survey, int64_t instant, int64_t clocks[CPU_SETSIZE])
+{
+    cpu_set_t wanted;
+    CPU_ZERO(&wanted);
+    HS_EACH (thread, survey->listing.threads) {
+        const usage *use = hs_map_get(&survey->uses, (uint64_t)thread->inner_id);
+        if (!use || !use->last_run || thread->processor >= CPU_SETSIZE)
+            continue;
+        CPU_SET(thread->processor, &wanted);
+        if (use->last_run > clocks[thread->processor] && use->before.runs == thread->runs)
+            clocks[thread->processor] = use->last_run;
+    }
+    hs_read_processor_clocks(&wanted, instant, clocks);
+}
+
+/* Without exact times, a thread that has run for less than a tick would pass for still. */
+static double time_asleep(const usage *use, const hs_os_thread *now, const int64_t *clocks,
+                          int64_t watched)
+{
+    const hs_os_thread *before = &use->before;
+    if (!is_asleep(before) || !is_asleep(now) || now->runs != before->runs ||
+        now->cpu_time != before->cpu_time)
+        return 0;
+    int64_t age =
+        use->last_run && now->processor < CPU_SETSIZE ? clocks[now->processor] - use->last_run : 0;
+    age = age < now->age ? age : now->age;
+    age = age > watched ? age : watched;
+    return now->runs && age > 0 ? hs_seconds(age) : HS_UNKNOWN;
+}
+
+static void measure_use(usage *use, const hs_os_thread *now, int64_t passed)
+{
+    int64_t used = now->cpu_time - use->before.cpu_time, delay = now->delay - use->before.delay;
+    /* The kernel counts in ticks. */
+    use->percent = used < passed ? 100 * (double)used / (double)passed : 100;
+    use->wants_cpu = (used > 0 && 100 * (used + delay) >= WANTING_PERCENT * passed) ||
+                     (use->before.state == 'R' && now->state == 'R');
+}
 
 hs_error *hs_survey_cpu(const hs_process *process, int64_t window, hs_cpu_survey *survey)
 {
     hs_target *target = &survey->listing;
-    hs_map *uses = &survey->uses;
-    HS_TRY(hs_live_list_threads(process, target));
     int64_t start = hs_now();
-    HS_EACH (thread, target->threads) {
-        usage use = {hs_live_thread_time(process, thread->id),
-                     hs_live_thread_delay(process, thread->id), .seen_at = hs_now()};
-        hs_map_put(&target->arena, uses, (uint64_t)thread->inner_id,
-                   hs_arena_copy(&target->arena, &use, 1, sizeof use));
-    }
-    struct timespec time = hs_timespec(window);
-    if (nanosleep(&time, NULL) != 0)
-        return hs_fail(HS_ERROR_INTERRUPTED, NULL, "interrupted");
     HS_TRY(hs_live_list_threads(process, target));
+    take_first_look(process, survey);
+    struct timespec time = hs_timespec(window);
+    if (window && nanosleep(&time, NULL) != 0)
+        return hs_fail(HS_ERROR_INTERRUPTED, NULL, "interrupted");
+    int64_t end = hs_now(), clocks[CPU_SETSIZE] = {0};
+    HS_TRY(hs_live_list_threads(process, target));
+    read_clocks(survey, end, clocks);
     HS_EACH (thread, target->threads) {
-        usage *use = hs_map_get(uses, (uint64_t)thread->inner_id);
-        if (!use && (use = hs_map_put(&target->arena, uses, (uint64_t)thread->inner_id,
-                                      HS_NEW(&target->arena, usage))))
-            use->seen_at = start;
-        int64_t used = use ? hs_live_thread_time(process, thread->id) - use->cpu_time : 0;
-        if (used <= 0)
+        usage *use = hs_map_get(&survey->uses, (uint64_t)thread->inner_id);
+        if (!use && !(use = hs_map_put(&target->arena, &survey->uses, (uint64_t)thread->inner_id,
+                                       HS_NEW(&target->arena, usage))))
             continue;
-        int64_t passed = hs_now() - use->seen_at,
-                delay = hs_live_thread_delay(process, thread->id) - use->delay;
-        /* The kernel counts in ticks. */
-        use->percent = used < passed ? 100 * (double)used / (double)passed : 100;
-        use->wants_cpu = 100 * (used + delay) >= WANTING_PERCENT * passed;
+        use->percent = HS_UNKNOWN;
+        if (window)
+            measure_use(use, thread, end - start);
+        use->still_seconds = time_asleep(use, thread, clocks, window);
+        if (use->still_seconds >= LEAST_SPARED_SECONDS)
+            hs_map_put(&target->arena, &survey->sleepers, (uint64_t)thread->id, &use->before.runs);
     }
     return NULL;
 }
@@ -53,7 +108,10 @@ void hs_apply_cpu_survey(const hs_cpu_survey *survey, hs_dump *dump)
         if (use) {
             (*thread)->cpu_percent = use->percent;
             (*thread)->wants_cpu = use->wants_cpu;
+            (*thread)->still_seconds = use->still_seconds;
             use->is_listed = true;
+        } else if (uses->count && (*thread)->nid > 0) { /* it has just been started */
+            (*thread)->still_seconds = 0;
         }
     }
     /* A thread of some native library is in no dump, but may be the busiest of all. */

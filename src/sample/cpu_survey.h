@@ -1,4 +1,4 @@
-/* How much CPU each thread uses now. */
+/* How much CPU each thread uses now; or, if it uses none, since when. */
 #ifndef HS_SAMPLE_CPU_SURVEY_H
 #define HS_SAMPLE_CPU_SURVEY_H
 
@@ -11,9 +11,11 @@
 typedef struct {
     hs_target listing; /* only its threads and its arena are used */
     hs_map uses;       /* by the ids that the JVM knows */
+    hs_map sleepers;   /* for hs_query */
 } hs_cpu_survey;
 
-/* Watches for `window`. A signal that is handled meanwhile gives HS_ERROR_INTERRUPTED. */
+/* Watches for `window`, which may be 0: then it finds only for how long each thread has slept. A
+ * signal that is handled meanwhile gives HS_ERROR_INTERRUPTED. */
 hs_error *hs_survey_cpu(const hs_process *process, int64_t window, hs_cpu_survey *survey);
 /* Gives the dump's threads their use, and adds any busy thread that it lacks. */
 void hs_apply_cpu_survey(const hs_cpu_survey *survey, hs_dump *dump);

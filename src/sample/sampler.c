@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "hotspot/threads/platform_threads.h"
 #include "model/selection.h"
+#include "proc/thread_clocks.h"
 #include "query/native_frames.h"
 #include "sample/foreign_thread.h"
 
@@ -42,6 +43,10 @@ static bool is_mixed(const hs_sampler *sampler)
 
 static hs_call *count(hs_sampler *sampler, const hs_thread *model)
 {
+    if (sampler->receive) {
+        sampler->receive(sampler->context, model);
+        return NULL;
+    }
     bool is_shown = hs_is_selected(&(hs_view){.state = sampler->options->state}, model);
     return is_shown ? hs_profile_add(sampler->profile, model, true) : NULL;
 }
@@ -168,7 +173,7 @@ static void sample_idle(hs_sampler *sampler, const chosen_threads *chosen)
         if (thread->address == sampled->address && model->nid == sampled->os.inner_id &&
             !(model->mounted && has_collected) &&
             hs_live_thread_state(sampler->process, sampled->os.id) != 'R' &&
-            hs_live_exact_thread_time(sampler->process, sampled->os.id) == sampled->idle_cpu_time) {
+            hs_read_schedule(sampler->process, sampled->os.id).cpu_time == sampled->idle_cpu_time) {
             sampled->idle_call = count(sampler, model);
         } else {
             sampled->idle_cpu_time = 0;
@@ -207,7 +212,7 @@ static treatment choose_for_wall_clock(const hs_sampler *sampler, hs_sampled_thr
     if (!sampled->address)
         return LEAVE;
     bool is_in_java = sampled->state == sampler->snapshot->vm->layout.state_in_java;
-    int64_t time = hs_live_exact_thread_time(sampler->process, sampled->os.id);
+    int64_t time = hs_read_schedule(sampler->process, sampled->os.id).cpu_time;
     if (time && time == sampled->idle_cpu_time && !is_in_java)
         return UNCHANGED;
     char state = hs_live_thread_state(sampler->process, sampled->os.id);

@@ -16,6 +16,9 @@ typedef struct {
     hs_arena stacks; /* of the sample in hand */
     hs_native native;
     hs_arena routines; /* of native code: they outlast each sample, and are named at the end */
+    /* If it is set, it gets the samples in place of the profile. */
+    void (*receive)(void *context, const hs_thread *model);
+    void *context;
     uint64_t dropped;
     uint64_t coarse; /* samples in code that has debug information only at safepoints */
 } hs_sampler;

@@ -12,6 +12,7 @@
 #define READING_TIME (2 * HS_SECOND)
 #define SETTLING_TIME HS_SECOND
 #define HEAP_READING_TIME (10 * HS_SECOND)
+#define SPARING_ROUNDS 3
 #define FREEZE_RETRIES 4
 #define CONTENDED_RETRIES 16
 #define CONTENTION_TIME (15 * HS_SECOND) /* longer than any pause of another hotstack */
@@ -38,6 +39,21 @@ static void rehearse_all_threads(live_run *run)
     hs_query_rehearse(run->query, run->snapshot, run->snapshot->threads);
 }
 
+/* One that sleeps within Java code or the VM may need its registers read. */
+static void spare_sleepers(live_run *run)
+{
+    hs_snapshot *snapshot = run->snapshot;
+    if (!run->query->sleepers || run->query->needs_all_registers)
+        return;
+    HS_EACH (os, snapshot->target->threads) {
+        const int64_t *runs = hs_map_get(run->query->sleepers, (uint64_t)os->id);
+        os->is_spared = runs && *runs == os->runs && os->state == 'S';
+    }
+    HS_EACH (thread, snapshot->threads)
+        if (thread->os && hs_is_in_motion(&snapshot->reader, thread))
+            thread->os->is_spared = false;
+}
+
 static void prepare_for_freeze(live_run *run)
 {
     hs_snapshot *snapshot = run->snapshot;
@@ -45,6 +61,7 @@ static void prepare_for_freeze(live_run *run)
     hs_await_end_of_collection(snapshot->vm);
     hs_memory_forget(&snapshot->vm->memory);
     rehearse_all_threads(run);
+    spare_sleepers(run);
     hs_query_fetch_for_finish(query, snapshot);
     if (snapshot->is_copy)
         hs_plan_copy(snapshot, run->process, &run->plan);
@@ -55,12 +72,9 @@ static void prepare_for_freeze(live_run *run)
     snapshot->threads = (hs_java_threads){0};
 }
 
-static hs_error *read_frozen(void *context)
+static void read_or_copy(live_run *run)
 {
-    live_run *run = context;
     hs_snapshot *snapshot = run->snapshot;
-    HS_TRY(hs_freeze_begin(&run->freeze));
-    snapshot->is_frozen = true;
     int64_t deadline = hs_now() + SETTLING_TIME + READING_TIME - snapshot->pause;
     hs_settle_threads(snapshot, run->query->results, &run->freeze, deadline - READING_TIME,
                       run->query->collection_wait);
@@ -69,6 +83,19 @@ static hs_error *read_frozen(void *context)
     if (!snapshot->is_copy)
         hs_start_over_and_read(run->query, snapshot, deadline);
     hs_query_fetch_for_finish(run->query, snapshot);
+}
+
+static hs_error *read_frozen(void *context)
+{
+    live_run *run = context;
+    hs_snapshot *snapshot = run->snapshot;
+    HS_TRY(hs_freeze_begin(&run->freeze));
+    snapshot->is_frozen = true;
+    read_or_copy(run);
+    for (int round = 1; hs_freeze_stop_woken(&run->freeze, round >= SPARING_ROUNDS); round++) {
+        hs_memory_renew(&snapshot->vm->memory);
+        read_or_copy(run);
+    }
     hs_freeze_end(&run->freeze);
     snapshot->is_frozen = false;
     snapshot->pause += run->freeze.pause;
@@ -112,14 +139,14 @@ static hs_error *freeze_with_retries(live_run *run)
     }
 }
 
-static hs_error *freeze_once(live_run *run)
+static hs_error *freeze_once(live_run *run, bool may_copy)
 {
     hs_snapshot *snapshot = run->snapshot;
     hs_query *query = run->query;
     if (query->steps->prepare)
         query->steps->prepare(query, snapshot);
+    snapshot->is_copy = may_copy && query->can_read_copy && !query->never_pauses;
     if (query->never_pauses) {
-        snapshot->is_copy = false;
         snapshot->instant = hs_instant_now();
         hs_start_over_and_read(query, snapshot, INT64_MAX);
         return NULL;
@@ -135,12 +162,9 @@ static hs_error *freeze_once(live_run *run)
 static hs_error *read_at_one_instant(live_run *run)
 {
     hs_snapshot *snapshot = run->snapshot;
-    snapshot->is_copy = run->query->can_read_copy;
-    HS_TRY(freeze_once(run));
-    if (!snapshot->denial && snapshot->is_copy && !hs_read_copy(snapshot, run->query)) {
-        snapshot->is_copy = false;
-        HS_TRY(freeze_once(run));
-    }
+    HS_TRY(freeze_once(run, true));
+    if (!snapshot->denial && snapshot->is_copy && !hs_read_copy(snapshot, run->query))
+        HS_TRY(freeze_once(run, false));
     if (snapshot->denial)
         read_running(run);
     return NULL;

@@ -32,10 +32,14 @@ typedef struct {
 struct hs_query {
     const hs_query_steps *steps;
     hs_arena *results; /* for what it reads; emptied whenever the snapshot starts over */
-    /* True if `rehearse` touches all that `read` does, so that `read` can run on a copy. */
+    /* True if `rehearse` touches all that `read` does, so that `read` can run on a copy. `prepare`
+     * may still decide so. */
     bool can_read_copy;
     /* True if it needs the registers of every thread, not only of those that run Java code. */
     bool needs_all_registers;
+    /* Threads that are not to be woken, because the kernel would forget since when they sleep: from
+     * the id of each to its count of runs. It may be NULL. */
+    const hs_map *sleepers;
     /* True if a process is to be left running. `prepare` may still decide so. */
     bool never_pauses;
     /* How much longer than usual a collection may take to end, if the query needs objects. The

@@ -117,7 +117,7 @@ def summarize(name: str, trials: list[Trial]) -> bool:
     right = sum(not it.faults for it in tried)
     slowest = max(trials, key=lambda it: it.seconds)
     print(
-        f"{name}: {right} of {len(tried)} {'quiet' if name == 'healthy' else 'named'}"
+        f"{name}: {right} of {len(tried)} {'quiet' if name.endswith('healthy') else 'named'}"
         f" ({right / max(1, len(tried)):.0%}), {len(trials) - len(tried)} skipped;"
         f" slowest analyze {slowest.seconds:.2f} s ({slowest.case.name})"
     )

@@ -27,7 +27,12 @@ from jdks import Jdk, find_jdks
 HERE = Path(__file__).resolve().parent
 CGROUPS = Path("/sys/fs/cgroup")
 LOOPBACK = "127.0.0.1"
-SETS = ("known", "healthy", "fresh")
+SETS = {
+    "known": ("known", "CASES"),
+    "healthy": ("healthy", "CASES"),
+    "fresh": ("fresh", "CASES"),
+    "fresh-healthy": ("fresh", "HEALTHY"),
+}
 # Cores are as large as the memory that a JVM has reserved, unless that is kept small.
 SMALL = ["-Xss512k", "-XX:CompressedClassSpaceSize=32m", "-XX:ReservedCodeCacheSize=32m"]
 WITH_CORES = ["env", "MALLOC_ARENA_MAX=1", "prlimit", "--core=unlimited"]
@@ -62,7 +67,8 @@ class NotStaged(Exception):
 
 
 def cases(name: str) -> list[Case]:
-    return list(importlib.import_module(name).CASES) if (HERE / f"{name}.py").exists() else []
+    module, variable = SETS[name]
+    return list(getattr(importlib.import_module(module), variable))
 
 
 def require(condition: object, what: str) -> None:
@@ -111,7 +117,7 @@ def compile_all(sources: list[Path], path: list[Path], output: Path) -> str:
 @functools.cache
 def classes(build: Path, folder: str) -> Path:
     """The compiled classes of a source folder, beside `errors`, which has what javac said."""
-    sets = ["fresh"] if folder == "fresh" else ["known", "healthy"]
+    sets = ["fresh", "fresh-healthy"] if folder == "fresh" else ["known", "healthy"]
     path = sorted({jar(it) for name in sets for case in cases(name) for it in case.jars})
     path = [it for it in path if it.exists()]
     if folder != "java":

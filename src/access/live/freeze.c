@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/map.h"
 #include "base/sort.h"
+#include "proc/thread_clocks.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -232,6 +233,29 @@ void hs_freeze_again(hs_freeze *freeze)
            seize_new_threads(freeze));
 }
 
+static bool sleeps_on(const hs_freeze *freeze, const hs_tracee *tracee)
+{
+    const hs_os_thread *thread = thread_of(freeze, tracee);
+    return thread->is_spared && hs_read_schedule(freeze->process, thread->id).runs == thread->runs;
+}
+
+bool hs_freeze_stop_woken(hs_freeze *freeze, bool spares_none)
+{
+    bool any = false;
+    HS_EACH (tracee, freeze->tracees)
+        if (tracee->state == HS_TRACE_SPARED && !sleeps_on(freeze, tracee)) {
+            seize(freeze, tracee);
+            any = true;
+        }
+    if (!any)
+        return false;
+    HS_EACH (tracee, freeze->tracees)
+        if (tracee->state == HS_TRACE_SPARED && spares_none)
+            seize(freeze, tracee);
+    hs_freeze_again(freeze);
+    return true;
+}
+
 hs_error *hs_freeze_begin(hs_freeze *freeze)
 {
     freeze->tracees.count = 0;
@@ -243,6 +267,10 @@ hs_error *hs_freeze_begin(hs_freeze *freeze)
     /* The busiest threads are the last to be stopped, and the first to be released. */
     HS_SORT(freeze->tracees, load);
     HS_EACH (tracee, freeze->tracees) {
+        if (sleeps_on(freeze, tracee)) {
+            tracee->state = HS_TRACE_SPARED;
+            continue;
+        }
         int number = seize(freeze, tracee);
         if (!number)
             continue;
@@ -304,7 +332,8 @@ void hs_freeze_end(hs_freeze *freeze)
             poll_stop(freeze, tracee);
         bool is_released = tracee->state == HS_TRACE_STOPPED &&
                            trace(PTRACE_DETACH, tracee->id, (uintptr_t)tracee->signal) == 0;
-        freeze->has_stuck |= !is_released && tracee->state != HS_TRACE_GONE;
+        freeze->has_stuck |=
+            !is_released && tracee->state != HS_TRACE_GONE && tracee->state != HS_TRACE_SPARED;
         tracee->state = HS_TRACE_GONE;
     }
     freeze->pause = hs_now() - freeze->began;

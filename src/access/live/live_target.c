@@ -7,6 +7,7 @@
 #include "proc/as_user.h"
 #include "proc/inner_ids.h"
 #include "proc/root.h"
+#include "proc/thread_clocks.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -152,29 +153,18 @@ hs_error *hs_live_open(const hs_process *process, hs_target **target)
     return error;
 }
 
-static bool read_task_file(const hs_process *process, pid_t id, const char *name, char *text,
-                           size_t size)
-{
-    char path[48];
-    snprintf(path, sizeof path, "task/%d/%s", id, name);
-    HS_AUTO_FD int fd = openat(process->directory, path, O_RDONLY | O_CLOEXEC);
-    ssize_t got = fd < 0 ? -1 : read(fd, text, size - 1);
-    text[got < 0 ? 0 : got] = '\0';
-    return got > 0;
-}
-
 char hs_live_thread_state(const hs_process *process, pid_t id)
 {
     char text[1024];
     const char *state =
-        read_task_file(process, id, "stat", text, sizeof text) ? hs_stat_field(text, 3) : "Z";
+        hs_read_task_file(process, id, "stat", text, sizeof text) ? hs_stat_field(text, 3) : "Z";
     return (char)(*state == 'X' ? 'Z' : *state);
 }
 
 void hs_live_peek_registers(const hs_process *process, const hs_arch *arch, hs_os_thread *thread)
 {
     char text[256];
-    char *pc = read_task_file(process, thread->id, "syscall", text, sizeof text)
+    char *pc = hs_read_task_file(process, thread->id, "syscall", text, sizeof text)
                    ? strrchr(text, ' ')
                    : NULL;
     if (pc)
@@ -183,21 +173,6 @@ void hs_live_peek_registers(const hs_process *process, const hs_arch *arch, hs_o
     if ((thread->has_registers = sp))
         thread->registers =
             hs_frame_registers(arch, strtoull(pc, NULL, 16), strtoull(sp, NULL, 16), 0);
-}
-
-int64_t hs_live_exact_thread_time(const hs_process *process, pid_t id)
-{
-    char text[128];
-    return read_task_file(process, id, "schedstat", text, sizeof text) ? strtoll(text, NULL, 10)
-                                                                       : 0;
-}
-
-int64_t hs_live_thread_delay(const hs_process *process, pid_t id)
-{
-    char text[128];
-    const char *second =
-        read_task_file(process, id, "schedstat", text, sizeof text) ? strchr(text, ' ') : NULL;
-    return second ? strtoll(second, NULL, 10) : 0;
 }
 
 static int64_t time_in_stat(const char *stat)
@@ -210,15 +185,15 @@ static int64_t time_in_stat(const char *stat)
 int64_t hs_live_thread_time(const hs_process *process, pid_t id)
 {
     char text[1024];
-    int64_t exact = hs_live_exact_thread_time(process, id);
-    return exact || !read_task_file(process, id, "stat", text, sizeof text) ? exact
-                                                                            : time_in_stat(text);
+    int64_t exact = hs_read_schedule(process, id).cpu_time;
+    return exact || !hs_read_task_file(process, id, "stat", text, sizeof text) ? exact
+                                                                               : time_in_stat(text);
 }
 
 hs_os_thread *hs_live_add_thread(const hs_process *process, hs_target *target, pid_t id)
 {
     char text[1024];
-    if (!read_task_file(process, id, "stat", text, sizeof text))
+    if (!hs_read_task_file(process, id, "stat", text, sizeof text))
         return NULL;
     hs_os_thread thread = {.id = id, .inner_id = id, .state = *hs_stat_field(text, 3)};
     const char *open = strchr(text, '('), *close = strrchr(text, ')');
@@ -228,9 +203,11 @@ hs_os_thread *hs_live_add_thread(const hs_process *process, hs_target *target, p
     thread.nice = (int)strtol(hs_stat_field(text, 19), NULL, 10);
     thread.age = hs_stat_age(text);
     thread.has_times = true;
-    thread.cpu_time = hs_live_exact_thread_time(process, id);
-    if (thread.cpu_time == 0)
-        thread.cpu_time = time_in_stat(text);
+    thread.processor = (unsigned)strtoul(hs_stat_field(text, 39), NULL, 10);
+    hs_schedule schedule = hs_read_schedule(process, id);
+    thread.cpu_time = schedule.cpu_time ? schedule.cpu_time : time_in_stat(text);
+    thread.delay = schedule.delay;
+    thread.runs = schedule.runs;
 
     if (process->status.is_nested && process->status.lists_inner_id) {
         hs_status status;

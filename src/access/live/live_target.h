@@ -12,13 +12,9 @@ hs_error *hs_live_list_threads(const hs_process *process, hs_target *target);
 hs_os_thread *hs_live_add_thread(const hs_process *process, hs_target *target, pid_t id);
 /* As in ps; 'Z' also if it is gone. */
 char hs_live_thread_state(const hs_process *process, pid_t id);
-/* Its processor time in nanoseconds. The exact one is 0 where the kernel does not keep it. */
+/* Its processor time in nanoseconds. */
 int64_t hs_live_thread_time(const hs_process *process, pid_t id);
-int64_t hs_live_exact_thread_time(const hs_process *process, pid_t id);
 /* Reads the pc and stack pointer of a thread that is in the kernel, without stopping it. */
 void hs_live_peek_registers(const hs_process *process, const hs_arch *arch, hs_os_thread *thread);
-
-/* Nanoseconds for which it was ready to run but had no processor; 0 if the kernel does not say. */
-int64_t hs_live_thread_delay(const hs_process *process, pid_t id);
 
 #endif

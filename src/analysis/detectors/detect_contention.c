@@ -1,87 +1,43 @@
-/* Many threads that one lock, or one thread, keeps waiting. */
-#include "analysis/activity.h"
+/* Threads that one lock, or one thread's locks, keep waiting. */
 #include "analysis/detectors.h"
-#include "analysis/lock_queues.h"
+#include "analysis/story/story.h"
 
-static void report_unknown_holder(hs_jvm_analysis *jvm, const hs_lock_queue *queue)
+static bool wants_lock(const hs_node *node)
 {
-    const hs_thread *first = queue->waiters.items[0];
-    bool lacks_option = first->wait.kind == HS_WAIT_SYNCHRONIZER && !first->has_synchronizers &&
-                        !queue->is_read_write && !jvm->dump->knows_waits;
-    hs_say_waiters(jvm, &queue->waiters);
-    hs_say_place(jvm, first);
-    hs_say(jvm, "; the dump does not say who holds it%s", lacks_option ? " (-l would)" : "");
-    hs_add_finding(jvm, (hs_finding){.threads = queue->waiters});
+    return hs_waits_for_lock(node) || (!node->obstacle && hs_is_in_state(node->thread, "BLOCKED"));
 }
 
-/* The thread at the end of its waits; NULL if it waits for none, or they lead round in a cycle. */
-static const hs_thread *root_of(const hs_thread *thread)
+/* Many can be held up by one thread, although few wait for any one lock. */
+static void report(hs_jvm_analysis *jvm, hs_trouble *trouble, size_t least)
 {
-    const hs_thread *root = hs_awaits_work(thread) ? NULL : thread->wait.owner;
-    for (int i = 0; root && root->wait.owner; i++)
-        root = i < HS_CHAIN_LIMIT ? root->wait.owner : NULL;
-    return root;
+    hs_thread_set waiters = hs_members_that(jvm, trouble, wants_lock);
+    if (waiters.count < least)
+        return;
+    const hs_obstacle *lock = hs_largest_obstacle(trouble, wants_lock);
+    const hs_node *holder = lock ? lock->next : NULL;
+    if (lock && lock->waiters.count >= least)
+        waiters = hs_threads_of(jvm, &lock->waiters);
+    else
+        for (int i = 0;
+             holder && hs_waits_for_lock(holder) && hs_next_node(holder) && i < HS_CHAIN_LIMIT; i++)
+            holder = hs_next_node(holder);
+    hs_finding finding = {0};
+    if (holder)
+        HS_PUSH(&jvm->arena, finding.threads, holder->thread);
+    HS_EACH (waiter, waiters)
+        if (!holder || *waiter != holder->thread)
+            HS_PUSH(&jvm->arena, finding.threads, *waiter);
+    hs_report_trouble(jvm, trouble, finding);
 }
 
-static uint64_t key_of_root(const hs_thread *thread)
-{
-    return thread->wait.owner ? (uintptr_t)root_of(thread) : 0;
-}
-
-/* Many threads can be held up by one, although few wait for any one lock. */
-static void report_trees(hs_jvm_analysis *jvm)
-{
-    hs_thread_set rest = {0};
-    HS_EACH (thread, jvm->threads)
-        if ((*thread)->wait.owner && !hs_is_marked(&jvm->explained, *thread))
-            HS_PUSH(&jvm->arena, rest, *thread);
-    hs_groups trees = hs_group_threads(&jvm->arena, &rest, key_of_root);
-    HS_EACH (tree, trees) {
-        if (tree->members.count < HS_MANY_WAITERS)
-            break;
-        const hs_thread *root = root_of(tree->members.items[0]);
-        hs_say(jvm, "%zu threads wait, directly or through each other, for locks of ",
-               tree->members.count);
-        hs_say_thread(jvm, root);
-        hs_say(jvm, ", which ");
-        hs_say_doing(jvm, root);
-        hs_add_finding(jvm, hs_finding_behind(jvm, root, &tree->members));
-    }
-}
-
-/* Without lock data, threads that are blocked at one line are likely to want one monitor. */
-static uint64_t key_of_blocked_place(const hs_thread *thread)
-{
-    const hs_frame *top = hs_top_java_frame(thread);
-    return top && thread->wait.kind == HS_WAIT_NONE && hs_is_in_state(thread, "BLOCKED") &&
-                   !hs_awaits_work(thread)
-               ? hs_mix(hs_routine_hash(top->routine), (uint64_t)top->line) | 1
-               : 0;
-}
-
-static void report_blocked_places(hs_jvm_analysis *jvm)
-{
-    hs_thread_set others = hs_threads_outside_deadlocks(jvm);
-    hs_groups blocked = hs_group_threads(&jvm->arena, &others, key_of_blocked_place);
-    HS_EACH (group, blocked)
-        if (group->members.count >= HS_MANY_WAITERS) {
-            hs_say(jvm, "%zu threads are blocked at the same line", group->members.count);
-            hs_say_place(jvm, group->members.items[0]);
-            hs_say(jvm, "; the dump does not say who holds the monitor");
-            hs_add_finding(jvm, (hs_finding){.threads = group->members});
-        }
-}
-
+/* One or two behind a pool, a socket or the like get the kind of that. */
 void hs_detect_contention(hs_jvm_analysis *jvm)
 {
-    HS_EACH (queue, jvm->lock_queues) {
-        if (queue->waiters.count < HS_MANY_WAITERS)
-            break;
-        if (queue->holder == HS_HOLDER_KNOWN)
-            hs_report_held_lock(jvm, &queue->waiters);
-        else if (queue->holder == HS_HOLDER_UNKNOWN)
-            report_unknown_holder(jvm, queue);
+    HS_EACH (item, jvm->graph.troubles) {
+        hs_trouble *trouble = *item;
+        hs_resource_kind kind = trouble->roots.items[0]->kind;
+        bool has_other_kind = trouble->stalled_pool || (kind && kind <= HS_FULL_QUEUE);
+        if (hs_is_open(jvm, trouble))
+            report(jvm, trouble, has_other_kind ? HS_MANY_WAITERS : 1);
     }
-    report_trees(jvm);
-    report_blocked_places(jvm);
 }

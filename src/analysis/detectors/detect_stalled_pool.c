@@ -1,65 +1,47 @@
-/* Pools that have no free worker, because nearly all wait in one place. */
+/* Pools that have no free worker, because nearly all are stuck. */
 #include "analysis/activity.h"
 #include "analysis/detectors.h"
+#include "analysis/story/story.h"
+#include "base/text.h"
+#include "model/labels.h"
 
-/* Fewer may well be caught at once in a call that is merely slow. */
-#define LEAST_DELAYED_WORKERS 4
-
-static uint64_t key_of_workers(const hs_thread *thread)
+static void say_pool(hs_jvm_analysis *jvm, const hs_worker_pool *pool, const hs_thread_set *stuck)
 {
-    return !thread->is_virtual && hs_is_pool_worker(thread) &&
-                   (hs_is_event_loop(thread) || !hs_is_listening(thread))
-               ? hs_key_of_pool(thread)
-               : 0;
-}
-
-static uint64_t key_of_waiting_place(const hs_thread *worker)
-{
-    hs_activity activity = hs_activity_of(worker);
-    return activity == HS_RUNNING || activity == HS_IN_NATIVE || worker->mounted
-               ? 0
-               : hs_routine_hash(hs_significant_frame(worker)->routine) | 1;
-}
-
-static bool has_free_worker(const hs_thread_set *workers)
-{
-    HS_EACH (worker, *workers)
-        if (hs_is_idle(*worker) || hs_awaits_work(*worker))
-            return true;
-    return false;
-}
-
-static bool is_stall(const hs_thread_set *waiters, size_t pool_size)
-{
-    hs_activity activity = hs_activity_of(waiters->items[0]);
-    bool may_be_slow = activity == HS_SLEEPING || activity == HS_IN_INPUT_OUTPUT;
-    return waiters->count >= (may_be_slow ? LEAST_DELAYED_WORKERS : 2) &&
-           4 * waiters->count >= 3 * pool_size;
+    const char *name = stuck->items[0]->name;
+    hs_say(jvm, name && hs_after(name, "ForkJoinPool.commonPool") ? "The common pool" : "A pool");
+    if (pool->workers.count == 1)
+        hs_say(jvm, " is stalled, with its only worker stuck");
+    else if (stuck->count == pool->workers.count)
+        hs_say(jvm, " is stalled, with all %zu workers stuck", stuck->count);
+    else
+        hs_say(jvm, " is stalled, with %zu of the %zu workers stuck", stuck->count,
+               pool->workers.count);
+    if (pool->resource && pool->resource->queued > 0)
+        hs_say(jvm, " and %" PRId64 " task%s queued", pool->resource->queued,
+               hs_plural((size_t)pool->resource->queued));
+    hs_say(jvm, ": ");
 }
 
 void hs_detect_stalled_pool(hs_jvm_analysis *jvm)
 {
-    hs_groups pools = hs_group_threads(&jvm->arena, &jvm->threads, key_of_workers);
-    HS_EACH (pool, pools) {
-        size_t size = pool->members.count;
-        if (has_free_worker(&pool->members))
+    HS_EACH (trouble, jvm->graph.troubles) {
+        const hs_worker_pool *pool = (*trouble)->stalled_pool;
+        if (!pool || !hs_is_open(jvm, *trouble))
             continue;
-        hs_groups places = hs_group_threads(&jvm->arena, &pool->members, key_of_waiting_place);
-        if (!places.count || !is_stall(&places.items->members, size))
+        hs_finding finding = {0};
+        HS_EACH (worker, pool->workers)
+            if ((*worker)->trouble == *trouble)
+                HS_PUSH(&jvm->arena, finding.threads, (*worker)->thread);
+        /* A lone worker that nothing queues behind is just a thread. */
+        if (!finding.threads.count ||
+            (pool->workers.count == 1 && ((pool->resource && pool->resource->queued == 0) ||
+                                          hs_is_event_loop(finding.threads.items[0]))))
             continue;
-        const hs_thread_set *waiters = &places.items->members;
-        const hs_thread *first = waiters->items[0];
-        if (hs_is_marked(&jvm->explained, first))
-            continue;
-        if (waiters->count == size)
-            hs_say(jvm, "All %zu", size);
-        else
-            hs_say(jvm, "%zu of the %zu", waiters->count, size);
-        hs_say(jvm, " workers of the pool of ");
-        hs_say_thread(jvm, first);
-        hs_say(jvm, " are %s", hs_activity_phrase(hs_activity_of(first)));
-        hs_say_place(jvm, first);
-        hs_say(jvm, ", and none is free for other work");
-        hs_add_finding(jvm, (hs_finding){.threads = *waiters});
+        const char *name = finding.threads.items[0]->name;
+        if (name && hs_after(name, "ForkJoinPool.commonPool") && !(*trouble)->is_cycle)
+            finding.advice = "Give blocking work an executor of its own: all parallel streams and "
+                             "CompletableFutures share the common pool.";
+        say_pool(jvm, pool, &finding.threads);
+        hs_report_trouble(jvm, *trouble, finding);
     }
 }

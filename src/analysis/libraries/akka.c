@@ -5,4 +5,4 @@ static const hs_rule rules[] = {
     {"forkjoin.ForkJoinPool", "scan", HS_ROLE_AWAITS_WORK},
 };
 
-HS_DEFINE_RULES(hs_akka_rules, rules);
+HS_DEFINE_RULES(hs_akka, rules);

@@ -1,11 +1,42 @@
-/* Names of methods that mean the same in any class. */
+/* Names that mean the same in any library. */
 #include "analysis/libraries.h"
 
 static const hs_rule rules[] = {
     {"", "awaitShutdown", HS_ROLE_AWAITS_WORK},
-    {"", "borrowObject", HS_ROLE_BORROWS},
-    {"", "borrowConnection", HS_ROLE_BORROWS},
-    {"", "getConnection", HS_ROLE_BORROWS},
+    {"", "waitForShutdown", HS_ROLE_KEEPS_ALIVE},
+    {"", "blockUntilShutdown", HS_ROLE_KEEPS_ALIVE},
+    {"", "awaitStop", HS_ROLE_KEEPS_ALIVE},
+    {"Server", "awaitTermination", HS_ROLE_KEEPS_ALIVE},
+    {"ServerImpl", "awaitTermination", HS_ROLE_KEEPS_ALIVE},
+    {"Server", "join", HS_ROLE_KEEPS_ALIVE},
+    {"", "receive", HS_ROLE_RECEIVES},
+    {"", "consume", HS_ROLE_RECEIVES},
+    {"", "listen", HS_ROLE_RECEIVES},
+    {"", "subscribe", HS_ROLE_RECEIVES},
+    {"", "dequeue", HS_ROLE_RECEIVES},
+    {"", "nextMessage", HS_ROLE_RECEIVES},
+    {"", "readMessage", HS_ROLE_RECEIVES},
+    {"", "readCommand", HS_ROLE_RECEIVES},
+    {"", "readLoop", HS_ROLE_RECEIVES},
+    {"", "watch", HS_ROLE_RECEIVES},
+    {"Consumer", "poll", HS_ROLE_RECEIVES},
+    {"Servlet", "service", HS_ROLE_SERVES_REQUEST},
+    {"Statement", "execute", HS_ROLE_AWAITS_REPLY},
+    {"Connection", "commit", HS_ROLE_AWAITS_REPLY},
+    {"Driver", "connect", HS_ROLE_AWAITS_REPLY},
 };
 
-HS_DEFINE_RULES(hs_any_library_rules, rules);
+// clang-format off
+static const hs_wait_rule waits[] = {
+    {"", "getConnection", .kind = HS_POOL},
+    {"", "borrow", .kind = HS_POOL},
+    {"Pool", "acquire", .kind = HS_POOL},
+    {"Pool", "lease", .kind = HS_POOL},
+    {"Pool", "checkout", .kind = HS_POOL},
+    {"Future", "get", .kind = HS_FUTURE, .object = "Future"},
+    {"Statement", "execute", .object = "Statement",
+     .value = "sql|sqlQuery|sqlCommand|originalSql|query.originalSql"},
+};
+// clang-format on
+
+HS_DEFINE_RULES_AND_WAITS(hs_any_library, rules, waits);

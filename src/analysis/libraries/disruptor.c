@@ -4,6 +4,14 @@
 static const hs_rule rules[] = {
     {"TimeoutBlockingWaitStrategy", "waitFor", HS_ROLE_AWAITS_WORK},
     {".BlockingWaitStrategy", "waitFor", HS_ROLE_AWAITS_WORK},
+    {"com.lmax.", "", HS_ROLE_LIBRARY_CODE},
 };
 
-HS_DEFINE_RULES(hs_disruptor_rules, rules);
+// clang-format off
+static const hs_wait_rule waits[] = {
+    {"ProducerSequencer", "next", HS_FULL_QUEUE, .object = "ProducerSequencer",
+     .used = "bufferSize", .limit = "bufferSize"},
+};
+// clang-format on
+
+HS_DEFINE_RULES_AND_WAITS(hs_disruptor, rules, waits);

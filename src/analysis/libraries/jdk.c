@@ -1,5 +1,7 @@
-/* The JDK itself. */
+/* The threads, locks and executors of the JDK. */
 #include "analysis/libraries.h"
+
+#define QUEUE .object = "Queue|Deque", .used = "", .limit = "capacity|items"
 
 static const hs_rule rules[] = {
     {"java.", "", HS_ROLE_JDK_CODE},
@@ -7,9 +9,6 @@ static const hs_rule rules[] = {
     {"jdk.", "", HS_ROLE_JDK_CODE},
     {"sun.", "", HS_ROLE_JDK_CODE},
     {"com.sun.", "", HS_ROLE_JDK_CODE},
-    {"java.net.", "", HS_ROLE_TRANSFERS},
-    {"java.io.", "", HS_ROLE_TRANSFERS},
-    {"sun.nio.", "", HS_ROLE_TRANSFERS},
 
     {"java.lang.Thread", "sleep", HS_ROLE_SLEEPS},
     {"VirtualThread", "sleep", HS_ROLE_SLEEPS},
@@ -17,16 +16,6 @@ static const hs_rule rules[] = {
     {"Unsafe", "park", HS_ROLE_WAITS},
     {"VirtualThread", "park", HS_ROLE_WAITS},
     {"VirtualThread", "parkOnCarrierThread", HS_ROLE_PARKS_ON_CARRIER},
-
-    {"SelectorImpl", "lockAndDoSelect", HS_ROLE_LISTENS},
-    {"SelectorImpl", "lockAndDoSelect", HS_ROLE_SELECTS},
-    {"ServerSocket", "accept", HS_ROLE_LISTENS},
-    {"ServerSocketChannelImpl", "accept", HS_ROLE_LISTENS},
-    {"AbstractWatchService", "", HS_ROLE_LISTENS},
-    {"NioSocketImpl", "park", HS_ROLE_AWAITS_SOCKET},
-    {"nio.ch.Poller", "poll", HS_ROLE_AWAITS_SOCKET},
-    {"SocketInputStream", "", HS_ROLE_USES_SOCKET},
-    {"SocketChannelImpl", "", HS_ROLE_USES_SOCKET},
 
     {"ThreadPoolExecutor", "runWorker", HS_ROLE_POOL_WORKER},
     {"ThreadPoolExecutor", "getTask", HS_ROLE_AWAITS_WORK},
@@ -44,6 +33,63 @@ static const hs_rule rules[] = {
     {"StampedLock", "acquireRead", HS_ROLE_TAKES_READ_LOCK},
     {"$ConditionObject", "await", HS_ROLE_AWAITS_CONDITION},
     {"AbstractQueuedSynchronizer", "release", HS_ROLE_UNLOCKS},
+    {"FutureTask", "run", HS_ROLE_COMPLETES},
+    {"CompletableFuture$AsyncSupply", "run", HS_ROLE_COMPLETES},
+    {"CompletableFuture$AsyncRun", "run", HS_ROLE_COMPLETES},
+    {"java.util.concurrent.", "tryFire", HS_ROLE_COMPLETES},
+    {"ForkJoinTask", "doExec", HS_ROLE_COMPLETES},
+    {"CountedCompleter", "exec", HS_ROLE_SHARES_WORK},
+    {"RecursiveTask", "exec", HS_ROLE_SHARES_WORK},
+    {"RecursiveAction", "exec", HS_ROLE_SHARES_WORK},
+    {"ScheduledFutureTask", "run", HS_ROLE_RUNS_SCHEDULED},
+    {"java.util.TimerThread", "mainLoop", HS_ROLE_RUNS_SCHEDULED},
+    {"java.util.TimerThread", "mainLoop", HS_ROLE_AWAITS_WORK},
+    {"ref.Finalizer", "runFinalizer", HS_ROLE_RUNS_SCHEDULED},
+    {"ref.PhantomCleanable", "clean", HS_ROLE_RUNS_SCHEDULED},
+    {"awt.EventDispatchThread", "run", HS_ROLE_EVENT_LOOP},
+    {"awt.EventQueue", "getNextEvent", HS_ROLE_AWAITS_WORK},
+    {"ProcessHandleImpl", "waitForProcessExit", HS_ROLE_KEEPS_ALIVE},
+    {"UNIXProcess", "waitForProcessExit", HS_ROLE_KEEPS_ALIVE},
+    {"ApplicationShutdownHooks", "runHooks", HS_ROLE_RUNS_HOOKS},
+    {"java.util.logging.", "", HS_ROLE_LOGS},
+    {"java.util.regex.", "match", HS_ROLE_MATCHES_PATTERN},
+    {"java.util.HashMap", "", HS_ROLE_WALKS_MAP},
+    {"java.util.HashMap$TreeNode", "", HS_ROLE_WALKS_MAP},
+    {"java.util.WeakHashMap", "", HS_ROLE_WALKS_MAP},
+    {"java.util.TreeMap", "", HS_ROLE_WALKS_MAP},
 };
 
-HS_DEFINE_RULES(hs_jdk_rules, rules);
+// clang-format off
+static const hs_wait_rule waits[] = {
+    {"ThreadPoolExecutor", "runWorker", HS_EXECUTOR, .object = "ThreadPoolExecutor$Worker",
+     .identity = "this$0", .used = "this$0.workers", .limit = "this$0.maximumPoolSize",
+     .queued = "this$0.workQueue", .tasks = "this$0.workQueue.*", .completed = "completedTasks"},
+    {"ForkJoinPool", "runWorker", HS_EXECUTOR, .object = "ForkJoinWorkerThread", .identity = "pool",
+     .queued = "pool.queues.*.top|pool.workQueues.*.top - pool.queues.*.base|pool.workQueues.*.base",
+     .tasks = "pool.queues.*.array.*|pool.workQueues.*.array.*"},
+    {"ThreadPoolExecutor", "awaitTermination", HS_TERMINATION, .object = "ThreadPoolExecutor"},
+    {"java.lang.Thread", "join", HS_THREAD, .object = "java.lang.Thread", .holder = ""},
+    {"FutureTask", "awaitDone", HS_FUTURE, .object = "FutureTask", .holder = "runner"},
+    {"CompletableFuture", "waitingGet", HS_FUTURE, .object = "CompletableFuture"},
+    {"CompletableFuture", "timedGet", HS_FUTURE, .object = "CompletableFuture"},
+    {"ForkJoinTask", "awaitDone", HS_FUTURE, .object = "ForkJoinTask"},
+    {"ForkJoinTask", "external", HS_FUTURE, .object = "ForkJoinTask"},
+    {"ForkJoinTask", "internalWait", HS_FUTURE, .object = "ForkJoinTask"},
+    {"ExecutorCompletionService", "take", HS_FUTURE, .object = "ExecutorCompletionService"},
+    {"Queue", "put", HS_FULL_QUEUE, QUEUE},
+    {"Queue", "offer", HS_FULL_QUEUE, QUEUE},
+    {"Deque", "put", HS_FULL_QUEUE, QUEUE},
+    {"Deque", "offer", HS_FULL_QUEUE, QUEUE},
+    {"PipedInputStream", "awaitSpace", HS_FULL_QUEUE, .object = "PipedInputStream",
+     .used = "buffer", .limit = "buffer", .holder = "readSide"},
+    {"concurrent.Semaphore", "acquire", HS_SEMAPHORE, .object = "Semaphore"},
+    {"concurrent.Semaphore", "tryAcquire", HS_SEMAPHORE, .object = "Semaphore"},
+    {"CountDownLatch", "await", HS_LATCH, .object = "CountDownLatch", .queued = "sync.state"},
+    {"CyclicBarrier", "dowait", HS_LATCH, .object = "CyclicBarrier", .queued = "count"},
+    {"Phaser", "internalAwaitAdvance", HS_LATCH, .object = "Phaser"},
+    {"regex.Matcher", "", HS_PATTERN, .object = "regex.Matcher", .name = "parentPattern.pattern",
+     .value = "text"},
+};
+// clang-format on
+
+HS_DEFINE_RULES_AND_WAITS(hs_jdk, rules, waits);

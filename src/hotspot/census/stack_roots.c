@@ -2,13 +2,12 @@
 
 #include "base/clock.h"
 #include "hotspot/code/oop_maps.h"
-#include "hotspot/code/variables.h"
 #include "hotspot/heap/loose_words.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/stack/java_stack.h"
+#include "hotspot/stack/locals.h"
 #include "hotspot/stack/slots.h"
 #include "hotspot/stack/stack_chunks.h"
-#include "model/descriptors.h"
 #include "model/labels.h"
 
 #define ROOT_LIMIT ((size_t)1 << 20)
@@ -49,30 +48,11 @@ static void add_words(hs_root_reader *state, hs_address from, hs_address to)
                          state->walk.thread, from, to);
 }
 
-static void add_variables(hs_root_reader *state, const hs_physical_frame *frame,
-                          const hs_scope_desc *scope)
+static void add_variable(void *context, const hs_variable *variable, hs_address object)
 {
-    const hs_walk *walk = &state->walk;
-    hs_reader *reader = walk->reader;
-    const hs_code_blob *blob = frame->site->blob;
-    state->next.method = scope->method->routine;
-    if (reader->layout->locals.missing || (blob && scope->method->routine->is_native_method))
-        return;
-    const hs_variables *variables =
-        hs_variables_at(reader, scope->method, scope->bci < 0 ? 0 : scope->bci);
-    hs_scope_values sources = blob ? hs_compiled_locals(reader, blob, scope) : (hs_scope_values){0};
-    for (size_t i = 0; variables && i < variables->count; i++) {
-        const hs_variable *variable = &variables->items[i];
-        if (!variable->is_sure || !hs_is_reference_type(variable->descriptor))
-            continue;
-        state->next.variable = variable->is_in_table ? variable->name : NULL;
-        if (!blob)
-            add_root(state,
-                     hs_load_frame_slot(walk, frame, hs_local_slot(walk, frame, variable->slot)));
-        else if (variable->slot < sources.count &&
-                 sources.items[variable->slot].kind != HS_SCOPE_SCALAR_REPLACED)
-            add_root(state, hs_load_frame_value(walk, frame, sources.items[variable->slot]));
-    }
+    hs_root_reader *state = context;
+    state->next.variable = variable->is_in_table ? variable->name : NULL;
+    add_root(state, object);
 }
 
 /* The variables give names. The oop map, or an interpreter's operands and monitors, have the rest.
@@ -82,8 +62,10 @@ static void add_frame(hs_root_reader *state, const hs_physical_frame *frame)
     const hs_walk *walk = &state->walk;
     const hs_site *site = frame->site;
     state->next.is_doubtful = false;
-    for (size_t i = site->scopes.count; i-- > 0;)
-        add_variables(state, frame, &site->scopes.items[i]);
+    for (size_t i = site->scopes.count; i-- > 0;) {
+        state->next.method = site->scopes.items[i].method->routine;
+        hs_visit_references(walk, frame, &site->scopes.items[i], add_variable, state);
+    }
     state->next.variable = NULL;
     if (site->scopes.count)
         state->next.method = site->scopes.items[site->scopes.count - 1].method->routine;

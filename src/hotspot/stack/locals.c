@@ -287,3 +287,27 @@ const hs_value *hs_read_locals(const hs_walk *walk, const hs_physical_frame *fra
     }
     return locals.first;
 }
+
+void hs_visit_references(const hs_walk *walk, const hs_physical_frame *frame,
+                         const hs_scope_desc *scope, hs_reference_visitor *visit, void *context)
+{
+    hs_reader *reader = walk->reader;
+    const hs_code_blob *blob = frame->site->blob;
+    if (reader->layout->locals.missing || (blob && scope->method->routine->is_native_method))
+        return;
+    const hs_variables *variables =
+        hs_variables_at(reader, scope->method, scope->bci < 0 ? 0 : scope->bci);
+    hs_scope_values sources = blob ? hs_compiled_locals(reader, blob, scope) : (hs_scope_values){0};
+    for (size_t i = 0; variables && i < variables->count; i++) {
+        const hs_variable *variable = &variables->items[i];
+        if (!variable->is_sure || !hs_is_reference_type(variable->descriptor))
+            continue;
+        if (!blob)
+            visit(context, variable,
+                  hs_load_frame_slot(walk, frame, hs_local_slot(walk, frame, variable->slot)));
+        else if (variable->slot < sources.count &&
+                 sources.items[variable->slot].kind != HS_SCOPE_SCALAR_REPLACED)
+            visit(context, variable,
+                  hs_load_frame_value(walk, frame, sources.items[variable->slot]));
+    }
+}

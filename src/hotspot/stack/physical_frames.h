@@ -19,7 +19,7 @@ typedef struct {
 } hs_physical_frame;
 
 /* Zero-initialise, set `reader`, and call hs_restart_walk for each stack. */
-typedef struct {
+struct hs_walk {
     hs_reader *reader;
     const hs_hotspot_cpu *cpu;
     const hs_interpreter_layout *interpreter;
@@ -32,7 +32,7 @@ typedef struct {
     size_t depth, depth_limit; /* as jstack counts it: inlined frames too */
     hs_address entry;          /* the next ContinuationEntry down the stack */
     hs_address last_entry;     /* the one at which to stop, or 0 */
-} hs_walk;
+};
 
 /* Empties the walk, but keeps its room. */
 void hs_restart_walk(hs_walk *walk, const hs_java_thread *thread, hs_address entry,

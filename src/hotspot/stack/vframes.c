@@ -243,4 +243,6 @@ void hs_describe_frames(hs_walk *walk, hs_thread *model)
     }
     hs_keep_what_is_sure(&walk->described, unsure);
     hand_over(walk, model);
+    if (reader->observer.observe)
+        reader->observer.observe(reader->observer.context, walk, model);
 }

@@ -22,6 +22,10 @@ static const char *const symbol_names[HS_SYMBOL_COUNT] = {
     [HS_SYMBOL_CLASS_USED_COUNTER] = "_ZN9metaspace15RunningCounters19_used_class_counterE",
     [HS_SYMBOL_CONTEXT] = "_ZN9metaspace16MetaspaceContext23_nonclass_space_contextE",
     [HS_SYMBOL_CLASS_CONTEXT] = "_ZN9metaspace16MetaspaceContext20_class_space_contextE",
+    [HS_SYMBOL_HEAP_ERRORS] = "_ZN10Exceptions37_out_of_memory_error_java_heap_errorsE",
+    [HS_SYMBOL_METASPACE_ERRORS] = "_ZN10Exceptions37_out_of_memory_error_metaspace_errorsE",
+    [HS_SYMBOL_CLASS_SPACE_ERRORS] =
+        "_ZN10Exceptions43_out_of_memory_error_class_metaspace_errorsE",
 };
 
 static void keep_counter(void *context, const char *name, hs_cursor value)

@@ -21,6 +21,7 @@
 
 #define HS_CLASS_STATE_ROWS(ROW)                                                                   \
     ROW(FIELD, init_state, "InstanceKlass::_init_state")                                           \
+    ROW(OPTIONAL_FIELD, init_thread, "InstanceKlass::_init_thread")                                \
     ROW(CONSTANT, being_initialized, "InstanceKlass::being_initialized")                           \
     ROW(CONSTANT, fully_initialized, "InstanceKlass::fully_initialized")                           \
     ROW(CONSTANT, initialization_error, "InstanceKlass::initialization_error")

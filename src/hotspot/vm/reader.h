@@ -47,6 +47,14 @@ typedef struct {
 
 typedef struct hs_value_reader hs_value_reader;
 
+typedef struct hs_walk hs_walk;
+
+/* Is shown each stack once its frames are described, while the walk still has their places. */
+typedef struct {
+    void (*observe)(void *context, const hs_walk *walk, const hs_thread *model);
+    void *context;
+} hs_stack_observer;
+
 typedef struct {
     hs_vm *vm;
     const hs_layout *layout;
@@ -61,6 +69,7 @@ typedef struct {
     bool has_monitor_table;
     bool wants_allocations;  /* as jstack -e */
     hs_value_reader *locals; /* NULL unless the values of frames are wanted */
+    hs_stack_observer observer;
     /* A dump shows running code where it will next be recorded, as the JVM's own does. A profile
      * that did so would give one inlined method the time of another. */
     bool is_profiling;

@@ -12,7 +12,8 @@ const NODE_LIMIT = 150;
  * `owner` is a place in the list of threads; `lock`, `place` and `stack` are places among the
  * texts.
  * @typedef {{name: string, id: ?number, nid: ?number, state: ?string, virtual?: boolean,
- *   idle?: boolean, owner?: ?number, lock?: number, place: number, stack: number[]}} Thread
+ *   idle?: boolean, owner?: ?number, lock?: number, place: number, wait?: number, stack: number[]}}
+ * Thread
  * @typedef {{members: number[], owner: ?WaitNode, waiters: WaitNode[], column: number, row: number,
  *   inCycle: boolean}} WaitNode
  */

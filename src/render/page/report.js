@@ -1,9 +1,9 @@
 const PAGE_SIZE = 200;
-const GRAVE_KINDS = [ "crash", "deadlock", "class_initialization", "orphaned_lock", "safepoint" ];
 
 /**
  * A recording has neither findings nor threads.
- * @typedef {{kind: string, summary: string, frame: number, threads: number[]}} Finding
+ * @typedef {{kind: string, severity: string, proven: boolean, summary: string, frame: number,
+ * evidence: string[], advice: string, threads: number[]}} Finding
  * @typedef {{title: number, notes: string[], flame: number[], findings?: Finding[], verdict?:
  * number, unseen?: string[], threads?: Thread[]}} Jvm
  */
@@ -34,7 +34,7 @@ function addThread(thread) {
   const facts = [
     stateOf(thread), thread.virtual && "virtual", thread.idle && "idle",
     thread.id != null && `#${thread.id}`, thread.nid != null && `nid ${thread.nid}`,
-    texts[thread.place]
+    texts[thread.place], thread.wait != null && texts[thread.wait]
   ];
   add(summary, "span", facts.filter(Boolean).join(" · ")).className = "quiet";
   add(entry, "pre", thread.stack.map((line) => texts[line]).join("\n") || "No frames.");
@@ -77,12 +77,17 @@ function showFindings({findings = [], verdict = 0, unseen = []}) {
   for (const finding of findings.slice(0, PAGE_SIZE)) {
     const item = add(byId("findings"), "li");
     const count = finding.threads.length;
-    item.className = GRAVE_KINDS.includes(finding.kind) ? "grave" : "";
-    add(item, "button", `${count} thread${count === 1 ? "" : "s"}`).onclick = () =>
-        narrow(finding.threads);
+    item.className = finding.severity === "critical" ? "grave" : "";
+    if (count)
+      add(item, "button", `${count} thread${count === 1 ? "" : "s"}`).onclick = () =>
+          narrow(finding.threads);
     add(item, "b", finding.kind.replaceAll("_", " "));
     add(item, "span", finding.summary);
     add(item, "code", texts[finding.frame]);
+    for (const fact of finding.evidence)
+      add(item, "p", fact).className = "quiet";
+    add(item, "p",
+        `${finding.severity}, ${finding.proven ? "proved" : "likely"}. ${finding.advice}`);
   }
   const rest = findings.length - PAGE_SIZE;
   if (!findings.length || rest > 0)

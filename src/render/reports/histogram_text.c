@@ -1,6 +1,6 @@
+#include "base/quantities.h"
 #include "base/text.h"
 #include "model/descriptors.h"
-#include "render/reports/quantities.h"
 #include "render/reports/report_formats.h"
 #include "render/value_text.h"
 

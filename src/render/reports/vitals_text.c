@@ -1,6 +1,6 @@
 /* A line for each vital sign, which is left out if nothing is known of it. */
+#include "base/quantities.h"
 #include "base/text.h"
-#include "render/reports/quantities.h"
 #include "render/reports/report_formats.h"
 #include "render/value_text.h"
 

@@ -1,0 +1,87 @@
+/* A server that takes no connections, or does not read those that it has taken. */
+#include "analysis/activity.h"
+#include "analysis/detectors.h"
+#include "analysis/unseen.h"
+#include "base/quantities.h"
+#include "model/labels.h"
+
+#define CROWDED_SECONDS 1.0
+
+static const hs_thread *thread_with(const hs_jvm_analysis *jvm, hs_role role)
+{
+    HS_EACH (thread, jvm->threads)
+        if (hs_stack_has_role(*thread, role))
+            return *thread;
+    return NULL;
+}
+
+/* An excerpt may lack either thread. */
+static const char *find_missing_thread(const hs_jvm_analysis *jvm, const hs_thread **remaining)
+{
+    const hs_thread *poller = thread_with(jvm, HS_ROLE_POLLS_FOR_ACCEPTOR);
+    if (jvm->dump->has_gaps || hs_is_excerpt(jvm->dump) || thread_with(jvm, HS_ROLE_RUNS_HOOKS))
+        return NULL;
+    *remaining = poller ? poller : thread_with(jvm, HS_ROLE_ACCEPTS_FOR_POLLER);
+    if (poller)
+        return thread_with(jvm, HS_ROLE_ACCEPTS) ? NULL : "acceptor";
+    return *remaining ? "poller" : NULL;
+}
+
+static void say_backlog(hs_jvm_analysis *jvm, const hs_resource *port)
+{
+    int64_t count = port->queued > 0 ? port->queued : port->used;
+    if (port->queued > 0)
+        hs_say(jvm, "Nobody accepts connections on port %s: ", hs_or_unknown(port->name));
+    else
+        hs_say(jvm, "Nobody reads the connections that were accepted on port %s: ",
+               hs_or_unknown(port->name));
+    hs_say(jvm, "%" PRId64 " %s waiting", count, count == 1 ? "is" : "are");
+    if (port->silence >= 0)
+        hs_say(jvm, ", for up to %s", hs_duration_text(port->silence).text);
+}
+
+static bool is_deaf(const hs_jvm_analysis *jvm, const hs_resource *port)
+{
+    return port->kind == HS_PORT &&
+           (port->silence >= jvm->stuck_after ||
+            (port->queued >= HS_MANY_WAITERS && port->silence >= CROWDED_SECONDS));
+}
+
+/* Beside any other finding it is a symptom, and so becomes evidence of the first. */
+void hs_detect_deaf_port(hs_jvm_analysis *jvm)
+{
+    const hs_thread *remaining = NULL;
+    const char *missing = find_missing_thread(jvm, &remaining);
+    if (missing) {
+        hs_finding finding = {.severity = HS_SEVERITY_CRITICAL,
+                              .advice = "Restart, and look in the log for the error that ended it, "
+                                        "often an OutOfMemoryError."};
+        HS_PUSH(&jvm->arena, finding.threads, remaining);
+        hs_say(jvm, "The server's %s thread is missing: it has died, so no request is served",
+               missing);
+        finding.summary = hs_end_sentence(jvm);
+        hs_say_thread(jvm, remaining);
+        hs_say(jvm, " is there, but cannot serve without it");
+        hs_add_evidence(jvm, &finding);
+        hs_add_finding(jvm, finding);
+    }
+    size_t others = jvm->findings.count;
+    HS_EACH (port, jvm->dump->vital_signs) {
+        if (!is_deaf(jvm, port))
+            continue;
+        say_backlog(jvm, port);
+        if (others) {
+            hs_add_evidence(jvm, &jvm->findings.items[missing ? others - 1 : 0]);
+            continue;
+        }
+        hs_finding finding = {.summary = hs_end_sentence(jvm),
+                              .severity = HS_SEVERITY_CRITICAL,
+                              .resource = port,
+                              .advice = "Look for the thread that should: in the log if it has "
+                                        "ended, and else among the other threads."};
+        hs_say(jvm, "Its %s thread is missing, has died, or is busy with something else",
+               port->queued > 0 ? "acceptor" : "poller or selector");
+        hs_add_evidence(jvm, &finding);
+        hs_add_finding(jvm, finding);
+    }
+}

@@ -1,0 +1,42 @@
+/* A JVM that is not allowed to run. */
+#include "analysis/detectors.h"
+#include "base/text.h"
+#include "model/labels.h"
+
+static const struct {
+    const char *state, *summary, *advice;
+} stops[] = {
+    {"frozen", "The JVM is frozen: its cgroup is, as after `docker pause`",
+     "Thaw the cgroup, as `docker unpause` does."},
+    {"traced", "The JVM is stopped by a native debugger", "Have the debugger continue or detach."},
+    {"stopped", "The JVM is stopped by a signal, such as SIGSTOP or Ctrl-Z",
+     "Resume it with kill -CONT."},
+    {"awaits_debugger", "The JVM is suspended at its start, and waits for a debugger to attach",
+     "Attach one, or give the JDWP agent suspend=n."},
+    {"suspended", "Threads are suspended by a Java debugger, as at a breakpoint",
+     "Resume them in the debugger, or disconnect it."},
+};
+
+void hs_detect_stopped(hs_jvm_analysis *jvm)
+{
+    const hs_resource *sign = hs_vital_sign(jvm->dump, HS_STOP);
+    for (size_t i = 0; sign && sign->state && i < HS_COUNT(stops); i++) {
+        if (!hs_equal(sign->state, stops[i].state))
+            continue;
+        hs_finding finding = {.is_proven = true, .resource = sign, .advice = stops[i].advice};
+        HS_EACH (thread, jvm->threads)
+            if ((*thread)->status && hs_equal((*thread)->status, "at breakpoint"))
+                HS_PUSH(&jvm->arena, finding.threads, *thread);
+        hs_say(jvm, "%s", stops[i].summary);
+        finding.summary = hs_end_sentence(jvm);
+        if (sign->pid > 0)
+            hs_say(jvm, "Its tracer is process %" PRId64, sign->pid);
+        else if (sign->used > 0)
+            hs_say(jvm, "%" PRId64 " of its %" PRId64 " Java threads are suspended", sign->used,
+                   sign->limit);
+        else
+            hs_say(jvm, "None of the application's threads can run");
+        hs_add_evidence(jvm, &finding);
+        hs_add_finding(jvm, finding);
+    }
+}

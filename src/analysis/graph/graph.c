@@ -1,0 +1,60 @@
+#include "analysis/graph/graph.h"
+
+#include "analysis/activity.h"
+#include "analysis/graph/lock_holders.h"
+
+static void join_pool(hs_jvm_analysis *jvm, hs_map *pools, hs_node *node)
+{
+    const hs_thread *thread = node->thread;
+    /* Some servers lend workers to their acceptors and selectors for good. */
+    if (thread->is_virtual || hs_is_carrier(thread) || !hs_is_pool_worker(thread) ||
+        (hs_is_listening(thread) && !hs_is_event_loop(thread)))
+        return;
+    uint64_t key = thread->works_for ? thread->works_for->identity : hs_key_of_pool(thread);
+    hs_worker_pool *pool = hs_map_get(pools, key);
+    if (!pool && (pool = hs_map_put(&jvm->arena, pools, key, HS_NEW(&jvm->arena, hs_worker_pool))))
+        HS_PUSH(&jvm->arena, jvm->graph.pools, pool);
+    if (!pool)
+        return;
+    node->pool = pool;
+    pool->resource = thread->works_for;
+    pool->has_free_worker |=
+        hs_awaits_work(thread) && !hs_stack_has_role(thread, HS_ROLE_KEEPS_ALIVE);
+    HS_PUSH(&jvm->arena, pool->workers, node);
+}
+
+/* A carrier has no wait of its own, if its virtual thread is listed. */
+static void add_nodes(hs_jvm_analysis *jvm)
+{
+    hs_map pools = {0}, carriers = {0};
+    HS_EACH (thread, jvm->threads)
+        if ((*thread)->carrier)
+            hs_mark(jvm, &carriers, (*thread)->carrier);
+    HS_EACH (item, jvm->threads) {
+        const hs_thread *thread = *item;
+        hs_node *node = hs_is_marked(&carriers, thread) ? NULL : HS_NEW(&jvm->arena, hs_node);
+        if (!hs_map_put(&jvm->arena, &jvm->graph.by_thread, (uintptr_t)thread, node))
+            continue;
+        HS_PUSH(&jvm->arena, jvm->graph.nodes, node);
+        node->thread = thread;
+        node->kind = hs_awaits_class(jvm->dump, thread) ? HS_CLASS : hs_awaited_kind(thread);
+        node->is_idle = node->kind != HS_CLASS && hs_is_idle(thread);
+        join_pool(jvm, &pools, node);
+    }
+}
+
+void hs_build_wait_graph(hs_jvm_analysis *jvm)
+{
+    add_nodes(jvm);
+    hs_measure_waits(jvm);
+    hs_find_obstacles(jvm);
+    if (jvm->arena.failed)
+        return;
+    hs_judge_lock_holders(jvm);
+    HS_EACH (node, jvm->graph.nodes)
+        (*node)->is_suspect = hs_is_suspect(*node);
+    hs_find_troubles(jvm);
+    if (jvm->arena.failed)
+        jvm->graph.troubles.count = 0;
+    hs_judge_troubles(jvm);
+}

@@ -1,0 +1,122 @@
+/* For how long each thread has stood still: by the kernel's word, or over a series of dumps. */
+#include "analysis/activity.h"
+#include "analysis/graph/graph.h"
+#include "base/instant.h"
+#include "base/text.h"
+
+#include <stdio.h>
+
+#define DEFAULT_STUCK_AFTER 10
+#define LEAST_INTERVAL 0.25 /* between dumps whose times do not tell */
+/* Being looked at costs a thread a little: a stop wakes it from its system call. */
+#define STILL_CPU_MS 0.05
+#define STILL_CPU_MS_PER_STOP 0.15
+
+static int64_t instant_of_time(const char *time)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.10sT%.8sZ", time, strlen(time) > 11 ? time + 11 : "");
+    return hs_parse_instant(text);
+}
+
+static double seconds_between(const hs_dump *earlier, const hs_dump *later)
+{
+    const hs_thread *before = hs_thread_named(earlier, HS_REFERENCE_HANDLER),
+                    *after = hs_thread_named(later, HS_REFERENCE_HANDLER);
+    double seconds = 0;
+    if (earlier->instant >= 0 && later->instant >= 0)
+        seconds = (double)(later->instant - earlier->instant) / 1000;
+    else if (before && after && before->elapsed_seconds >= 0 && after->elapsed_seconds >= 0)
+        seconds = after->elapsed_seconds - before->elapsed_seconds;
+    else if (earlier->time && later->time && instant_of_time(earlier->time) >= 0)
+        seconds = (double)(instant_of_time(later->time) - instant_of_time(earlier->time)) / 1000;
+    return seconds > LEAST_INTERVAL ? seconds : LEAST_INTERVAL;
+}
+
+static bool is_copy(const hs_dump *one, const hs_dump *other)
+{
+    if (!one->time || !other->time || !hs_equal(one->time, other->time) ||
+        one->instant != other->instant || one->threads.count != other->threads.count)
+        return false;
+    for (size_t i = 0; i < one->threads.count; i++) {
+        const hs_thread *left = one->threads.items[i], *right = other->threads.items[i];
+        if (left->elapsed_seconds != right->elapsed_seconds || left->cpu_ms != right->cpu_ms ||
+            hs_key_of_stack(left) != hs_key_of_stack(right))
+            return false;
+    }
+    return true;
+}
+
+static uint64_t awaited_identity(const hs_thread *thread)
+{
+    return thread->waits_on && thread->waits_on->kind <= HS_FILE ? thread->waits_on->identity : 0;
+}
+
+/* One of the threads that want a monitor wakes now and then, to see whether it is free. */
+static bool stood_still(const hs_thread *thread, const hs_thread *before, double allowance)
+{
+    if (!before || hs_key_of_stack(thread) != hs_key_of_stack(before) ||
+        awaited_identity(thread) != awaited_identity(before))
+        return false;
+    double used = thread->cpu_ms < 0 || before->cpu_ms < 0 ? 0 : thread->cpu_ms - before->cpu_ms;
+    return used <= allowance && used >= -allowance;
+}
+
+/* Goes back through the series for as long as any thread stands as it does now. */
+static double measure_over_series(hs_jvm_analysis *jvm)
+{
+    hs_nodes still = {0};
+    double span = 0;
+    size_t index = jvm->dumps.count;
+    while (jvm->dumps.items[--index] != jvm->dump) {
+    }
+    for (const hs_dump *later = jvm->dump; index-- > 0;) {
+        const hs_dump *dump = jvm->dumps.items[index];
+        if (dump->has_gaps > jvm->dump->has_gaps || is_copy(dump, later))
+            continue;
+        if (jvm->distinct_dumps++ == 1)
+            HS_EACH (node, jvm->graph.nodes) {
+                /* A virtual thread has no CPU time, so what a live look has found weighs more. */
+                bool has_moved = (*node)->waited == 0 && (*node)->thread->cpu_ms < 0;
+                (*node)->waited = (*node)->waited < 0 ? 0 : (*node)->waited;
+                if (!has_moved && !(*node)->is_idle)
+                    HS_PUSH(&jvm->arena, still, *node);
+            }
+        later = dump;
+        span = seconds_between(dump, jvm->dump);
+        double allowance =
+            STILL_CPU_MS +
+            (jvm->dump->pause >= 0 ? STILL_CPU_MS_PER_STOP * (double)(jvm->distinct_dumps - 1) : 0);
+        HS_AUTO_ARENA hs_arena scratch = {0};
+        hs_map before = still.count ? hs_index_threads(&scratch, dump) : (hs_map){0};
+        size_t kept = 0;
+        HS_EACH (item, still) {
+            hs_node *node = *item;
+            if (node->thread->still_seconds == 0 ||
+                !stood_still(node->thread, hs_map_get(&before, hs_thread_identity(node->thread)),
+                             allowance))
+                continue;
+            node->waited = span > node->waited ? span : node->waited;
+            still.items[kept++] = node;
+        }
+        still.count = kept;
+        jvm->arena.failed |= scratch.failed;
+    }
+    return span;
+}
+
+void hs_measure_waits(hs_jvm_analysis *jvm)
+{
+    HS_EACH (item, jvm->graph.nodes) {
+        hs_node *node = *item;
+        node->waited = node->thread->still_seconds;
+        /* One that runs Java code sleeps only while the whole JVM does. */
+        if (node->waited > 0 && node->kind != HS_CLASS && !node->thread->is_virtual &&
+            hs_activity_of(node->thread) == HS_RUNNING)
+            node->waited = 0;
+    }
+    jvm->distinct_dumps = 1;
+    double span = measure_over_series(jvm);
+    if (jvm->stuck_after <= 0)
+        jvm->stuck_after = span > 0 && span < DEFAULT_STUCK_AFTER ? span : DEFAULT_STUCK_AFTER;
+}

@@ -1,0 +1,118 @@
+/* Which waits are meant to last. A healthy JVM is full of threads that have not run for hours: they
+ * wait for clients, messages and timers. A suspect waits for something that it has asked for. */
+#include "analysis/activity.h"
+#include "analysis/graph/graph.h"
+#include "base/text.h"
+
+static bool has_role(const hs_node *node, hs_role role)
+{
+    const hs_thread *thread = node->thread;
+    return hs_stack_has_role(thread, role) ||
+           (thread->mounted && hs_stack_has_role(thread->mounted, role));
+}
+
+static bool is_in_loop(const hs_node *node)
+{
+    return node->thread->loop_depth > 0;
+}
+
+bool hs_is_in_request(const hs_node *node)
+{
+    /* A scheduler's thread is often given a loop that never ends. */
+    return has_role(node, HS_ROLE_SERVES_REQUEST) || hs_is_event_loop(node->thread) ||
+           has_role(node, HS_ROLE_RUNS_HOOKS) ||
+           (has_role(node, HS_ROLE_RUNS_SCHEDULED) && (node->kind || !is_in_loop(node)));
+}
+
+static bool is_suspect_read(const hs_node *node)
+{
+    const hs_thread *thread = node->thread;
+    const hs_resource *socket = thread->waits_on;
+    hs_sender sender = socket ? socket->last_sender : HS_SENDER_UNKNOWN;
+    if (socket && socket->is_inbound)
+        return has_role(node, HS_ROLE_SERVES_REQUEST);
+    if (has_role(node, HS_ROLE_AWAITS_REPLY) || hs_is_in_request(node))
+        return true;
+    if ((has_role(node, HS_ROLE_RECEIVES) && thread->loop_depth != 0) ||
+        (sender == HS_SENDER_PEER && is_in_loop(node)))
+        return false;
+    if (!thread->is_daemon || thread->is_virtual || node->pool)
+        return true;
+    /* A daemon that has only ever listened, or does so in a loop, waits for commands. */
+    return thread->loop_depth == 0 && socket && socket->silence >= 0 &&
+           sender != HS_SENDER_NOBODY && sender != HS_SENDER_PEER;
+}
+
+static bool is_suspect_file(const hs_node *node)
+{
+    const hs_resource *file = node->thread->waits_on;
+    if (!file || file->descriptor == 0)
+        return !file && hs_is_in_request(node);
+    if (file->kind == HS_FILE)
+        return file->name && (!hs_after(file->name, "/dev/") || strstr(file->name, "random")) &&
+               *file->name == '/' && file->identity;
+    /* A thread of its own may pass on a child's output for as long as that lives. */
+    return file->is_abandoned || hs_is_in_request(node) ||
+           (node->pool && node->pool->resource && node->pool->resource->queued > 0) ||
+           (hs_is_main(node->thread) && file->state && strstr(file->state, "this JVM"));
+}
+
+static bool is_suspect_wait_for_child(const hs_node *node)
+{
+    const hs_resource *child = node->thread->waits_on;
+    bool waits_for_us = child && child->state && strstr(child->state, "this JVM");
+    if (hs_is_in_request(node) || (child && child->is_abandoned))
+        return true;
+    return !node->thread->is_daemon &&
+           (waits_for_us || (!hs_is_main(node->thread) && !is_in_loop(node)));
+}
+
+/* A sleep, a take from a queue, or a wait for a condition of the application's own. */
+static bool is_suspect_pause(const hs_node *node)
+{
+    const hs_thread *thread = node->thread;
+    if (hs_is_in_request(node))
+        return true;
+    return node->pool && hs_is_in_state(thread, "WAITING") && thread->loop_depth <= 1 &&
+           !has_role(node, HS_ROLE_RECEIVES) && !hs_is_near_top(thread, HS_ROLE_TAKES_FROM_QUEUE);
+}
+
+bool hs_is_suspect(const hs_node *node)
+{
+    const hs_thread *thread = node->thread;
+    if (node->is_idle || !thread->frames.count)
+        return false;
+    if (hs_waits_for_lock(node) || hs_activity_of(thread) == HS_LOCKING)
+        return !hs_awaits_work(thread);
+    switch (node->kind) {
+    case HS_NAME_LOOKUP:
+    case HS_CONNECT:
+    case HS_FILE_LOCK:
+    case HS_POOL:
+    case HS_FULL_QUEUE:
+    case HS_CLASS:
+        return true;
+    case HS_SOCKET:
+        return hs_is_writing(thread) || is_suspect_read(node);
+    case HS_PIPE:
+    case HS_FILE:
+        return hs_is_writing(thread) || (thread->waits_on && thread->waits_on->is_writing) ||
+               is_suspect_file(node);
+    case HS_CHILD:
+        return is_suspect_wait_for_child(node);
+    case HS_THREAD:
+    case HS_TERMINATION:
+        return hs_is_in_request(node) || node->pool;
+    case HS_FUTURE:
+    case HS_EXECUTOR:
+        return hs_is_in_request(node) || (!hs_is_main(thread) && !has_role(node, HS_ROLE_RECEIVES));
+    case HS_SEMAPHORE: /* in a loop, each of these two is a signal that there is work */
+    case HS_LATCH:
+        return hs_is_in_request(node) ||
+               (!hs_is_main(thread) && !is_in_loop(node) && !has_role(node, HS_ROLE_RECEIVES));
+    default:
+        /* Only a series can show that a thread stands still in running code. */
+        return hs_activity_of(thread) == HS_RUNNING ? !thread->is_virtual && node->waited > 0
+                                                    : is_suspect_pause(node);
+    }
+}

@@ -1,8 +1,0 @@
-/* Apache Kafka's clients. */
-#include "analysis/libraries.h"
-
-static const hs_rule rules[] = {
-    {"AbstractCoordinator$HeartbeatThread", "run", HS_ROLE_AWAITS_WORK},
-};
-
-HS_DEFINE_RULES(hs_kafka_rules, rules);

@@ -1,0 +1,116 @@
+#include "jvm/examination.h"
+
+#include "analysis/activity.h"
+#include "analysis/roles.h"
+#include "base/clock.h"
+#include "proc/cgroup.h"
+#include "waits/heap/waits_query.h"
+#include "waits/kernel_waits.h"
+#include "waits/spin_watch.h"
+#include "waits/vital_signs.h"
+
+#define SECOND_WINDOW (320 * HS_MILLISECOND) /* three periods of a CPU quota */
+
+static bool has_active_virtual_threads(const hs_dump *dump)
+{
+    HS_EACH (thread, dump->threads)
+        if ((*thread)->is_virtual && (*thread)->still_seconds < 0 && !hs_is_idle(*thread))
+            return true;
+    return false;
+}
+
+static bool is_matching(const hs_dump *dump)
+{
+    HS_EACH (thread, dump->threads)
+        if (hs_stack_has_role(*thread, HS_ROLE_MATCHES_PATTERN))
+            return true;
+    return false;
+}
+
+/* The kernel knows nothing of a virtual thread. But none has run since the last carrier has; and
+ * one whose socket is silent has not been woken. */
+static void date_virtual_threads(hs_dump *dump)
+{
+    double since_any = HS_UNKNOWN;
+    HS_EACH (thread, dump->threads)
+        if (hs_is_carrier(*thread) && (since_any < 0 || (*thread)->still_seconds < since_any))
+            since_any = (*thread)->still_seconds > 0 ? (*thread)->still_seconds : 0;
+    HS_EACH (item, dump->threads) {
+        hs_thread *thread = *item;
+        if (!thread->is_virtual || thread->still_seconds == 0)
+            continue;
+        double seconds = thread->carrier ? thread->carrier->still_seconds : since_any;
+        if (thread->waits_on && thread->waits_on->silence > seconds)
+            seconds = thread->waits_on->silence;
+        if (thread->carrier || seconds >= HS_STILL_SECONDS)
+            thread->still_seconds = seconds;
+    }
+}
+
+/* Most JVMs need no second window. Returns whether there was one. */
+static bool watch_further(hs_jvm *jvm, hs_waits_query *query, const hs_vitals *cgroup)
+{
+    hs_dump *dump = query->dump;
+    bool is_busy = hs_has_busy_threads(dump), has_virtual = has_active_virtual_threads(dump);
+    if (!is_busy && !has_virtual && cgroup->throttled_periods <= 0)
+        return false;
+    if (is_busy)
+        hs_watch_busy_threads(&jvm->peer.process, SECOND_WINDOW, dump);
+    else
+        hs_sleep(SECOND_WINDOW);
+    if (is_busy || has_virtual)
+        hs_error_free(hs_run_query(jvm, hs_waits_query_for(query, HS_READ_PROGRESS)));
+    return true;
+}
+
+static void add_heap_contents(hs_jvm *jvm, hs_dump *dump)
+{
+    hs_report *histogram = NULL;
+    if (hs_succeeded(hs_jvm_histogram(jvm, &histogram)) &&
+        hs_succeeded(hs_jvm_find_keepers(jvm, histogram)))
+        hs_add_heap_contents(dump, histogram);
+    hs_report_free(histogram);
+}
+
+static void add_vital_signs(hs_jvm *jvm, unsigned flags, hs_waits_query *query,
+                            hs_kernel_look *look)
+{
+    hs_dump *dump = query->dump;
+    bool may_stop = !(flags & HS_DUMP_NO_FALLBACK);
+    hs_vitals earlier = {0};
+    if (look)
+        hs_read_cgroup(look->process, &earlier);
+    bool has_watched = look && may_stop && watch_further(jvm, query, &earlier);
+    hs_report *report;
+    HS_AUTO_ERROR hs_error *error = hs_jvm_vitals(jvm, NULL, &report);
+    if (error) {
+        hs_dump_add_note(dump, "the vital signs were not checked: %s", hs_error_message(error));
+        return;
+    }
+    hs_add_vital_signs(dump, report, has_watched ? &earlier : NULL, look);
+    if (may_stop && hs_may_have_full_heap(dump, report))
+        add_heap_contents(jvm, dump);
+    hs_report_free(report);
+}
+
+hs_error *hs_examine(hs_jvm *jvm, unsigned flags, const hs_map *sleepers, hs_dump *dump)
+{
+    /* Each page from a debug server would cost a round trip. */
+    if (!(flags & (HS_DUMP_WAITS | HS_DUMP_VITALS)) || jvm->source == HS_SOURCE_REMOTE)
+        return NULL;
+    HS_AUTO_WAITS_QUERY hs_waits_query query = {0};
+    HS_AUTO_KERNEL_LOOK hs_kernel_look look = {.process = &jvm->peer.process, .dump = dump};
+    bool is_live = jvm->source == HS_SOURCE_PROCESS;
+    hs_waits_query_init(&query, dump, flags & HS_DUMP_VALUES);
+    query.base.sleepers = sleepers;
+    hs_error_free(hs_run_query(jvm, hs_waits_query_for(&query, HS_READ_WAITS)));
+    if (is_live) {
+        hs_read_kernel_waits(&look);
+        date_virtual_threads(dump);
+    }
+    if (flags & HS_DUMP_VITALS)
+        add_vital_signs(jvm, flags, &query, is_live ? &look : NULL);
+    if (flags & HS_DUMP_VALUES && !(flags & HS_DUMP_NO_FALLBACK) && is_matching(dump))
+        hs_error_free(hs_run_query(jvm, hs_waits_query_for(&query, HS_READ_PATTERNS)));
+    return dump->arena.failed ? hs_out_of_memory() : NULL;
+}

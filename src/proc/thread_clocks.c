@@ -1,0 +1,107 @@
+#include "proc/thread_clocks.h"
+
+#include "base/clock.h"
+#include "base/worker.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define TOUR_TIME (100 * HS_MILLISECOND)
+
+static bool read_start(int directory, const char *path, char *text, size_t size)
+{
+    HS_AUTO_FD int fd = openat(directory, path, O_RDONLY | O_CLOEXEC);
+    ssize_t got = fd < 0 ? -1 : read(fd, text, size - 1);
+    text[got < 0 ? 0 : got] = '\0';
+    return got > 0;
+}
+
+bool hs_read_task_file(const hs_process *process, pid_t id, const char *name, char *text,
+                       size_t size)
+{
+    char path[48];
+    snprintf(path, sizeof path, "task/%d/%s", id, name);
+    return read_start(process->directory, path, text, size);
+}
+
+hs_schedule hs_read_schedule(const hs_process *process, pid_t id)
+{
+    char text[128], *rest = text;
+    hs_schedule schedule = {0};
+    hs_read_task_file(process, id, "schedstat", text, sizeof text);
+    schedule.cpu_time = strtoll(rest, &rest, 10);
+    schedule.delay = strtoll(rest, &rest, 10);
+    schedule.runs = strtoll(rest, &rest, 10);
+    return schedule;
+}
+
+int64_t hs_count_sleeps(const hs_process *process, pid_t id)
+{
+    char text[8192];
+    hs_read_task_file(process, id, "status", text, sizeof text);
+    return hs_number_after(text, "\nvoluntary_ctxt_switches:");
+}
+
+int64_t hs_count_transferred(const hs_process *process, pid_t id)
+{
+    char text[512];
+    return hs_read_task_file(process, id, "io", text, sizeof text)
+               ? hs_number_after(text, "rchar:") + hs_number_after(text, "wchar:")
+               : -1;
+}
+
+/* "se.exec_start   :   3521110.324095", in milliseconds. */
+static int64_t parse_last_run(const char *text)
+{
+    const char *line = strstr(text, "\nse.exec_start"), *colon = line ? strchr(line, ':') : NULL;
+    int64_t milliseconds = colon ? strtoll(colon + 1, NULL, 10) : 0;
+    return milliseconds > 0 && milliseconds < INT64_MAX / HS_MILLISECOND
+               ? milliseconds * HS_MILLISECOND
+               : 0;
+}
+
+int64_t hs_read_last_run(const hs_process *process, pid_t id)
+{
+    char text[384];
+    hs_read_task_file(process, id, "sched", text, sizeof text);
+    return parse_last_run(text);
+}
+
+typedef struct {
+    const cpu_set_t *wanted;
+    int64_t instant;
+    int64_t *clocks;
+} tour;
+
+/* The last run of a thread that is running is the present. */
+static void *visit_processors(void *context)
+{
+    const tour *plan = context;
+    int64_t deadline = hs_now() + TOUR_TIME;
+    for (size_t processor = 0; processor < CPU_SETSIZE && hs_now() < deadline; processor++) {
+        if (!CPU_ISSET(processor, plan->wanted))
+            continue;
+        cpu_set_t only;
+        CPU_ZERO(&only);
+        CPU_SET(processor, &only);
+        if (sched_setaffinity(0, sizeof only, &only) != 0)
+            continue;
+        char text[384];
+        hs_clock(CLOCK_THREAD_CPUTIME_ID); /* has the kernel bring it up to date */
+        read_start(AT_FDCWD, "/proc/thread-self/sched", text, sizeof text);
+        if (parse_last_run(text))
+            plan->clocks[processor] = parse_last_run(text) - (hs_now() - plan->instant);
+    }
+    return NULL;
+}
+
+void hs_read_processor_clocks(const cpu_set_t *wanted, int64_t instant, int64_t clocks[CPU_SETSIZE])
+{
+    tour plan = {wanted, instant, NULL};
+    plan.clocks = clocks;
+    pthread_t thread; /* the caller's keeps its affinity */
+    if (CPU_COUNT(wanted) && hs_start_thread(&thread, visit_processors, &plan) == 0)
+        pthread_join(thread, NULL);
+}

@@ -1,0 +1,12 @@
+/* The vital signs that lie in a JVM's descriptors. */
+#ifndef HS_WAITS_DESCRIPTOR_SIGNS_H
+#define HS_WAITS_DESCRIPTOR_SIGNS_H
+
+#include "waits/kernel_look.h"
+
+/* Adds facts on what most of them are. */
+void hs_count_descriptors_by_use(hs_kernel_look *look, hs_resource *sign);
+/* Adds a sign for each of its ports that has connections which nobody accepts, or nobody reads. */
+void hs_add_port_signs(hs_kernel_look *look);
+
+#endif

@@ -1,0 +1,138 @@
+#include "waits/heap/frame_roots.h"
+
+#include "analysis/activity.h"
+#include "analysis/roles.h"
+#include "hotspot/code/bytecodes.h"
+#include "hotspot/stack/locals.h"
+#include "hotspot/threads/thread_object.h"
+
+#define ROOT_LIMIT 1024
+#define FINGERPRINT_SIZE 1024
+#define LOOP_LIMIT 2 /* more make no difference */
+
+typedef struct {
+    hs_reader *reader;
+    hs_seen_thread *seen;
+    size_t frame;
+} root_list;
+
+static void add_root(void *context, const hs_variable *variable, hs_address object)
+{
+    (void)variable;
+    root_list *list = context;
+    if (object && list->seen->roots.count < ROOT_LIMIT)
+        HS_PUSH(&list->reader->scratch, list->seen->roots, (hs_frame_root){object, list->frame});
+}
+
+/* A loop is a branch back, from after the frame's place to before it. */
+static int count_loops(hs_reader *reader, const hs_scope_desc *scope)
+{
+    HS_AUTO_ARENA hs_arena arena = {0};
+    hs_bytecodes code;
+    hs_bytecode instruction;
+    if (scope->bci < 0 || scope->method->routine->is_native_method)
+        return 0;
+    if (!hs_read_bytecodes(reader, scope->method, &arena, &code))
+        return LOOP_LIMIT;
+    int count = 0;
+    uint32_t head = UINT32_MAX;
+    for (uint32_t bci = (uint32_t)scope->bci; bci < code.size; bci += instruction.length) {
+        if (!hs_decode_bytecode(&code, bci, &instruction))
+            return LOOP_LIMIT;
+        uint32_t target =
+            instruction.target_count ? hs_branch_target(&code, &instruction, 0) : UINT32_MAX;
+        if (target <= (uint32_t)scope->bci && target != head) {
+            head = target;
+            count++;
+        }
+    }
+    return count;
+}
+
+/* Each wait leaves other deadlines and queue nodes in the frames. */
+static uint64_t fingerprint_of(const hs_walk *walk)
+{
+    const hs_physical_frame *top = walk->frames.items;
+    uint64_t hash = HS_HASH_START;
+    if (!walk->frames.count || !top->chunk_end)
+        return 0;
+    for (hs_address at = top->at.sp; at < top->chunk_end && at < top->at.sp + FINGERPRINT_SIZE;
+         at += 8)
+        hash = hs_mix(hash, hs_word(walk->reader->vm, at));
+    return hash | 1;
+}
+
+static bool has_same_frames(const hs_thread *left, const hs_thread *right)
+{
+    size_t next = 0;
+    HS_EACH (frame, left->frames) {
+        if (frame->kind == HS_FRAME_NATIVE)
+            continue;
+        const hs_frame *other = hs_thread_frame(right, next++);
+        if (!other || strcmp(frame->routine->name, other->routine->name) != 0 ||
+            (frame->line > 0 && other->line > 0 && frame->line != other->line))
+            return false;
+    }
+    return true;
+}
+
+static void read_frames(hs_heap_look *look, const hs_walk *walk, hs_seen_thread *seen)
+{
+    hs_reader *reader = look->reader;
+    root_list list = {reader, seen, 0};
+    int loops = 0;
+    add_root(&list, NULL, walk->park_blocker);
+    HS_EACH (frame, walk->frames)
+        for (size_t i = 0; frame->site && i < frame->site->scopes.count; i++) {
+            const hs_scope_desc *scope = &frame->site->scopes.items[i];
+            const hs_frame *shown = hs_thread_frame(seen->now, list.frame);
+            if (!frame->is_approximate)
+                hs_visit_references(walk, frame, scope, add_root, &list);
+            if (!shown || shown->routine != scope->method->routine)
+                continue;
+            for (size_t j = 0; j < shown->lock_count; j++)
+                add_root(&list, NULL, hs_locks_of(shown)[j].object.address);
+            list.frame++;
+            if (hs_frame_has_role(shown, HS_ROLE_JDK_CODE))
+                continue;
+            HS_PUSH(&reader->scratch, seen->klasses, scope->method->holder->address);
+            loops += loops < LOOP_LIMIT ? count_loops(reader, scope) : 0;
+        }
+    if (seen->is_unmoved)
+        seen->thread->loop_depth = loops < LOOP_LIMIT ? loops : LOOP_LIMIT;
+}
+
+void hs_note_frame_roots(void *context, const hs_walk *walk, const hs_thread *model)
+{
+    hs_heap_look *look = context;
+    hs_arena *scratch = &look->reader->scratch;
+    hs_thread *thread = hs_map_get(&look->threads, (uint64_t)model->number);
+    if (!thread || thread->is_virtual != walk->is_virtual)
+        return;
+    hs_seen_thread *seen = HS_NEW(scratch, hs_seen_thread);
+    if (!seen || !HS_PUSH(scratch, look->seen, seen))
+        return;
+    *seen = (hs_seen_thread){thread, model, walk->is_virtual ? 0 : walk->thread->address,
+                             has_same_frames(thread, model), .fingerprint = fingerprint_of(walk)};
+    if (!hs_is_idle(model) || hs_is_main(model) || hs_match_wait(model).rule)
+        read_frames(look, walk, seen);
+}
+
+hs_addresses hs_roots_of_frames(hs_heap_look *look, const hs_seen_thread *seen, size_t first,
+                                size_t last)
+{
+    hs_addresses objects = {0};
+    bool is_inward = first > last;
+    size_t low = is_inward ? last : first, high = is_inward ? first : last;
+    for (size_t i = 0; i < seen->roots.count; i++) {
+        const hs_frame_root *root = &seen->roots.items[is_inward ? seen->roots.count - 1 - i : i];
+        if (root->frame >= low && root->frame <= high)
+            HS_PUSH(&look->reader->scratch, objects, root->object);
+    }
+    return objects;
+}
+
+hs_addresses hs_thread_local_entries(hs_heap_look *look, const hs_seen_thread *seen)
+{
+    return hs_objects_at(look->reader, seen->now->object, "threadLocals.table.*");
+}

@@ -1,0 +1,184 @@
+/* Who is to complete a future, or to empty a queue. */
+#include "waits/heap/awaited_objects.h"
+#include "waits/heap/frame_roots.h"
+#include "waits/heap/holders.h"
+#include "waits/heap/nearby.h"
+
+#include "analysis/activity.h"
+#include "analysis/roles.h"
+#include "base/clock.h"
+#include "base/text.h"
+#include "hotspot/threads/thread_object.h"
+#include "hotspot/values/object_fields.h"
+
+#define STAGE_DEPTH 16
+#define STAGE_LIMIT 100000
+#define USE_DEPTH 3
+
+typedef struct {
+    const hs_seen_thread *runner;
+    hs_resource *executor; /* whose queue has the task */
+} completer;
+
+/* The fields that lead from a task to the futures which its end completes. */
+static bool leads_on(const char *field)
+{
+    static const char *const names[] = {"dep",    "stack",    "next",        "base",
+                                        "task",   "runnable", "futureValue", "callable",
+                                        "this$0", "completer"};
+    for (size_t i = 0; i < HS_COUNT(names); i++)
+        if (hs_equal(field, names[i]))
+            return true;
+    return false;
+}
+
+static void claim_stages(hs_reader *reader, hs_map *completers, hs_address object, completer *who,
+                         int depth)
+{
+    const hs_class *class = hs_class_of(reader, object);
+    if (!class || depth > STAGE_DEPTH || completers->count > STAGE_LIMIT ||
+        hs_map_get(completers, object) || !hs_map_put(&reader->scratch, completers, object, who))
+        return;
+    /* A queued lambda that has captured a future is most likely there to complete it. */
+    bool is_closure = who->executor && depth < 3;
+    hs_object_fields fields = hs_instance_fields(reader, class);
+    HS_EACH (field, fields)
+        if (hs_is_reference_type(field->descriptor) &&
+            ((leads_on(field->name) && strstr(field->holder->name, ".c")) ||
+             (is_closure && hs_after(field->name, "arg$") &&
+              strstr(field->type, "CompletableFuture"))))
+            claim_stages(reader, completers, hs_load_oop(reader, object + field->offset), who,
+                         depth + 1);
+}
+
+static completer *new_completer(hs_reader *reader, completer who)
+{
+    return hs_arena_copy(&reader->scratch, &who, 1, sizeof who);
+}
+
+static hs_map list_completers(hs_heap_look *look)
+{
+    hs_reader *reader = look->reader;
+    hs_map completers = {0};
+    HS_EACH (item, look->seen) {
+        completer *who =
+            (*item)->roots.count ? new_completer(reader, (completer){*item, NULL}) : NULL;
+        HS_EACH (root, (*item)->roots) {
+            const hs_frame *frame = hs_thread_frame((*item)->now, root->frame);
+            if (who && frame && hs_frame_has_role(frame, HS_ROLE_COMPLETES))
+                claim_stages(reader, &completers, root->object, who, 0);
+        }
+    }
+    HS_EACH (item, look->executors) {
+        hs_addresses tasks = hs_objects_at(reader, (*item)->object, (*item)->rule->tasks);
+        completer *who = new_completer(reader, (completer){NULL, (*item)->resource});
+        HS_EACH (task, tasks)
+            if (who)
+                claim_stages(reader, &completers, *task, who, 0);
+    }
+    return completers;
+}
+
+static bool lacks_server(const hs_resource *resource)
+{
+    hs_resource_kind kind = resource->kind;
+    return (kind == HS_FUTURE || kind == HS_FULL_QUEUE || kind == HS_SEMAPHORE ||
+            kind == HS_LATCH) &&
+           (resource->is_guess || !resource->holders.count) && !resource->is_abandoned;
+}
+
+static void find_completers(hs_heap_look *look)
+{
+    hs_map completers = {0};
+    bool are_listed = false;
+    HS_EACH (item, look->seen) {
+        hs_resource *future = (*item)->resource;
+        if (!future || future->kind != HS_FUTURE || future->holders.count)
+            continue;
+        if (!are_listed)
+            completers = list_completers(look);
+        are_listed = true;
+        const completer *who = hs_map_get(&completers, future->identity);
+        if (who && who->executor)
+            (*item)->resource = who->executor;
+        else if (who && who->runner != *item)
+            hs_add_holder(look, future, who->runner->thread->number);
+    }
+}
+
+typedef struct {
+    hs_heap_look *look;
+    hs_map wanted;
+    const hs_seen_thread *thread;
+} use_search;
+
+static bool note_user(void *context, hs_address object, unsigned depth)
+{
+    (void)depth;
+    use_search *search = context;
+    hs_resource *resource = hs_map_get(&search->wanted, object);
+    if (resource && resource != search->thread->resource) {
+        hs_add_holder(search->look, resource, search->thread->thread->number);
+        resource->is_guess = true;
+    }
+    return true;
+}
+
+static bool note_ended_thread(void *context, hs_address object, unsigned depth)
+{
+    (void)depth;
+    const use_search *search = context;
+    hs_heap_look *look = search->look;
+    /* One that has never been started has not ended. */
+    if (!hs_is_instance(look->reader, object, "java.lang.Thread") ||
+        hs_number_at(look->reader, object, "holder.threadStatus|threadStatus") !=
+            HS_STATUS_TERMINATED)
+        return true;
+    const char *name = hs_name_if_ended(look->reader, object);
+    if (name && !hs_equal(name, "main"))
+        hs_add_fact(&look->dump->arena, search->thread->resource,
+                    "The thread \"%s\", which their code refers to, has ended.", name);
+    return search->thread->resource->facts.count < 3;
+}
+
+static void search_from(const hs_seen_thread *seen, use_search *search,
+                        bool (*visit)(void *context, hs_address object, unsigned depth))
+{
+    hs_heap_look *look = search->look;
+    hs_addresses roots = hs_roots_of_frames(look, seen, 0, SIZE_MAX);
+    HS_EACH (klass, seen->klasses)
+        hs_add_referents(look->reader, *klass, true, &roots);
+    search->thread = seen;
+    hs_search_near(look, &roots, &(hs_search){USE_DEPTH, &search->wanted, visit, search});
+}
+
+/* main has made everything, and so refers to everything. */
+static bool may_serve(const hs_seen_thread *seen)
+{
+    return !hs_is_idle(seen->now) && !hs_is_main(seen->now) &&
+           !(seen->resource && lacks_server(seen->resource) &&
+             seen->resource->kind != HS_FULL_QUEUE && seen->resource->kind != HS_SEMAPHORE);
+}
+
+void hs_find_servers(hs_heap_look *look)
+{
+    find_completers(look);
+    use_search search = {.look = look};
+    HS_EACH (item, look->seen)
+        if ((*item)->resource && lacks_server((*item)->resource) && !hs_is_main((*item)->now))
+            hs_map_put(&look->reader->scratch, &search.wanted, (*item)->resource->identity,
+                       (*item)->resource);
+    HS_EACH (item, look->seen)
+        if (search.wanted.count && may_serve(*item) &&
+            (search.wanted.count > 1 || !(*item)->resource ||
+             !hs_map_get(&search.wanted, (*item)->resource->identity)))
+            search_from(*item, &search, note_user);
+    hs_map examined = {0};
+    HS_EACH (item, look->seen) {
+        hs_resource *resource = (*item)->resource;
+        if (resource && lacks_server(resource) && !resource->holders.count &&
+            !hs_map_get(&examined, resource->identity) &&
+            hs_map_put(&look->reader->scratch, &examined, resource->identity, resource))
+            search_from(*item, &search, note_ended_thread);
+    }
+}

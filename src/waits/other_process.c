@@ -1,0 +1,116 @@
+#include "waits/other_process.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "model/words.h"
+#include "proc/system_call.h"
+#include "proc/thread_clocks.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+
+#define GENERATION_LIMIT 4
+#define SEARCH_TIME (50 * HS_MILLISECOND)
+/* A child that writes faster than it is read is blocked most of the time, but not for so long. */
+#define CONFIRMING_TIME (150 * HS_MILLISECOND)
+
+pid_t hs_find_child(hs_kernel_look *look, int64_t inner_id)
+{
+    if (!look->process->status.is_nested)
+        return inner_id > 0 && inner_id <= INT_MAX ? (pid_t)inner_id : 0;
+    HS_EACH (child, *hs_children_of(look)) {
+        char path[32];
+        hs_status status;
+        snprintf(path, sizeof path, "/proc/%d/status", *child);
+        if (hs_read_status(AT_FDCWD, path, &status) == 0 && status.inner_id == inner_id)
+            return *child;
+    }
+    return 0;
+}
+
+static bool is_being_read(const hs_dump *dump, uint64_t pipe)
+{
+    HS_EACH (thread, dump->threads) {
+        const hs_resource *resource = (*thread)->waits_on;
+        if (resource && resource->kind == HS_PIPE && resource->identity == pipe &&
+            !resource->is_writing)
+            return true;
+    }
+    return false;
+}
+
+/* Many children are confirmed by one wait. */
+static bool stays_blocked(hs_kernel_look *look, const hs_process *process)
+{
+    int64_t runs = hs_read_schedule(process, process->pid).runs;
+    hs_sleep(look->has_confirmed ? CONFIRMING_TIME / 30 : CONFIRMING_TIME);
+    look->has_confirmed = true;
+    return hs_read_schedule(process, process->pid).runs == runs;
+}
+
+/* NULL unless it waits on a pipe to the JVM. */
+static const char *describe_pipe_wait(hs_kernel_look *look, const hs_process *process,
+                                      const hs_system_call *call, hs_resource *resource)
+{
+    const char *link = hs_read_descriptor(process, call->descriptor, &look->arena);
+    const char *stream = hs_standard_stream(call->descriptor);
+    uint64_t pipe = hs_inode_in_link(link, "pipe");
+    bool is_writing = call->kind == HS_CALL_WRITE;
+    if (!pipe || !stream ||
+        !hs_has_pipe_end(look->process->pid, link, !is_writing, hs_now() + SEARCH_TIME))
+        return NULL;
+    if (!is_writing)
+        return hs_arena_format(
+            &look->dump->arena,
+            "waits for its %s, a pipe that this JVM has neither written to nor closed", stream);
+    if (is_being_read(look->dump, pipe) || !stays_blocked(look, process))
+        return NULL;
+    resource->is_abandoned = true;
+    return hs_arena_format(&look->dump->arena,
+                           "is blocked writing to its %s, a full pipe that this JVM does not read",
+                           stream);
+}
+
+static const char *describe_state(hs_kernel_look *look, const hs_process *process,
+                                  hs_resource *resource, int generation)
+{
+    hs_arena *arena = &look->dump->arena;
+    char state = process->status.state;
+    if (state != 'S' && state != 'D')
+        return state == 'R' ? "is running" : "is stopped";
+    hs_system_call call;
+    hs_read_system_call(process, process->pid, &call);
+    const char *found = call.kind == HS_CALL_READ || call.kind == HS_CALL_WRITE
+                            ? describe_pipe_wait(look, process, &call, resource)
+                            : NULL;
+    hs_pids children = call.kind == HS_CALL_WAIT && generation < GENERATION_LIMIT
+                           ? hs_list_children(process, &look->arena)
+                           : (hs_pids){0};
+    for (size_t i = 0; i < children.count && i < GENERATION_LIMIT && !resource->is_abandoned; i++) {
+        hs_process child;
+        if (hs_succeeded(hs_process_open(children.items[i], &child)))
+            found = hs_arena_format(arena, "waits for its child %d (%s), which %s", child.pid,
+                                    child.status.name,
+                                    describe_state(look, &child, resource, generation + 1));
+        hs_process_close(&child);
+    }
+    if (found)
+        return found;
+    const char *link = hs_read_descriptor(process, call.descriptor, &look->arena);
+    if (link || *call.path)
+        return hs_arena_format(arena, "is blocked on %s", link ? link : call.path);
+    return state == 'D' ? "waits for a disk" : "is asleep";
+}
+
+void hs_describe_other_process(hs_kernel_look *look, pid_t pid, hs_resource *resource)
+{
+    if (pid <= 0)
+        return;
+    hs_process process;
+    resource->pid = pid;
+    if (hs_succeeded(hs_process_open(pid, &process))) {
+        resource->program = hs_arena_string(&look->dump->arena, process.status.name);
+        resource->state = describe_state(look, &process, resource, 0);
+    }
+    hs_process_close(&process);
+}

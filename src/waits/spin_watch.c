@@ -1,0 +1,132 @@
+#include "waits/spin_watch.h"
+
+#include "analysis/roles.h"
+#include "base/clock.h"
+#include "hotspot/vm/thread_list.h"
+#include "proc/thread_clocks.h"
+#include "sample/sampler.h"
+#include "snapshot/live_snapshot.h"
+
+#define SAMPLE_COUNT 10
+#define LOOP_METHOD_LIMIT 3
+/* A thread that never waits of its own accord still sleeps at each safepoint. */
+#define SLEEPS_ALLOWED 2
+#define SLEEPS_PER_COLLECTION 4
+
+typedef struct {
+    hs_thread *thread;
+    int64_t sleeps, transferred;
+    uint64_t methods[LOOP_METHOD_LIMIT + 1];
+    size_t method_count;
+} watched_thread;
+
+typedef struct {
+    hs_arena arena;
+    hs_map by_id;
+    HS_LIST(watched_thread) threads;
+    hs_sampler sampler;
+    int64_t duration;
+} watch;
+
+static bool is_busy(const hs_thread *thread)
+{
+    return thread->wants_cpu && thread->is_java && thread->host_nid > 0 &&
+           (thread->frames.count || hs_end_is_failure(thread->end));
+}
+
+bool hs_has_busy_threads(const hs_dump *dump)
+{
+    HS_EACH (thread, dump->threads)
+        if (is_busy(*thread))
+            return true;
+    return false;
+}
+
+static void note_sample(void *context, const hs_thread *model)
+{
+    watched_thread *watched = hs_map_get(&((watch *)context)->by_id, (uint64_t)model->number);
+    const hs_thread *working =
+        model->mounted && model->mounted->frames.count ? model->mounted : model;
+    HS_EACH (frame, working->frames) {
+        if (hs_frame_has_role(frame, HS_ROLE_JDK_CODE))
+            continue;
+        uint64_t method = hs_routine_hash(frame->routine);
+        for (size_t i = 0; watched && i < watched->method_count; i++)
+            watched = watched->methods[i] == method ? NULL : watched;
+        if (watched && watched->method_count < HS_COUNT(watched->methods))
+            watched->methods[watched->method_count++] = method;
+        return;
+    }
+}
+
+static hs_error *take_samples(void *context)
+{
+    watch *state = context;
+    int64_t end = hs_now() + state->duration;
+    for (int i = 0; i < SAMPLE_COUNT && hs_now() < end && !state->sampler.freeze.has_stuck; i++) {
+        HS_TRY(hs_take_samples(&state->sampler));
+        hs_sleep(state->duration / SAMPLE_COUNT);
+    }
+    return NULL;
+}
+
+/* Returns whether any is left that has neither waited nor read nor written. */
+static bool watch_quietly(const hs_process *process, hs_vm *vm, watch *state)
+{
+    HS_EACH (watched, state->threads) {
+        watched->sleeps = hs_count_sleeps(process, (pid_t)watched->thread->host_nid);
+        watched->transferred = hs_count_transferred(process, (pid_t)watched->thread->host_nid);
+    }
+    uint64_t collections = hs_collection_count(vm);
+    hs_sleep(state->duration);
+    hs_memory_forget(&vm->memory);
+    collections = (hs_collection_count(vm) - collections) & UINT16_MAX;
+    bool any = false;
+    HS_EACH (watched, state->threads) {
+        pid_t id = (pid_t)watched->thread->host_nid;
+        bool works = hs_count_sleeps(process, id) - watched->sleeps >
+                         SLEEPS_ALLOWED + SLEEPS_PER_COLLECTION * (int64_t)collections ||
+                     hs_count_transferred(process, id) != watched->transferred;
+        watched->thread->cpu_use = works ? HS_USE_WORKING : HS_USE_COMPUTING;
+        any |= !works;
+    }
+    return any;
+}
+
+static void sample(const hs_process *process, hs_snapshot *snapshot, watch *state)
+{
+    HS_AUTO_PROFILE hs_profile unused = {0};
+    hs_record_options options = {0};
+    hs_sampler_init(&state->sampler, process, snapshot, &options, &unused);
+    state->sampler.receive = note_sample;
+    state->sampler.context = state;
+    hs_error_free(hs_run_as_tracer(take_samples, state));
+    hs_sampler_free(&state->sampler);
+    HS_EACH (watched, state->threads) {
+        hs_thread *thread = watched->thread;
+        if (thread->cpu_use != HS_USE_COMPUTING)
+            continue;
+        if (hs_count_transferred(process, (pid_t)thread->host_nid) != watched->transferred)
+            thread->cpu_use = HS_USE_WORKING;
+        else if (watched->method_count <= LOOP_METHOD_LIMIT)
+            thread->cpu_use = HS_USE_LOOPING;
+    }
+}
+
+void hs_watch_busy_threads(const hs_process *process, int64_t duration, hs_dump *dump)
+{
+    HS_AUTO_SNAPSHOT hs_snapshot snapshot = {0};
+    if (!hs_succeeded(hs_open_live_snapshot(process, &snapshot)))
+        return;
+    watch state = {.duration = duration / 2};
+    HS_EACH (thread, dump->threads)
+        if (is_busy(*thread))
+            HS_PUSH(&state.arena, state.threads, (watched_thread){.thread = *thread});
+    HS_EACH (watched, state.threads)
+        hs_map_put(&state.arena, &state.by_id, (uint64_t)watched->thread->number, watched);
+    if (watch_quietly(process, snapshot.vm, &state))
+        sample(process, &snapshot, &state);
+    else
+        hs_sleep(state.duration);
+    hs_arena_free(&state.arena);
+}
