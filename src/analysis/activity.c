@@ -138,7 +138,7 @@ bool hs_awaits_work(const hs_thread *thread)
 
 bool hs_is_idle(const hs_thread *thread)
 {
-    if (thread->mounted)
+    if (thread->mounted || hs_awaits_carrier(thread))
         return false;
     if (!hs_top_java_frame(thread))
         return !hs_end_is_failure(thread->end);
@@ -173,6 +173,14 @@ bool hs_is_main(const hs_thread *thread)
 bool hs_is_carrier(const hs_thread *thread)
 {
     return thread->mounted || (thread->works_for && thread->works_for->has_carriers);
+}
+
+/* Text does not say which virtual threads are mounted; its frames do not say how they run. */
+bool hs_awaits_carrier(const hs_thread *thread)
+{
+    return thread->is_virtual && !thread->carrier && hs_is_in_state(thread, "RUNNABLE") &&
+           (thread->frames.count ? thread->frames.items->kind != HS_FRAME_JAVA
+                                 : thread->end == HS_END_ROOT);
 }
 
 bool hs_is_writing(const hs_thread *thread)

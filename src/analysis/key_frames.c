@@ -1,6 +1,7 @@
 #include "analysis/key_frames.h"
 
 #include "analysis/activity.h"
+#include "base/text.h"
 
 #define LONGEST_TOP_DOMAIN 3
 
@@ -9,9 +10,15 @@ static bool is_jdk(const hs_frame *frame)
     return frame->kind == HS_FRAME_NATIVE || hs_frame_has_role(frame, HS_ROLE_JDK_CODE);
 }
 
+static bool is_synthetic(const hs_frame *frame)
+{
+    return strstr(frame->routine->class_name, "$$") || hs_after(frame->routine->name, "access$");
+}
+
 static bool is_unknown(const hs_frame *frame)
 {
-    return !is_jdk(frame) && !hs_frame_has_role(frame, HS_ROLE_SERVER_CODE) &&
+    return !is_jdk(frame) && !is_synthetic(frame) &&
+           !hs_frame_has_role(frame, HS_ROLE_SERVER_CODE) &&
            !hs_frame_has_role(frame, HS_ROLE_LIBRARY_CODE);
 }
 
@@ -68,7 +75,7 @@ size_t hs_key_frames(const hs_thread *thread, const char *main_class,
     if (!own)
         return 0;
     const hs_frame *entry = own > top ? own - 1 : own;
-    while (entry > outside && is_jdk(entry))
+    while (entry > outside && (is_jdk(entry) || is_synthetic(entry)))
         entry--;
     const hs_frame *all[] = {outside > top ? outside - 1 : outside,
                              unknown && unknown < entry ? unknown : top, entry, own};
@@ -76,5 +83,11 @@ size_t hs_key_frames(const hs_thread *thread, const char *main_class,
     for (size_t i = 0; i < HS_COUNT(all); i++)
         if (!count || all[i] > frames[count - 1])
             frames[count++] = all[i];
+    size_t limit = count + HS_CALLER_LIMIT;
+    for (const hs_frame *frame = own + 1;
+         frame < top + thread->frames.count && count < limit && is_unknown(own); frame++)
+        if (is_of_vendor(frame, own->routine->class_name) &&
+            hs_routine_hash(frame->routine) != hs_routine_hash(frames[count - 1]->routine))
+            frames[count++] = frame;
     return count;
 }

@@ -12,7 +12,8 @@
 #define HS_LIBRARIES(ROW)                                                                          \
     ROW(hs_akka)                                                                                   \
     ROW(hs_c3p0)                                                                                   \
-    ROW(hs_caches) ROW(hs_commons_pool) ROW(hs_disruptor) ROW(hs_frameworks) ROW(hs_hikari)        \
+    ROW(hs_caches)                                                                                 \
+    ROW(hs_commons_pool) ROW(hs_disruptor) ROW(hs_frameworks) ROW(hs_hikari)                       \
         ROW(hs_http_components) ROW(hs_jboss_threads) ROW(hs_jdk) ROW(hs_jdk_http) ROW(hs_jdk_io)  \
             ROW(hs_jetty) ROW(hs_kafka) ROW(hs_log4j) ROW(hs_logback) ROW(hs_mariadb)              \
                 ROW(hs_netty) ROW(hs_okhttp) ROW(hs_postgresql) ROW(hs_quarkus)                    \
@@ -79,8 +80,8 @@ typedef struct {
  *
  * The facts are paths from `object`; "" is the object itself. In "a.b|c.*.d", a dot leads to a
  * field, a bar to the way of another version, a star to each element or value, and a caret to each
- * key. As a number, a collection is its size, several add up, and "a - b" is a difference. Whatever
- * is missing is done without. */
+ * key. A field with a plus is followed again and again. As a number, a collection is its size,
+ * several add up, and "a - b" is a difference. Whatever is missing is done without. */
 typedef struct {
     const char *class_name, *method;
     hs_resource_kind kind;
@@ -94,7 +95,7 @@ typedef struct {
     const char *used, *limit, *queued;
     const char *holder;    /* a Thread */
     const char *completed; /* by this worker */
-    const char *tasks;     /* that are queued */
+    const char *tasks;     /* that are queued; they are counted if there is no `queued` */
     /* A pool's entries; and from each, what only its borrower can reach other than through it. */
     const char *entries, *loan;
     const char *title; /* to call it by, before any name */

@@ -126,7 +126,7 @@ static void choose_frames(hs_jvm_analysis *jvm, hs_finding *finding)
     if (!is_listed && !(finding->detector->flags & HS_OWN_FRAME_FIRST))
         HS_PUSH(&jvm->arena, finding->frames, finding->frame);
     if (!finding->frame && count)
-        finding->frame = frames[count - 1];
+        finding->frame = hs_application_frame(finding->culprits.items[0], jvm->application);
 }
 
 void hs_add_finding(hs_jvm_analysis *jvm, hs_finding finding)
@@ -143,7 +143,10 @@ void hs_add_finding(hs_jvm_analysis *jvm, hs_finding finding)
     finding.order = order_of(&finding, jvm->findings.count);
     const hs_thread_set *sets[] = {&finding.threads, &finding.culprits, &finding.victims};
     for (size_t i = 0; i < HS_COUNT(sets); i++)
-        HS_EACH (thread, *sets[i])
+        HS_EACH (thread, *sets[i]) {
             hs_mark(jvm, &jvm->explained, *thread);
+            if ((*thread)->carrier)
+                hs_mark(jvm, &jvm->explained, (*thread)->carrier);
+        }
     HS_PUSH(&jvm->arena, jvm->findings, finding);
 }

@@ -57,7 +57,8 @@ hs_quantity hs_duration_text(double seconds)
     if (whole < 120)
         return with_unit(seconds, 10, " s");
     if (whole < 3600)
-        return format("%lld min %lld s", whole / 60, whole % 60);
+        return whole % 60 == 0 ? format("%lld min", whole / 60)
+                               : format("%lld min %lld s", whole / 60, whole % 60);
     return whole < 86400 ? format("%lld h %lld min", whole / 3600, whole / 60 % 60)
                          : format("%lld d %lld h", whole / 86400, whole / 3600 % 24);
 }

@@ -99,11 +99,11 @@ static void add_findings(const hs_jvm_analysis *jvm, hs_writer *writer)
 static void add_key_frames(const hs_jvm_analysis *jvm, const hs_thread *thread, hs_buffer *out)
 {
     const hs_frame *frames[HS_KEY_FRAME_LIMIT];
-    size_t count = hs_key_frames(thread, jvm->application, frames);
-    if (count > 1 && hs_is_main(thread))
+    const hs_frame *own = hs_application_frame(thread, jvm->application);
+    if (hs_is_main(thread) && hs_key_frames(thread, jvm->application, frames) && frames[0] != own)
         hs_add_frame_line(frames[0], "\tat ", out);
-    if (count)
-        hs_add_frame_line(frames[count - 1], "\tat ", out);
+    if (own)
+        hs_add_frame_line(own, "\tat ", out);
 }
 
 static void add_lifelines(const hs_jvm_analysis *jvm, hs_buffer *out)

@@ -40,13 +40,14 @@ void hs_count_descriptors_by_use(hs_kernel_look *look, hs_resource *sign)
         const char *text = use_of(look, file->link);
         descriptor_use *use = hs_map_get(&by_use, hs_hash_text(HS_HASH_START, text));
         if (!use) {
-            descriptor_use first = {UINT64_MAX, text, *file->link == '/' ? file->link : NULL};
+            descriptor_use first = {UINT64_MAX, text, NULL};
             use = hs_arena_copy(&look->arena, &first, 1, sizeof first);
             if (!hs_map_put(&look->arena, &by_use, hs_hash_text(HS_HASH_START, text), use))
                 return;
             HS_PUSH(&look->arena, uses, use);
         }
         use->order--;
+        use->example = *file->link == '/' ? file->link : NULL; /* the last, as a leak's is */
     }
     HS_SORT_POINTERS(uses, order);
     for (size_t i = 0; i < uses.count && i < USES_SHOWN; i++) {

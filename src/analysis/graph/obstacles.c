@@ -20,12 +20,6 @@ static const char *awaited_class(const hs_thread *thread)
     return lock && lock->role == HS_LOCK_CLASS_INITIALIZATION ? lock->object.class_name : NULL;
 }
 
-static bool awaits_carrier(const hs_thread *thread)
-{
-    return thread->is_virtual && !thread->carrier && hs_is_in_state(thread, "RUNNABLE") &&
-           thread->frames.count && thread->frames.items->kind != HS_FRAME_JAVA;
-}
-
 static bool feeds_log(const hs_node *node)
 {
     return !node->kind && hs_stack_has_role(node->thread, HS_ROLE_FEEDS_LOG);
@@ -36,7 +30,7 @@ static uint64_t key_of_obstacle(const hs_node *node)
 {
     const hs_thread *thread = node->thread;
     const hs_lock *lock = hs_awaited_lock(thread);
-    if (awaits_carrier(thread))
+    if (hs_awaits_carrier(thread))
         return 1;
     if (thread->wait.kind != HS_WAIT_NONE) {
         uint64_t address = thread->wait.object.address;
@@ -188,7 +182,7 @@ static void place_waiter(builder *state, hs_node *node)
     uint64_t key = key_of_obstacle(node);
     hs_obstacle *obstacle = key ? hs_map_get(&state->by_key, key) : NULL;
     if (key && !obstacle) {
-        bool is_carriers = awaits_carrier(node->thread);
+        bool is_carriers = hs_awaits_carrier(node->thread);
         hs_obstacle first = {.is_lock = !is_carriers && node->thread->wait.kind != HS_WAIT_NONE,
                              .is_carriers = is_carriers,
                              .kind = feeds_log(node) && node->thread->wait.kind == HS_WAIT_NONE

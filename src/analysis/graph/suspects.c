@@ -43,28 +43,33 @@ static bool is_suspect_read(const hs_node *node)
            sender != HS_SENDER_NOBODY && sender != HS_SENDER_PEER;
 }
 
+static bool waits_for_jvm(const hs_resource *process)
+{
+    return process && process->state && strstr(process->state, "this JVM");
+}
+
 static bool is_suspect_file(const hs_node *node)
 {
     const hs_resource *file = node->thread->waits_on;
     if (!file || file->descriptor == 0)
         return !file && hs_is_in_request(node);
-    if (file->kind == HS_FILE)
-        return file->name && (!hs_after(file->name, "/dev/") || strstr(file->name, "random")) &&
-               *file->name == '/' && file->identity;
+    if (file->kind == HS_FILE) /* without an identity, the kernel has not said that it is one */
+        return file->name && *file->name == '/' && (file->identity || file->descriptor < 0) &&
+               (!hs_after(file->name, "/dev/") || strstr(file->name, "random"));
+    if (file->is_abandoned || hs_is_in_request(node))
+        return true;
     /* A thread of its own may pass on a child's output for as long as that lives. */
-    return file->is_abandoned || hs_is_in_request(node) ||
-           (node->pool && node->pool->resource && node->pool->resource->queued > 0) ||
-           (hs_is_main(node->thread) && file->state && strstr(file->state, "this JVM"));
+    return (!node->thread->is_daemon && node->thread->loop_depth == 0) ||
+           (hs_is_main(node->thread) && waits_for_jvm(file));
 }
 
 static bool is_suspect_wait_for_child(const hs_node *node)
 {
     const hs_resource *child = node->thread->waits_on;
-    bool waits_for_us = child && child->state && strstr(child->state, "this JVM");
     if (hs_is_in_request(node) || (child && child->is_abandoned))
         return true;
     return !node->thread->is_daemon &&
-           (waits_for_us || (!hs_is_main(node->thread) && !is_in_loop(node)));
+           (waits_for_jvm(child) || (!hs_is_main(node->thread) && !is_in_loop(node)));
 }
 
 /* A sleep, a take from a queue, or a wait for a condition of the application's own. */

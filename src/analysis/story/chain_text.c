@@ -93,8 +93,11 @@ static void say_what_is_missing(hs_jvm_analysis *jvm, const hs_node *root)
         hs_say(jvm, "; no thread takes from it: its consumer %s",
                resource->is_abandoned || resource->facts.count ? "has died"
                                                                : "is missing, or has died");
+    else if (obstacle->kind == HS_FUTURE && root->pool && !root->pool->has_free_worker &&
+             (!root->pool->resource || root->pool->resource->queued != 0))
+        hs_say(jvm, "; if that task is queued in the same pool, no worker is left to run it");
     else if (resource && obstacle->kind == HS_FUTURE)
-        hs_say(jvm, "; no thread runs it, and no executor has it queued");
+        hs_say(jvm, "; no thread was found to run it, nor a queue that holds it");
     else if (resource && obstacle->kind == HS_SEMAPHORE)
         hs_say(jvm, "; no thread was found that holds one: they may have leaked");
 }

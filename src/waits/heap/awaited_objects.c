@@ -169,6 +169,8 @@ void hs_read_executor(hs_heap_look *look, hs_seen_thread *seen)
     entry->rule = rule;
     entry->object = worker;
     read_facts(look, rule, worker, entry->resource);
+    if (!rule->queued && rule->tasks)
+        entry->resource->queued = (int64_t)hs_objects_at(reader, worker, rule->tasks).count;
     entry->resource->has_carriers =
         hs_is_instance(reader, worker, "jdk.internal.misc.CarrierThread");
     if (hs_is_instance(reader, executor, "ScheduledThreadPoolExecutor"))

@@ -63,14 +63,26 @@ static void add_field(hs_reader *reader, hs_address object, const char *name, pa
         HS_PUSH(&reader->scratch, *ends, (path_end){(uint64_t)hs_sign_extend(bits, size), true});
 }
 
+static void add_links(hs_reader *reader, hs_address object, const char *name, path_ends *ends)
+{
+    for (size_t count = ends->count; count < END_LIMIT; count++) {
+        add_field(reader, object, name, ends);
+        if (ends->count == count || ends->items[count].is_number ||
+            ends->items[count].value == object)
+            return;
+        object = ends->items[count].value;
+    }
+}
+
 /* The path ends at a bar or a space. */
 static path_ends follow_one_way(hs_reader *reader, hs_address object, const char *path)
 {
     path_ends ends = {0};
     HS_PUSH(&reader->scratch, ends, (path_end){object, false});
     for (size_t length; (length = strcspn(path, ".| ")); path += length + (path[length] == '.')) {
+        bool repeats = path[length - 1] == '+';
         char step[96];
-        snprintf(step, sizeof step, "%.*s", (int)length, path);
+        snprintf(step, sizeof step, "%.*s", (int)length - repeats, path);
         path_ends next = {0};
         HS_EACH (end, ends) {
             if (end->is_number)
@@ -78,7 +90,7 @@ static path_ends follow_one_way(hs_reader *reader, hs_address object, const char
             if (*step == '*' || *step == '^')
                 add_elements(end->value, &(element_list){reader, &next, *step == '^'});
             else
-                add_field(reader, end->value, step, &next);
+                (repeats ? add_links : add_field)(reader, end->value, step, &next);
         }
         ends = next;
     }

@@ -23,13 +23,19 @@ typedef struct {
 /* The fields that lead from a task to the futures which its end completes. */
 static bool leads_on(const char *field)
 {
-    static const char *const names[] = {"dep",    "stack",    "next",        "base",
-                                        "task",   "runnable", "futureValue", "callable",
-                                        "this$0", "completer"};
+    static const char *const names[] = {"dep",    "stack",     "next",        "base",
+                                        "task",   "runnable",  "futureValue", "callable",
+                                        "this$0", "completer", "delegate"};
     for (size_t i = 0; i < HS_COUNT(names); i++)
         if (hs_equal(field, names[i]))
             return true;
     return false;
+}
+
+/* java.util.concurrent, and its like in Guava and Netty; or Guava's cache. */
+static bool is_of_futures(const hs_class *class)
+{
+    return strstr(class->name, ".concurrent.") || strstr(class->name, ".cache.");
 }
 
 static void claim_stages(hs_reader *reader, hs_map *completers, hs_address object, completer *who,
@@ -44,7 +50,8 @@ static void claim_stages(hs_reader *reader, hs_map *completers, hs_address objec
     hs_object_fields fields = hs_instance_fields(reader, class);
     HS_EACH (field, fields)
         if (hs_is_reference_type(field->descriptor) &&
-            ((leads_on(field->name) && strstr(field->holder->name, ".c")) ||
+            ((leads_on(field->name) &&
+              (is_of_futures(field->holder) || (who->executor && depth < 2))) ||
              (is_closure && hs_after(field->name, "arg$") &&
               strstr(field->type, "CompletableFuture"))))
             claim_stages(reader, completers, hs_load_oop(reader, object + field->offset), who,

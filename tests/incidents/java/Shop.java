@@ -24,8 +24,8 @@ public class Shop extends Stage {
             while (true)
                 abandonedCarts.add(new Cart());
         } catch (OutOfMemoryError e) {
-            // Enough to say "ready".
-            for (int i = 0; i < 8000; i++)
+            // Enough to say "ready", even where memory comes in pages of 2 MiB.
+            for (int i = 0; i < 20000; i++)
                 abandonedCarts.poll();
         }
         System.err.println("ready");

@@ -1,4 +1,5 @@
 /* A JVM that is not allowed to run. */
+#include "analysis/activity.h"
 #include "analysis/detectors.h"
 #include "base/text.h"
 #include "model/labels.h"
@@ -25,7 +26,9 @@ void hs_detect_stopped(hs_jvm_analysis *jvm)
             continue;
         hs_finding finding = {.is_proven = true, .resource = sign, .advice = stops[i].advice};
         HS_EACH (thread, jvm->threads)
-            if ((*thread)->status && hs_equal((*thread)->status, "at breakpoint"))
+            if (sign->used > 0 && (*thread)->frames.count &&
+                (*thread)->still_seconds >= HS_STILL_SECONDS &&
+                hs_activity_of(*thread) == HS_RUNNING)
                 HS_PUSH(&jvm->arena, finding.threads, *thread);
         hs_say(jvm, "%s", stops[i].summary);
         finding.summary = hs_end_sentence(jvm);

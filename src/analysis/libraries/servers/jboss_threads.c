@@ -9,4 +9,11 @@ static const hs_rule rules[] = {
     {"Connectors", "executeRootHandler", HS_ROLE_SERVES_REQUEST},
 };
 
-HS_DEFINE_RULES(hs_jboss_threads, rules);
+// clang-format off
+static const hs_wait_rule waits[] = {
+    {"EnhancedQueueExecutor$ThreadBody", "run", HS_EXECUTOR, .object = "EnhancedQueueExecutor",
+     .tasks = "head.next+.task"},
+};
+// clang-format on
+
+HS_DEFINE_RULES_AND_WAITS(hs_jboss_threads, rules, waits);
