@@ -127,7 +127,7 @@ void hs_options_set_unmasked(hs_options *options, bool is_unmasked);
  * for none. */
 void hs_options_set_depth(hs_options *options, unsigned depth);
 /* For hs_analyze_with: how long a thread must have waited for that alone to be a finding. The
- * default is 10 s, or in a series the time that it spans, if that is less. */
+ * default is 10 s; then a wait without a timeout also counts if it lasts through a series. */
 void hs_options_set_stuck_after(hs_options *options, double seconds);
 
 /* ---- Opening a JVM ----

@@ -127,7 +127,7 @@ const cli_option cli_options[] = {
 
     {{"--stuck-after"}, SECONDS(stuck_after, 0.001, 1e6),
      .owner = COMMAND_ANALYZE,
-     .help = "when a wait becomes a finding (default: 10, or a shorter series)"},
+     .help = "when a wait becomes a finding (default: 10)"},
     {{"--fail-on"}, CHOICE("SEVERITY", fail_on, CLI_WORDS("warning", "critical")),
      .owner = COMMAND_ANALYZE,
      .help = "warning or critical: exit with 4 if a finding is that or worse"},

@@ -44,10 +44,11 @@ struct hs_finding {
 struct hs_jvm_analysis {
     hs_arena arena;
     HS_LIST(const hs_dump *) dumps;
-    const hs_dump *dump;     /* the latest that is whole, if any is */
-    hs_thread_set threads;   /* its threads */
-    double stuck_after;      /* in seconds */
-    size_t distinct_dumps;   /* the same one may have been given twice */
+    const hs_dump *dump;   /* the latest that is whole, if any is */
+    hs_thread_set threads; /* its threads */
+    double stuck_after;    /* in seconds */
+    double whole_series;   /* the time that the dumps span, unless `stuck_after` was given; or 0 */
+    size_t distinct_dumps; /* the same one may have been given twice */
     const char *application; /* the class of main, if it is known */
     hs_wait_graph graph;
     hs_map explained;            /* for hs_mark: the threads that a finding accounts for */

@@ -13,11 +13,12 @@
     ROW(hs_akka)                                                                                   \
     ROW(hs_c3p0)                                                                                   \
     ROW(hs_caches)                                                                                 \
-    ROW(hs_commons_pool) ROW(hs_disruptor) ROW(hs_frameworks) ROW(hs_hikari)                       \
-        ROW(hs_http_components) ROW(hs_jboss_threads) ROW(hs_jdk) ROW(hs_jdk_http) ROW(hs_jdk_io)  \
-            ROW(hs_jetty) ROW(hs_kafka) ROW(hs_log4j) ROW(hs_logback) ROW(hs_mariadb)              \
-                ROW(hs_netty) ROW(hs_okhttp) ROW(hs_postgresql) ROW(hs_quarkus)                    \
-                    ROW(hs_spring_boot) ROW(hs_tomcat) ROW(hs_any_library)
+    ROW(hs_commons_pool)                                                                           \
+    ROW(hs_disruptor)                                                                              \
+    ROW(hs_frameworks) ROW(hs_hikari) ROW(hs_http_components) ROW(hs_jboss_threads) ROW(hs_jdk)    \
+        ROW(hs_jdk_http) ROW(hs_jdk_io) ROW(hs_jetty) ROW(hs_kafka) ROW(hs_log4j) ROW(hs_logback)  \
+            ROW(hs_mariadb) ROW(hs_netty) ROW(hs_okhttp) ROW(hs_postgresql) ROW(hs_quarkus)        \
+                ROW(hs_spring_boot) ROW(hs_tomcat) ROW(hs_any_library)
 
 typedef enum {
     /* Whose code a frame is. All other Java code counts as the application's. */
@@ -33,6 +34,7 @@ typedef enum {
     HS_ROLE_LISTENS, /* for connections or events */
     HS_ROLE_AWAITS_WORK,
     HS_ROLE_TAKES_FROM_QUEUE,
+    HS_ROLE_AWAITS_PARTIES, /* of a barrier */
     HS_ROLE_WRITES,
     HS_ROLE_WALKS_MAP, /* one that a race can tie into a ring */
     /* These count anywhere in a stack. */
@@ -98,7 +100,7 @@ typedef struct {
     const char *tasks;     /* that are queued; they are counted if there is no `queued` */
     /* A pool's entries; and from each, what only its borrower can reach other than through it. */
     const char *entries, *loan;
-    const char *title; /* to call it by, before any name */
+    const char *title; /* to call it by; a pool's name follows */
     const char *advice;
 } hs_wait_rule;
 

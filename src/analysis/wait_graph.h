@@ -53,6 +53,7 @@ struct hs_node {
     bool is_idle, is_in_cycle;
     bool is_suspect; /* its wait is not one that is meant to last */
     double waited;   /* in seconds; 0 if it has moved, and HS_UNKNOWN if one dump is all we have */
+    double task_seconds; /* for so much of a series, a worker has finished no task */
     hs_obstacle *obstacle;
     hs_worker_pool *pool;
     hs_trouble *trouble; /* NULL for an idle thread that holds nobody up */

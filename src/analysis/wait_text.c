@@ -25,15 +25,14 @@ static void add_lock(hs_buffer *out, const hs_thread *thread)
     if (wait->kind == HS_WAIT_MONITOR)
         hs_buffer_format(out, "the monitor of %s %s", wait->object.mirror_of ? "class" : "a", name);
     else if (hs_is_shared_lock_class(name))
-        hs_buffer_format(out, "the %s lock of a read-write lock",
-                         hs_is_reader(thread) ? "read" : "write");
+        hs_buffer_format(out, "the %s lock of a %s", hs_is_reader(thread) ? "read" : "write",
+                         strstr(name, "Stamped") ? "StampedLock" : "read-write lock");
     else
         hs_buffer_format(out, "a %s", hs_is_lock_class(name) ? "ReentrantLock" : name);
 }
 
-static void add_pool(hs_buffer *out, const hs_thread *thread)
+static void add_pool(hs_buffer *out, const hs_thread *thread, const hs_wait_rule *rule)
 {
-    const hs_wait_rule *rule = hs_match_wait(thread).rule;
     const char *name = thread->waits_on ? thread->waits_on->name : NULL;
     hs_buffer_format(out, "a connection of %s %s", name ? "the" : "a",
                      rule && rule->title ? rule->title : "pool");
@@ -53,13 +52,14 @@ void hs_add_awaited(hs_buffer *out, const hs_thread *thread, hs_resource_kind ki
 {
     const hs_resource *resource = thread->waits_on;
     const hs_lock *lock = hs_awaited_lock(thread);
+    const hs_wait_rule *rule = hs_match_wait(thread).rule;
     const char *name = resource ? resource->name : NULL;
     if (!name && lock && lock->role == HS_LOCK_CLASS_INITIALIZATION)
         name = lock->object.class_name;
     if (thread->wait.kind != HS_WAIT_NONE)
         add_lock(out, thread);
     else if (kind == HS_POOL)
-        add_pool(out, thread);
+        add_pool(out, thread, rule);
     else if (kind == HS_CLASS && name)
         add_name(out, "the initialization of class ", name, "");
     else if (kind == HS_CHILD && resource && resource->pid > 0)
@@ -71,7 +71,9 @@ void hs_add_awaited(hs_buffer *out, const hs_thread *thread, hs_resource_kind ki
     else if (kind == HS_FULL_QUEUE && hs_stack_has_role(thread, HS_ROLE_FEEDS_LOG))
         hs_buffer_add_string(out, "room in the full queue of an asynchronous log appender");
     else
-        hs_buffer_add_string(out, hs_resource_words(kind).phrase);
+        hs_buffer_add_string(out, rule && rule->kind == kind && rule->title
+                                      ? rule->title
+                                      : hs_resource_words(kind).phrase);
 }
 
 static void add_file(hs_buffer *out, const hs_resource *resource, hs_resource_kind kind)

@@ -12,7 +12,7 @@
 #define READING_TIME (2 * HS_SECOND)
 #define SETTLING_TIME HS_SECOND
 #define HEAP_READING_TIME (10 * HS_SECOND)
-#define SPARING_ROUNDS 3
+#define SPARING_ROUNDS 4
 #define FREEZE_RETRIES 4
 #define CONTENDED_RETRIES 16
 #define CONTENTION_TIME (15 * HS_SECOND) /* longer than any pause of another hotstack */
@@ -39,19 +39,20 @@ static void rehearse_all_threads(live_run *run)
     hs_query_rehearse(run->query, run->snapshot, run->snapshot->threads);
 }
 
-/* One that sleeps within Java code or the VM may need its registers read. */
+/* One that sleeps within Java code or the VM may need its registers read. The VM's own threads are
+ * not spared, since a collection would wake one after another. */
 static void spare_sleepers(live_run *run)
 {
     hs_snapshot *snapshot = run->snapshot;
     if (!run->query->sleepers || run->query->needs_all_registers)
         return;
-    HS_EACH (os, snapshot->target->threads) {
-        const int64_t *runs = hs_map_get(run->query->sleepers, (uint64_t)os->id);
-        os->is_spared = runs && *runs == os->runs && os->state == 'S';
+    HS_EACH (thread, snapshot->threads) {
+        hs_os_thread *os = thread->os;
+        const int64_t *runs = os ? hs_map_get(run->query->sleepers, (uint64_t)os->id) : NULL;
+        if (runs)
+            os->is_spared = *runs == os->runs && os->state == 'S' &&
+                            !hs_is_in_motion(&snapshot->reader, thread);
     }
-    HS_EACH (thread, snapshot->threads)
-        if (thread->os && hs_is_in_motion(&snapshot->reader, thread))
-            thread->os->is_spared = false;
 }
 
 static void prepare_for_freeze(live_run *run)

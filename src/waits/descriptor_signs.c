@@ -26,7 +26,8 @@ static const char *use_of(hs_kernel_look *look, const char *link)
                                hs_name_socket_end(arena, socket->family, &socket->remote),
                                hs_tcp_state(socket));
     if (*link == '/')
-        return hs_arena_format(arena, "files in %.*s", (int)(hs_base_name(link) - link), link);
+        return hs_arena_format(arena, "files or directories in %.*s",
+                               (int)(hs_base_name(link) - link), link);
     if (inode)
         return "other sockets";
     return hs_inode_in_link(link, "pipe") ? "pipes" : link;
@@ -55,8 +56,7 @@ void hs_count_descriptors_by_use(hs_kernel_look *look, hs_resource *sign)
         uint64_t count = UINT64_MAX - use->order;
         if (count >= look->files.count / 10)
             hs_add_fact(&look->dump->arena, sign, "%" PRIu64 " are %s%s%s.", count, use->use,
-                        use->example ? ", such as " : "",
-                        use->example ? hs_base_name(use->example) : "");
+                        use->example ? ", such as " : "", use->example ? use->example : "");
     }
 }
 

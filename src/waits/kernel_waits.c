@@ -163,6 +163,23 @@ static pid_t find_other_process(hs_kernel_look *look, const hs_resource *resourc
                             !resource->is_writing, deadline);
 }
 
+static void count_readers_of_children(hs_kernel_look *look)
+{
+    hs_map children = {0};
+    for (int round = 0; round < 2; round++)
+        HS_EACH (thread, look->dump->threads) {
+            hs_resource *resource = (hs_resource *)(*thread)->waits_on;
+            if (!resource || resource->pid <= 0)
+                continue;
+            hs_resource *child = hs_map_get(&children, (uint64_t)resource->pid);
+            if (!round && resource->kind == HS_CHILD &&
+                hs_map_put(&look->arena, &children, (uint64_t)resource->pid, resource))
+                resource->used = 0;
+            else if (round && child && resource->kind == HS_PIPE && !resource->is_writing)
+                child->used++;
+        }
+}
+
 void hs_read_kernel_waits(hs_kernel_look *look)
 {
     hs_map described = {0};
@@ -186,4 +203,5 @@ void hs_read_kernel_waits(hs_kernel_look *look)
         if (has_other && !resource->program && hs_now() < deadline + 2 * SEARCH_TIME)
             hs_describe_other_process(look, find_other_process(look, resource, deadline), resource);
     }
+    count_readers_of_children(look);
 }

@@ -23,6 +23,21 @@ static void join_pool(hs_jvm_analysis *jvm, hs_map *pools, hs_node *node)
     HS_PUSH(&jvm->arena, pool->workers, node);
 }
 
+/* Leader and followers: they queue for their turn to wait for work, as the holder does. */
+static bool is_follower(const hs_thread *thread)
+{
+    const hs_thread *leader = thread->wait.owner;
+    const hs_frame *place = leader ? hs_significant_frame(thread) : NULL;
+    if (!place || leader->wait.kind != HS_WAIT_NONE ||
+        !(hs_is_listening(leader) || hs_is_near_top(leader, HS_ROLE_TAKES_FROM_QUEUE)) ||
+        hs_awaited_kind(leader) == HS_POOL || hs_stack_has_role(thread, HS_ROLE_SERVES_REQUEST))
+        return false;
+    HS_EACH (frame, leader->frames)
+        if (hs_routine_hash(frame->routine) == hs_routine_hash(place->routine))
+            return !hs_is_pool_worker(thread) || thread->loop_depth != 0;
+    return false;
+}
+
 /* A carrier has no wait of its own, if its virtual thread is listed. */
 static void add_nodes(hs_jvm_analysis *jvm)
 {
@@ -38,7 +53,7 @@ static void add_nodes(hs_jvm_analysis *jvm)
         HS_PUSH(&jvm->arena, jvm->graph.nodes, node);
         node->thread = thread;
         node->kind = hs_awaits_class(jvm->dump, thread) ? HS_CLASS : hs_awaited_kind(thread);
-        node->is_idle = node->kind != HS_CLASS && hs_is_idle(thread);
+        node->is_idle = node->kind != HS_CLASS && (hs_is_idle(thread) || is_follower(thread));
         join_pool(jvm, &pools, node);
     }
 }

@@ -34,7 +34,7 @@ static uint64_t key_of_obstacle(const hs_node *node)
         return 1;
     if (thread->wait.kind != HS_WAIT_NONE) {
         uint64_t address = thread->wait.object.address;
-        return hs_awaits_work(thread) && !thread->wait.owner
+        return node->is_idle && !thread->wait.owner
                    ? 0
                    : hs_mix(address ? address : (uintptr_t)thread, thread->wait.kind) | 2;
     }

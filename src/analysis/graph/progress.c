@@ -52,7 +52,6 @@ static uint64_t awaited_identity(const hs_thread *thread)
     return thread->waits_on && thread->waits_on->kind <= HS_FILE ? thread->waits_on->identity : 0;
 }
 
-/* One of the threads that want a monitor wakes now and then, to see whether it is free. */
 static bool stood_still(const hs_thread *thread, const hs_thread *before, double allowance)
 {
     if (!before || hs_key_of_stack(thread) != hs_key_of_stack(before) ||
@@ -105,6 +104,19 @@ static double measure_over_series(hs_jvm_analysis *jvm)
     return span;
 }
 
+static void measure_tasks(hs_jvm_analysis *jvm, double span)
+{
+    hs_map first = span > 0 ? hs_index_threads(&jvm->arena, jvm->dumps.items[0]) : (hs_map){0};
+    HS_EACH (node, jvm->graph.nodes) {
+        const hs_thread *thread = (*node)->thread,
+                        *before =
+                            first.count ? hs_map_get(&first, hs_thread_identity(thread)) : NULL;
+        if (before && before->completed_tasks >= 0 &&
+            before->completed_tasks == thread->completed_tasks && !hs_is_idle(before))
+            (*node)->task_seconds = span;
+    }
+}
+
 void hs_measure_waits(hs_jvm_analysis *jvm)
 {
     HS_EACH (item, jvm->graph.nodes) {
@@ -117,6 +129,9 @@ void hs_measure_waits(hs_jvm_analysis *jvm)
     }
     jvm->distinct_dumps = 1;
     double span = measure_over_series(jvm);
-    if (jvm->stuck_after <= 0)
-        jvm->stuck_after = span > 0 && span < DEFAULT_STUCK_AFTER ? span : DEFAULT_STUCK_AFTER;
+    measure_tasks(jvm, span);
+    if (jvm->stuck_after <= 0) {
+        jvm->stuck_after = DEFAULT_STUCK_AFTER;
+        jvm->whole_series = span;
+    }
 }

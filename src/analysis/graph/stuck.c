@@ -12,7 +12,7 @@
 #define BUSY_COLLECTOR 0.3
 
 typedef struct {
-    double stuck_after, soon;
+    double stuck_after, soon, whole_series;
     bool is_stopped;
     bool is_hindered; /* by its collector: then any thread may stand still for a moment */
     size_t active;    /* threads that are not idle, and so may hold what nobody is known to */
@@ -30,6 +30,17 @@ static bool stands_still(const hs_node *node)
     return !hs_has_moved(node) || node->thread->wait.kind == HS_WAIT_MONITOR;
 }
 
+/* Whoever takes a series has chosen for how long to look. What has lasted through all of it counts,
+ * unless it will time out, or is the quiet between two messages. */
+static bool is_overdue(const circumstances *around, const hs_node *node)
+{
+    const hs_resource *resource = node->thread->waits_on;
+    bool may_end = is_timed(node) ||
+                   (resource && (resource->timeout > 0 || resource->last_sender == HS_SENDER_PEER));
+    return node->waited >= around->stuck_after ||
+           (around->whole_series > 0 && node->waited >= around->whole_series && !may_end);
+}
+
 static void judge_cycle(const circumstances *around, hs_trouble *trouble)
 {
     bool are_locks = true, is_sure = true, is_still = true, is_old = true, is_endless = true;
@@ -40,8 +51,7 @@ static void judge_cycle(const circumstances *around, hs_trouble *trouble)
         is_still &= stands_still(node) || node->obstacle->is_carriers;
         is_endless &= !is_timed(node);
         is_old &= !node->obstacle->is_guess || node->kind == HS_CLASS || node->waited < 0 ||
-                  node->waited >= around->stuck_after ||
-                  hs_stack_has_role(node->thread, HS_ROLE_RUNS_HOOKS);
+                  is_overdue(around, node) || hs_stack_has_role(node->thread, HS_ROLE_RUNS_HOOKS);
     }
     trouble->is_due = are_locks || (is_still && is_old);
     trouble->is_proven = trouble->is_due && is_sure && is_endless;
@@ -60,15 +70,27 @@ static bool has_leaked_lock(const hs_trouble *trouble)
     return false;
 }
 
+/* Nor will it read from a pipe that it has been given in an earlier task. */
+static bool has_left_queue(const hs_trouble *trouble)
+{
+    HS_EACH (victim, trouble->victims)
+        if ((*victim)->kind == HS_FULL_QUEUE && !(*victim)->obstacle->is_guess &&
+            trouble->roots.items[0]->pool && trouble->roots.items[0]->is_idle &&
+            trouble->roots.items[0]->waited >= LONG_SECONDS)
+            return true;
+    return false;
+}
+
 static void judge_abandonment(hs_trouble *trouble)
 {
     const hs_node *root = trouble->roots.items[0];
     const hs_resource *resource = root->thread->waits_on;
     hs_holder_status status = hs_waits_for_lock(root) ? root->obstacle->status : HS_HOLDER_KNOWN;
-    trouble->is_proven =
-        status == HS_HOLDER_ENDED || has_leaked_lock(trouble) ||
-        (resource && resource->is_abandoned && root->is_suspect && !hs_has_moved(root));
-    trouble->is_due = trouble->is_proven || (status == HS_HOLDER_MISSING && stands_still(root));
+    trouble->is_proven = status == HS_HOLDER_ENDED || has_leaked_lock(trouble) ||
+                         (resource && resource->is_abandoned && root->is_suspect &&
+                          (!hs_has_moved(root) || root->kind == HS_FULL_QUEUE));
+    trouble->is_due = trouble->is_proven || has_left_queue(trouble) ||
+                      (status == HS_HOLDER_MISSING && stands_still(root));
 }
 
 static bool is_held_up(const hs_node *node)
@@ -77,9 +99,18 @@ static bool is_held_up(const hs_node *node)
                                 (!node->obstacle && hs_is_in_state(node->thread, "BLOCKED")));
 }
 
+/* A future or a semaphore counts only if someone is known to keep it. */
+static bool is_starved(const hs_node *node)
+{
+    return node->is_suspect &&
+           (node->kind == HS_POOL || node->kind == HS_FULL_QUEUE ||
+            ((node->kind == HS_FUTURE || node->kind == HS_SEMAPHORE) && hs_next_node(node) &&
+             node->waited >= 0 && node->obstacle->waiters.count >= HS_MANY_WAITERS));
+}
+
 typedef struct {
     size_t held_up, still, long_still; /* at locks and classes */
-    size_t starved, long_starved;      /* at pools and full queues, and standing still */
+    size_t starved, long_starved;      /* at pools and the like, and standing still */
 } census;
 
 static census count_waiters(const hs_trouble *trouble)
@@ -91,7 +122,7 @@ static census count_waiters(const hs_trouble *trouble)
             counts.held_up++;
             counts.still += !hs_has_moved(node);
             counts.long_still += node->waited >= LONG_SECONDS;
-        } else if (node->is_suspect && (node->kind == HS_POOL || node->kind == HS_FULL_QUEUE)) {
+        } else if (is_starved(node)) {
             counts.starved += !hs_has_moved(node);
             counts.long_starved += node->waited >= LONG_SECONDS;
         }
@@ -149,14 +180,14 @@ static bool has_waited_too_long(const circumstances *around, const hs_trouble *t
 {
     const hs_node *root = trouble->roots.items[0];
     HS_EACH (item, trouble->roots)
-        if ((*item)->is_suspect && (*item)->waited >= around->stuck_after)
+        if ((*item)->is_suspect && is_overdue(around, *item))
             return true;
     HS_EACH (item, trouble->victims) {
         const hs_node *victim = *item;
         bool is_owed = is_held_up(victim) || victim->kind == HS_POOL;
-        if (is_owed && root->waited >= around->stuck_after && !root->is_idle)
+        if (is_owed && is_overdue(around, root) && !root->is_idle)
             return true;
-        if (victim->is_suspect && victim->waited >= around->stuck_after &&
+        if (victim->is_suspect && is_overdue(around, victim) &&
             (is_owed || hs_is_in_request(victim) ||
              (victim->obstacle->is_guess && !hs_has_moved(root))))
             return true;
@@ -213,7 +244,7 @@ static bool counts_as_stalled(const circumstances *around, const hs_worker_pool 
         return false;
     if (worker->waited < 0)
         return queued > 0 || worker->is_suspect || (activity == HS_SLEEPING && queued < 0);
-    return worker->trouble->is_due || (queued > 0 && worker->waited >= around->stuck_after) ||
+    return worker->trouble->is_due || (queued > 0 && is_overdue(around, worker)) ||
            (queued > 0 && worker->is_suspect && !is_timed(worker) && worker->obstacle &&
             worker->obstacle->waiters.count >= HS_MANY_WAITERS &&
             !worker->obstacle->holders.count && !around->has_runner && !around->is_hindered);
@@ -265,9 +296,10 @@ static void judge_pool(hs_jvm_analysis *jvm, const circumstances *around,
 static circumstances find_circumstances(const hs_jvm_analysis *jvm)
 {
     const hs_resource *heap = hs_vital_sign(jvm->dump, HS_HEAP);
-    circumstances around = {
-        jvm->stuck_after, jvm->stuck_after < LONG_SECONDS ? jvm->stuck_after : LONG_SECONDS,
-        hs_vital_sign(jvm->dump, HS_STOP), .is_hindered = heap && heap->share >= BUSY_COLLECTOR};
+    circumstances around = {jvm->stuck_after,
+                            jvm->stuck_after < LONG_SECONDS ? jvm->stuck_after : LONG_SECONDS,
+                            jvm->whole_series, hs_vital_sign(jvm->dump, HS_STOP),
+                            .is_hindered = heap && heap->share >= BUSY_COLLECTOR};
     HS_EACH (item, jvm->graph.nodes) {
         const hs_node *node = *item;
         bool is_active = !node->is_idle && (node->is_suspect || !hs_is_main(node->thread));

@@ -68,6 +68,9 @@ static bool is_suspect_wait_for_child(const hs_node *node)
     const hs_resource *child = node->thread->waits_on;
     if (hs_is_in_request(node) || (child && child->is_abandoned))
         return true;
+    /* With threads to pass on its output, a child is often meant to run for as long as the JVM. */
+    if (child && child->used > 0 && !node->pool && !hs_is_main(node->thread))
+        return false;
     return !node->thread->is_daemon &&
            (waits_for_jvm(child) || (!hs_is_main(node->thread) && !is_in_loop(node)));
 }
@@ -76,8 +79,9 @@ static bool is_suspect_wait_for_child(const hs_node *node)
 static bool is_suspect_pause(const hs_node *node)
 {
     const hs_thread *thread = node->thread;
-    if (hs_is_in_request(node))
-        return true;
+    if (hs_is_in_request(node)) /* one that streams events sleeps between them */
+        return hs_activity_of(thread) != HS_SLEEPING || !is_in_loop(node) ||
+               hs_is_event_loop(thread);
     return node->pool && hs_is_in_state(thread, "WAITING") && thread->loop_depth <= 1 &&
            !has_role(node, HS_ROLE_RECEIVES) && !hs_is_near_top(thread, HS_ROLE_TAKES_FROM_QUEUE);
 }
@@ -114,7 +118,9 @@ bool hs_is_suspect(const hs_node *node)
     case HS_SEMAPHORE: /* in a loop, each of these two is a signal that there is work */
     case HS_LATCH:
         return hs_is_in_request(node) ||
-               (!hs_is_main(thread) && !is_in_loop(node) && !has_role(node, HS_ROLE_RECEIVES));
+               (!hs_is_main(thread) &&
+                (!is_in_loop(node) || hs_is_near_top(thread, HS_ROLE_AWAITS_PARTIES)) &&
+                !has_role(node, HS_ROLE_RECEIVES));
     default:
         /* Only a series can show that a thread stands still in running code. */
         return hs_activity_of(thread) == HS_RUNNING ? !thread->is_virtual && node->waited > 0

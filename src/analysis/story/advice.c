@@ -95,7 +95,9 @@ const char *hs_advice_for(hs_jvm_analysis *jvm, const hs_trouble *trouble)
         root->obstacle->status != HS_HOLDER_MISSING)
         return "Find its holder: analyze on the running JVM names it, unless this is a "
                "StampedLock.";
-    if (hs_waits_for_lock(root) || root->is_idle)
+    if (root->is_idle && trouble->victims.count && trouble->victims.items[0]->kind == HS_FULL_QUEUE)
+        return "Have the reader close the pipe in a finally block.";
+    if (hs_waits_for_lock(root) || (root->is_idle && trouble->is_proven))
         return "Restart, and unlock in a finally block.";
     if (root->kind == HS_POOL && root->obstacle &&
         hs_state_of_pool(root->obstacle) == HS_POOL_LEAKED)

@@ -16,6 +16,8 @@ static void say_awaited(hs_jvm_analysis *jvm, const hs_obstacle *obstacle)
 {
     if (obstacle->is_carriers)
         hs_say(jvm, "a carrier");
+    else if (obstacle->status == HS_HOLDER_BLOCKS_READERS)
+        hs_say(jvm, "a read-write lock");
     else
         hs_add_awaited(&jvm->sentence, obstacle->waiters.items[0]->thread, obstacle->kind);
 }
@@ -32,7 +34,7 @@ static const char *link_of(const hs_obstacle *obstacle)
         return hs_state_of_pool(obstacle) == HS_POOL_OPENING ? "which is being opened by"
                                                              : "whose connections are held by";
     case HS_FULL_QUEUE:
-        return "to be emptied by";
+        return "which is emptied by";
     case HS_THREAD:
         return "namely";
     case HS_FUTURE:
@@ -103,13 +105,15 @@ static void say_what_is_missing(hs_jvm_analysis *jvm, const hs_node *root)
 }
 
 /* "is reading from 10.0.4.7:5432 in shop.Stock.reserve, with no timeout, for 14 min" */
-static void say_root(hs_jvm_analysis *jvm, const hs_nodes *roots)
+static void say_root(hs_jvm_analysis *jvm, const hs_nodes *roots, bool has_lock)
 {
     const hs_node *root = roots->items[0];
     const hs_resource *resource = root->thread->waits_on;
     hs_say(jvm, roots->count == 1 ? "is " : "are ");
-    if (root->is_idle && root->pool) {
-        hs_say(jvm, "idle in its pool: a task has leaked the lock, by ending without unlocking it");
+    if (root->is_idle && root->pool && hs_is_near_top(root->thread, HS_ROLE_AWAITS_WORK)) {
+        hs_say(jvm, "idle in its pool: %s",
+               has_lock ? "a task has leaked the lock, by ending without unlocking it"
+                        : "the task that was to read has ended");
         return;
     }
     hs_say_doing(jvm, root->thread);
@@ -195,12 +199,13 @@ void hs_say_chain(hs_jvm_analysis *jvm, const hs_trouble *trouble, const hs_obst
         say_awaited(jvm, obstacle);
         bool is_guess = obstacle->is_guess && (obstacle->kind != HS_POOL || !obstacle->resource ||
                                                obstacle->resource->is_guess);
-        hs_say(jvm, ", %s %s", link_of(obstacle), is_guess ? "(probably) " : "");
+        hs_say(jvm, ", %s%s ", link_of(obstacle), is_guess ? ", it seems," : "");
         subjects = holders_in(jvm, trouble, obstacle);
         if (!subjects.count)
             return;
         say_nodes(jvm, &subjects);
         hs_say(jvm, ", which ");
     }
-    say_root(jvm, &subjects);
+    say_root(jvm, &subjects,
+             trouble->victims.count && hs_waits_for_lock(trouble->victims.items[0]));
 }

@@ -26,10 +26,6 @@ static void add_socket(hs_jvm_analysis *jvm, const hs_resource *socket, hs_findi
             hs_say(jvm, "%s", senders[socket->last_sender]);
         hs_add_evidence(jvm, finding);
     }
-    if (socket->queued > 0) {
-        hs_say(jvm, "%" PRId64 " more calls are queued in the client", socket->queued);
-        hs_add_evidence(jvm, finding);
-    }
 }
 
 static void add_pool(hs_jvm_analysis *jvm, const hs_obstacle *obstacle, hs_finding *finding)
@@ -71,6 +67,13 @@ static void add_resource(hs_jvm_analysis *jvm, const hs_node *node, hs_finding *
         hs_add_evidence(jvm, finding);
     } else if (resource->kind == HS_LATCH && resource->queued > 0) {
         hs_say(jvm, "Its count stands at %" PRId64, resource->queued);
+        hs_add_evidence(jvm, finding);
+    }
+    if ((resource->kind == HS_SOCKET || resource->kind == HS_FUTURE) && resource->queued > 0) {
+        hs_say(jvm,
+               "%" PRId64
+               " more calls are queued in the same client, behind those that it is running",
+               resource->queued);
         hs_add_evidence(jvm, finding);
     }
     hs_add_facts(jvm, finding, resource);

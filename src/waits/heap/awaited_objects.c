@@ -119,7 +119,7 @@ void hs_read_awaited_object(hs_heap_look *look, hs_seen_thread *seen)
     read_facts(look, match.rule, object, entry->resource);
     if (match.rule->kind == HS_SOCKET && entry->resource->is_writing)
         entry->resource->timeout = 0; /* Java has none for writes */
-    if (match.rule->kind == HS_SOCKET)
+    if (match.rule->kind == HS_SOCKET || match.rule->kind == HS_FUTURE)
         add_client_facts(look, seen, entry->resource);
 }
 

@@ -96,7 +96,9 @@ static void read_frames(hs_heap_look *look, const hs_walk *walk, hs_seen_thread 
             if (hs_frame_has_role(shown, HS_ROLE_JDK_CODE))
                 continue;
             HS_PUSH(&reader->scratch, seen->klasses, scope->method->holder->address);
-            loops += loops < LOOP_LIMIT ? count_loops(reader, scope) : 0;
+            loops += loops < LOOP_LIMIT && !hs_frame_has_role(shown, HS_ROLE_SERVER_CODE)
+                         ? count_loops(reader, scope)
+                         : 0;
         }
     if (seen->is_unmoved)
         seen->thread->loop_depth = loops < LOOP_LIMIT ? loops : LOOP_LIMIT;

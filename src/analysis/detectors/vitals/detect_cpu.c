@@ -71,6 +71,7 @@ static double estimate_task_seconds(const hs_node *node)
         tasks > 0 ? thread->cpu_ms - done * cpu_ms / tasks : thread->cpu_ms / (done + 1);
     double seconds =
         own_ms / 10 / (thread->cpu_percent > BUSY_THREAD ? thread->cpu_percent : BUSY_THREAD);
+    seconds = seconds > node->task_seconds ? seconds : node->task_seconds;
     return seconds < thread->elapsed_seconds ? seconds : thread->elapsed_seconds;
 }
 
