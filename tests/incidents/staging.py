@@ -32,6 +32,8 @@ SETS = {
     "healthy": ("healthy", "CASES"),
     "fresh": ("fresh", "CASES"),
     "fresh-healthy": ("fresh", "HEALTHY"),
+    "reported": ("reported", "CASES"),
+    "reported-healthy": ("reported", "HEALTHY"),
 }
 # Cores are as large as the memory that a JVM has reserved, unless that is kept small.
 SMALL = ["-Xss512k", "-XX:CompressedClassSpaceSize=32m", "-XX:ReservedCodeCacheSize=32m"]
@@ -117,7 +119,8 @@ def compile_all(sources: list[Path], path: list[Path], output: Path) -> str:
 @functools.cache
 def classes(build: Path, folder: str) -> Path:
     """The compiled classes of a source folder, beside `errors`, which has what javac said."""
-    sets = ["fresh", "fresh-healthy"] if folder == "fresh" else ["known", "healthy"]
+    fresh = ["fresh", "fresh-healthy", "reported", "reported-healthy"]
+    sets = fresh if folder == "fresh" else ["known", "healthy"]
     path = sorted({jar(it) for name in sets for case in cases(name) for it in case.jars})
     path = [it for it in path if it.exists()]
     if folder != "java":
