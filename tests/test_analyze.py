@@ -22,15 +22,15 @@ SERVERS = {
 
 def test_each_trouble_from_each_source(jdk, java):
     jvm = java(jdk, *SMALL, "Troubles", *EXPECTED, via=WITH_CORES)
-    wanted = expected(*EXPECTED)
-    assert found(jvm.pid) == wanted
-    assert found("--no-fallback", "-l", jvm.pid) == wanted
-    assert found("-", input=jstack(jdk, jvm, "-l")) == wanted
-    for form in ("text", "json"):
+    wanted = sorted(expected(*EXPECTED))
+    assert sorted(found("--stuck-after=0.3", jvm.pid)) == wanted
+    assert sorted(found("--stuck-after=0.3", "--no-fallback", "-l", jvm.pid)) == wanted
+    assert sorted(found("-", input=jstack(jdk, jvm, "-l"))) == wanted
+    for form in ("json", "text"):  # the latter wakes every thread
         saved = succeeds(hotstack("-F", "-l", f"--format={form}", jvm.pid))
-        assert found("-", input=saved) == wanted
+        assert sorted(found("--stuck-after=0.3", "-", input=saved)) == wanted
     core = kernel_core(jvm)
-    assert found(core) == wanted and analysis(core)["findings"][0]["kind"] == "crash"
+    assert sorted(found(core)) == wanted and analysis(core)["findings"][0]["kind"] == "crash"
 
 
 def test_the_chain_leads_to_the_root(any_jdk, java):
@@ -41,12 +41,13 @@ def test_the_chain_leads_to_the_root(any_jdk, java):
     assert contention["frame"]["method"] == "slowQuery"
     assert '"root", which is sleeping in Troubles.slowQuery' in contention["summary"]
     text = succeeds(hotstack("analyze", jvm.pid))
-    assert contention["summary"] in text and "4 like idle-0" in text and text.count("\n") < 30
+    assert "It holds up 6 threads: waiter-* (5) and" in text
+    assert "4 like idle-0" in text and text.count("\n") < 30
 
 
 def test_stuck_requests_are_not_taken_for_idle(jdk, java):
     jvm = java(jdk, "Requests")
-    assert [(kind, sorted(threads)) for kind, threads in found(jvm.pid)] == [
+    assert [(kind, sorted(threads)) for kind, threads in found("--stuck-after=0.3", jvm.pid)] == [
         ("contention", numbered("writer", 3)),
         ("stalled_pool", numbered("exhausted", 8)[1:]),
         ("stalled_pool", numbered("selecting", 4)),
@@ -102,12 +103,12 @@ def test_an_idle_server_has_no_finding(jdk, java, public, server):
     time.sleep(0.5)
     assert found("--count=3", "--interval=0.3", jvm.pid) == []
     assert found("-", input=jstack(jdk, jvm, "-l") + jstack(jdk, jvm)) == []
-    assert "Other threads" not in succeeds(hotstack("analyze", jvm.pid))
+    assert [it["name"] for it in analysis(jvm.pid)["jvms"][0]["groups"]] == ["main"]
 
 
 @pytest.mark.releases(21, 99)
 def test_virtual_threads(jdk, java):
-    findings = found(java(jdk, "Virtuals").pid)
+    findings = found("--stuck-after=0.3", java(jdk, "Virtuals").pid)
     assert ("deadlock", ["locks-left", "locks-right"]) in findings
     assert any(kind == "pinned" and "in-initializer" in threads for kind, threads in findings)
 

@@ -31,7 +31,7 @@ def test_the_report(any_jdk, java, scratch, browser):
     browser.open(page)
     assert browser.evaluate(BACKGROUND) != dark
     assert browser.texts("#findings b") == ["deadlock", "deadlock", "contention"]
-    assert browser.texts("#findings .grave b") == ["deadlock", "deadlock"]
+    assert browser.texts("#findings .grave b") == ["deadlock", "deadlock", "contention"]
     assert len(browser.texts("#graph path.cycle")) == 4
     assert "waiter-0 and 4 more" in browser.texts("#graph text")
     assert "java.lang.Thread.run" in browser.texts("#flame div")

@@ -77,4 +77,10 @@ static inline const char *hs_severity_name(hs_severity severity)
     return severity == HS_SEVERITY_CRITICAL ? "critical" : "warning";
 }
 
+/* When a thread that must never block, an event loop or a carrier, has done so for too long. */
+static inline double hs_soon(const hs_jvm_analysis *jvm)
+{
+    return jvm->stuck_after < HS_LONG_SECONDS ? jvm->stuck_after : HS_LONG_SECONDS;
+}
+
 #endif

@@ -70,6 +70,8 @@ typedef struct {
 
 /* A thread that has not run for so long stands still. */
 #define HS_STILL_SECONDS 0.2
+/* For waits that healthy programs have all the time, but never for so long. */
+#define HS_LONG_SECONDS 1.0
 /* So many threads behind one obstacle are a crowd. */
 #define HS_MANY_WAITERS 3
 /* How far a chain of waits is shown. */

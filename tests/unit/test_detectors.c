@@ -11,12 +11,14 @@
 #define PARK "sun.misc.Unsafe.park* "
 #define SLEEP "java.lang.Thread.sleep* "
 #define SOCKET_READ "java.net.SocketInputStream.socketRead0* "
+#define LATCH "java.util.concurrent.CountDownLatch.await "
 #define IN_POOL " java.util.concurrent.ThreadPoolExecutor.runWorker"
 #define FREE_WORKER PARK "java.util.concurrent.ThreadPoolExecutor.getTask" IN_POOL
 #define READ_LOCK "java.util.concurrent.locks.ReentrantReadWriteLock$ReadLock.lock "
 
 /* Of the first finding that the last check saw. */
 static char summary[512], method[64];
+static size_t victims;
 
 static const char *describe(hs_buffer *text, hs_dump *const *dumps, size_t count)
 {
@@ -36,6 +38,7 @@ static const char *describe(hs_buffer *text, hs_dump *const *dumps, size_t count
     snprintf(summary, sizeof summary, "%s", finding ? finding->summary : "");
     snprintf(method, sizeof method, "%s",
              finding && finding->frame ? hs_frame_method(finding->frame) : "");
+    victims = finding ? finding->victims.count : 0;
     hs_analysis_free(analysis);
     return hs_buffer_text(text);
 }
@@ -120,7 +123,8 @@ static void deadlock(void **state)
     add_blocked(dump, 1, 0);
     assert_findings("deadlock: b1 other", dump);
     add_blocked(dump, 1, 0);
-    assert_findings("deadlock: b1 other; contention: b1 b3 b4 b5", dump);
+    assert_findings("deadlock: b1 other", dump);
+    assert_int_equal(victims, 3);
 }
 
 static void orphaned_monitor(void **state)
@@ -139,7 +143,7 @@ static void orphaned_lock_of_a_known_owner(void **state)
     assert_findings("", dump);
     thread->wait.ended_owner = "quitter";
     assert_findings("orphaned_lock: p1", dump);
-    assert_said("a ReentrantLock whose owner, \"quitter\", has ended");
+    assert_said("its owner, \"quitter\", has ended");
 }
 
 static void orphaned_lock_that_nobody_lists(void **state)
@@ -168,7 +172,7 @@ static void contention_for_one_lock(void **state)
     assert_findings("", dump);
     add_blocked(dump, 1, 0);
     assert_findings("contention: holder b2 b3 b4", dump);
-    assert_said("\"holder\" holds; it is sleeping in app.Shop.query.");
+    assert_said("held by \"holder\", which is sleeping in app.Shop.query.");
 }
 
 static void contention_leads_to_the_root(void **state)
@@ -179,7 +183,8 @@ static void contention_leads_to_the_root(void **state)
     for (int i = 0; i < 3; i++)
         add_blocked(dump, 2, 0);
     assert_findings("contention: b2 b3 b4 b5", dump);
-    assert_said("it waits for \"holder\", which is sleeping");
+    assert_said(
+        "held by \"b2\", which waits for the monitor of a java.lang.Object, held by \"holder\"");
     assert_string_equal(method, "query");
 }
 
@@ -192,7 +197,7 @@ static void contention_through_several_locks(void **state)
     assert_findings("", dump);
     add_blocked(dump, 3, 0);
     assert_findings("contention: holder b2 b3 b4", dump);
-    assert_said("directly or through each other");
+    assert_int_equal(victims, 3);
 }
 
 static void contention_with_no_known_holder(void **state)
@@ -224,7 +229,7 @@ static void readers_behind_a_waiting_writer(void **state)
     assert_findings("", dump);
     add_parked(dump, READ_WRITE_LOCK, PARK WORK);
     assert_findings("read_write_lock: p2 p1", dump);
-    assert_said("behind the writer \"p2\"");
+    assert_said("Readers queue behind a writer");
 }
 
 static void readers_behind_an_unnamed_writer(void **state)
@@ -233,17 +238,18 @@ static void readers_behind_an_unnamed_writer(void **state)
     for (int i = 0; i < 2; i++)
         add_parked(dump, READ_WRITE_LOCK, PARK READ_LOCK WORK);
     assert_findings("read_write_lock: p1 p2", dump);
-    assert_said("a writer that the dump does not name");
+    assert_said("the dump does not say who holds it");
 }
 
 static void writers_alone_are_no_queue_of_readers(void **state)
 {
     hs_dump *dump = *state;
+    add_numbered(dump, "may-be-reading-", "RUNNABLE", WORK);
     for (int i = 0; i < 3; i++) {
         assert_findings("", dump);
         add_parked(dump, READ_WRITE_LOCK, PARK WORK);
     }
-    assert_findings("contention: p1 p2 p3", dump);
+    assert_findings("contention: p2 p3 p4", dump);
 }
 
 static void readers_behind_a_holding_writer(void **state)
@@ -450,8 +456,8 @@ static void no_progress(void **state)
 {
     hs_dump *earlier = *state;
     HS_AUTO_DUMP hs_dump *later = new_dump();
-    add_numbered(earlier, "t", "WAITING", PARK WORK)->cpu_ms = 0;
-    hs_thread *thread = add_numbered(later, "t", "WAITING", PARK WORK);
+    add_numbered(earlier, "t", "WAITING", PARK LATCH WORK)->cpu_ms = 0;
+    hs_thread *thread = add_numbered(later, "t", "WAITING", PARK LATCH WORK);
     add_numbered(earlier, "idle", "WAITING", FREE_WORKER);
     add_numbered(later, "idle", "WAITING", FREE_WORKER);
     thread->cpu_ms = 0.05;
@@ -474,13 +480,12 @@ static void a_timer_may_stand_still_unless_it_is_waited_for(void **state)
     hs_dump *earlier = *state;
     HS_AUTO_DUMP hs_dump *later = new_dump();
     add_holder(earlier, 1)->cpu_ms = 1;
-    hs_thread *timer = add_holder(later, 1);
-    timer->cpu_ms = 1;
-    assert_findings("no_progress: holder", earlier, later);
-    timer->is_daemon = true;
+    add_holder(later, 1)->cpu_ms = 1;
+    earlier->instant = 0;
+    later->instant = 10000;
     assert_findings("", earlier, later);
     add_blocked(later, 1, 0);
-    assert_findings("no_progress: holder", earlier, later);
+    assert_findings("contention: holder b2", earlier, later);
 }
 
 static void findings_are_by_rank_and_then_by_size(void **state)

@@ -27,6 +27,9 @@ static void each_value_has_words_of_its_own(void **state)
     assert_distinct_names(hs_pin_words, 1, HS_PIN_REASON_COUNT);
     assert_distinct_names(hs_wait_words, 1, HS_WAIT_KIND_COUNT);
     assert_distinct_names(hs_coverage_words, 1, HS_VIRTUAL_COVERAGE_COUNT);
+    assert_distinct_names(hs_resource_words, 1, HS_RESOURCE_KIND_COUNT);
+    assert_distinct_names(hs_sender_words, 1, HS_SENDER_COUNT);
+    assert_distinct_names(hs_use_words, 1, HS_USE_COUNT);
     for (hs_activity activity = 0; activity < HS_ACTIVITY_COUNT; activity++)
         assert_non_null(hs_activity_phrase(activity));
 }
@@ -41,10 +44,10 @@ static void each_rule_is_found_and_each_role_has_one(void **state)
 {
     (void)state;
 #define ADDRESS_OF(name) &(name),
-    const hs_rules *libraries[] = {HS_LIBRARIES(ADDRESS_OF)};
+    const hs_java_library *libraries[] = {HS_LIBRARIES(ADDRESS_OF)};
     bool has_rule[HS_ROLE_COUNT] = {false};
     for (size_t i = 0; i < HS_COUNT(libraries); i++)
-        HS_EACH (rule, *libraries[i]) {
+        HS_EACH (rule, libraries[i]->rules) {
             assert_true(*rule->class_name || *rule->method);
             assert_true(has_role(rule->class_name, rule->method, rule->role));
             has_rule[rule->role] = true;

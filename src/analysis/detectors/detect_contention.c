@@ -15,7 +15,7 @@ static void report(hs_jvm_analysis *jvm, hs_trouble *trouble, size_t least)
         return;
     const hs_obstacle *lock = hs_largest_obstacle(trouble, wants_lock);
     const hs_node *holder = lock ? lock->next : NULL;
-    if (lock && lock->waiters.count >= least)
+    if (lock && lock->waiters.count >= HS_MANY_WAITERS)
         waiters = hs_threads_of(jvm, &lock->waiters);
     else
         for (int i = 0;

@@ -56,7 +56,7 @@ static void report(hs_jvm_analysis *jvm, const hs_thread_set *pinned, const hs_m
         trouble && are_carriers_short(jvm) && hs_largest_obstacle(trouble, waits_for_carrier);
     /* Where its wait is a trouble in its own right, the pin is beside the point. */
     if (hs_is_marked(&jvm->explained, first) || (!starves_others && trouble && trouble->is_due) ||
-        (!starves_others && node && node->waited >= 0 && node->waited < jvm->stuck_after))
+        (!starves_others && node && node->waited >= 0 && node->waited < hs_soon(jvm)))
         return;
     hs_finding finding = {.frame = hs_pinning_frame(first),
                           .culprits = *pinned,

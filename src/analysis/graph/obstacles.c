@@ -32,11 +32,11 @@ static uint64_t key_of_obstacle(const hs_node *node)
     const hs_lock *lock = hs_awaited_lock(thread);
     if (hs_awaits_carrier(thread))
         return 1;
-    if (thread->wait.kind != HS_WAIT_NONE) {
-        uint64_t address = thread->wait.object.address;
-        return node->is_idle && !thread->wait.owner
-                   ? 0
-                   : hs_mix(address ? address : (uintptr_t)thread, thread->wait.kind) | 2;
+    if (thread->wait.owner || thread->wait.unknown_owner ||
+        (thread->wait.kind != HS_WAIT_NONE && !node->is_idle)) {
+        uint64_t address =
+            thread->wait.object.address ? thread->wait.object.address : (uintptr_t)thread;
+        return hs_mix(hs_mix(address, (uintptr_t)thread->wait.owner), thread->wait.kind) | 2;
     }
     if (node->is_idle || node->kind == HS_PATTERN || (node->kind < HS_POOL && !feeds_log(node)))
         return 0;
@@ -183,7 +183,8 @@ static void place_waiter(builder *state, hs_node *node)
     hs_obstacle *obstacle = key ? hs_map_get(&state->by_key, key) : NULL;
     if (key && !obstacle) {
         bool is_carriers = hs_awaits_carrier(node->thread);
-        hs_obstacle first = {.is_lock = !is_carriers && node->thread->wait.kind != HS_WAIT_NONE,
+        hs_obstacle first = {.is_lock = !is_carriers && (node->thread->wait.kind != HS_WAIT_NONE ||
+                                                         node->thread->wait.owner),
                              .is_carriers = is_carriers,
                              .kind = feeds_log(node) && node->thread->wait.kind == HS_WAIT_NONE
                                          ? HS_FULL_QUEUE

@@ -8,6 +8,8 @@
 
 #define DEFAULT_STUCK_AFTER 10
 #define LEAST_INTERVAL 0.25 /* between dumps whose times do not tell */
+/* That a thread has moved within a longer time says little of its present wait. */
+#define TELLING_INTERVAL 120
 /* Being looked at costs a thread a little: a stop wakes it from its system call. */
 #define STILL_CPU_MS 0.05
 #define STILL_CPU_MS_PER_STOP 0.15
@@ -61,45 +63,48 @@ static bool stood_still(const hs_thread *thread, const hs_thread *before, double
     return used <= allowance && used >= -allowance;
 }
 
-/* Goes back through the series for as long as any thread stands as it does now. */
+/* Keeps those of `still` that stood the same in `dump`, and notes that they have waited since. */
+static void compare_with(hs_jvm_analysis *jvm, const hs_dump *dump, double span, hs_nodes *still)
+{
+    double allowance =
+        STILL_CPU_MS +
+        (jvm->dump->pause >= 0 ? STILL_CPU_MS_PER_STOP * (double)(jvm->distinct_dumps - 1) : 0);
+    HS_AUTO_ARENA hs_arena scratch = {0};
+    hs_map index = still->count ? hs_index_threads(&scratch, dump) : (hs_map){0};
+    size_t kept = 0;
+    HS_EACH (item, *still) {
+        hs_node *node = *item;
+        const hs_thread *before = hs_map_get(&index, hs_thread_identity(node->thread));
+        if (stood_still(node->thread, before, allowance)) {
+            node->waited = span > node->waited ? span : node->waited;
+            still->items[kept++] = node;
+        } else if (before && node->waited < 0 && span < TELLING_INTERVAL) {
+            node->waited = 0;
+        }
+    }
+    still->count = kept;
+    jvm->arena.failed |= scratch.failed;
+}
+
+/* Goes back through the series, and returns the time that it spans. */
 static double measure_over_series(hs_jvm_analysis *jvm)
 {
     hs_nodes still = {0};
+    HS_EACH (node, jvm->graph.nodes)
+        if (jvm->dumps.count > 1 && !(*node)->is_idle && (*node)->waited != 0)
+            HS_PUSH(&jvm->arena, still, *node);
     double span = 0;
-    size_t index = jvm->dumps.count;
-    while (jvm->dumps.items[--index] != jvm->dump) {
-    }
-    for (const hs_dump *later = jvm->dump; index-- > 0;) {
-        const hs_dump *dump = jvm->dumps.items[index];
-        if (dump->has_gaps > jvm->dump->has_gaps || is_copy(dump, later))
-            continue;
-        if (jvm->distinct_dumps++ == 1)
-            HS_EACH (node, jvm->graph.nodes) {
-                /* A virtual thread has no CPU time, so what a live look has found weighs more. */
-                bool has_moved = (*node)->waited == 0 && (*node)->thread->cpu_ms < 0;
-                (*node)->waited = (*node)->waited < 0 ? 0 : (*node)->waited;
-                if (!has_moved && !(*node)->is_idle)
-                    HS_PUSH(&jvm->arena, still, *node);
-            }
-        later = dump;
-        span = seconds_between(dump, jvm->dump);
-        double allowance =
-            STILL_CPU_MS +
-            (jvm->dump->pause >= 0 ? STILL_CPU_MS_PER_STOP * (double)(jvm->distinct_dumps - 1) : 0);
-        HS_AUTO_ARENA hs_arena scratch = {0};
-        hs_map before = still.count ? hs_index_threads(&scratch, dump) : (hs_map){0};
-        size_t kept = 0;
-        HS_EACH (item, still) {
-            hs_node *node = *item;
-            if (node->thread->still_seconds == 0 ||
-                !stood_still(node->thread, hs_map_get(&before, hs_thread_identity(node->thread)),
-                             allowance))
-                continue;
-            node->waited = span > node->waited ? span : node->waited;
-            still.items[kept++] = node;
+    const hs_dump *later = NULL;
+    for (size_t i = jvm->dumps.count; i-- > 0;) {
+        const hs_dump *dump = jvm->dumps.items[i];
+        if (!later) {
+            later = dump == jvm->dump ? dump : NULL;
+        } else if (dump->has_gaps <= jvm->dump->has_gaps && !is_copy(dump, later)) {
+            later = dump;
+            jvm->distinct_dumps++;
+            span = seconds_between(dump, jvm->dump);
+            compare_with(jvm, dump, span, &still);
         }
-        still.count = kept;
-        jvm->arena.failed |= scratch.failed;
     }
     return span;
 }

@@ -5,8 +5,6 @@
 #include "analysis/graph/graph.h"
 #include "analysis/graph/lock_holders.h"
 
-/* Waits that healthy programs have all the time, but never for so long. */
-#define LONG_SECONDS 1.0
 /* Fewer may well be caught at once in a call that is merely slow. */
 #define LEAST_DELAYED_WORKERS 4
 #define BUSY_COLLECTOR 0.3
@@ -76,7 +74,7 @@ static bool has_left_queue(const hs_trouble *trouble)
     HS_EACH (victim, trouble->victims)
         if ((*victim)->kind == HS_FULL_QUEUE && !(*victim)->obstacle->is_guess &&
             trouble->roots.items[0]->pool && trouble->roots.items[0]->is_idle &&
-            trouble->roots.items[0]->waited >= LONG_SECONDS)
+            trouble->roots.items[0]->waited >= HS_LONG_SECONDS)
             return true;
     return false;
 }
@@ -121,10 +119,10 @@ static census count_waiters(const hs_trouble *trouble)
         if (is_held_up(node)) {
             counts.held_up++;
             counts.still += !hs_has_moved(node);
-            counts.long_still += node->waited >= LONG_SECONDS;
+            counts.long_still += node->waited >= HS_LONG_SECONDS;
         } else if (is_starved(node)) {
             counts.starved += !hs_has_moved(node);
-            counts.long_starved += node->waited >= LONG_SECONDS;
+            counts.long_starved += node->waited >= HS_LONG_SECONDS;
         }
     }
     return counts;
@@ -162,15 +160,16 @@ static bool is_crowd(const circumstances *around, const hs_trouble *trouble, con
     const hs_node *root = trouble->roots.items[0];
     bool is_root_stuck = !hs_has_moved(root) || root->thread->cpu_use > HS_USE_WORKING;
     if (counts->held_up >= HS_MANY_WAITERS &&
-        ((is_root_stuck && counts->still >= HS_MANY_WAITERS - 1) || root->waited >= LONG_SECONDS ||
-         counts->long_still >= HS_MANY_WAITERS))
+        ((is_root_stuck && counts->still >= HS_MANY_WAITERS - 1) ||
+         root->waited >= HS_LONG_SECONDS || counts->long_still >= HS_MANY_WAITERS))
         return true;
     if (counts->starved < HS_MANY_WAITERS)
         return false;
     if (root->waited < 0)
         return true;
     if (root->kind != HS_POOL && root->kind != HS_FULL_QUEUE) /* a slow consumer may mean to be */
-        return root->waited >= LONG_SECONDS && (root->is_suspect || has_victim(trouble, HS_POOL));
+        return root->waited >= HS_LONG_SECONDS &&
+               (root->is_suspect || has_victim(trouble, HS_POOL));
     return !around->has_runner && (trouble->is_cycle || counts->long_starved >= HS_MANY_WAITERS ||
                                    (root->thread->waits_on && !root->thread->waits_on->is_guess));
 }
@@ -296,9 +295,8 @@ static void judge_pool(hs_jvm_analysis *jvm, const circumstances *around,
 static circumstances find_circumstances(const hs_jvm_analysis *jvm)
 {
     const hs_resource *heap = hs_vital_sign(jvm->dump, HS_HEAP);
-    circumstances around = {jvm->stuck_after,
-                            jvm->stuck_after < LONG_SECONDS ? jvm->stuck_after : LONG_SECONDS,
-                            jvm->whole_series, hs_vital_sign(jvm->dump, HS_STOP),
+    circumstances around = {jvm->stuck_after, hs_soon(jvm), jvm->whole_series,
+                            hs_vital_sign(jvm->dump, HS_STOP),
                             .is_hindered = heap && heap->share >= BUSY_COLLECTOR};
     HS_EACH (item, jvm->graph.nodes) {
         const hs_node *node = *item;

@@ -23,8 +23,16 @@ static bool is_root(const hs_node *node)
     return !node->obstacle || !node->obstacle->holders.count;
 }
 
+static bool holds_lock(const obstacles *held)
+{
+    for (size_t i = 0; held && i < held->count; i++)
+        if (held->items[i]->is_lock)
+            return true;
+    return false;
+}
+
 /* The same for all threads that are held up by one thing. */
-static uint64_t key_of_cause(const hs_node *node)
+static uint64_t key_of_cause(const hs_node *node, const obstacles *held)
 {
     const hs_resource *resource = node->thread->waits_on;
     const hs_frame *frame = hs_significant_frame(node->thread);
@@ -35,6 +43,8 @@ static uint64_t key_of_cause(const hs_node *node)
         return (uintptr_t)node->obstacle;
     if (resource && resource->name && node->kind < HS_CHILD && !resource->is_inbound)
         return hs_hash_text(key, resource->name);
+    if (holds_lock(held))
+        return (uintptr_t)node;
     if (hs_activity_of(node->thread) == HS_LOCKING && frame) /* the lock is not named */
         key = hs_mix(key, (uint64_t)hs_top_java_frame(node->thread)->line);
     return hs_mix(hs_mix(key, hs_activity_of(node->thread)),
@@ -58,9 +68,10 @@ static void list_causes(finder *state)
     hs_map by_key = {0};
     HS_EACH (item, state->jvm->graph.nodes) {
         hs_node *node = *item;
-        if (!is_root(node) || (node->is_idle && !hs_map_get(&state->held, (uintptr_t)node)))
+        const obstacles *held = hs_map_get(&state->held, (uintptr_t)node);
+        if (!is_root(node) || (node->is_idle && !held && !node->obstacle))
             continue;
-        uint64_t key = node->is_idle ? (uintptr_t)node : key_of_cause(node);
+        uint64_t key = node->is_idle ? (uintptr_t)node : key_of_cause(node, held);
         cause *found = hs_map_get(&by_key, key);
         if (!found) {
             uint64_t standing = node->is_idle || hs_has_moved(node) ? 0 : 2 - node->is_suspect;

@@ -116,6 +116,7 @@ static void find_completers(hs_heap_look *look)
 typedef struct {
     hs_heap_look *look;
     hs_map wanted;
+    bool wants_queue;
     const hs_seen_thread *thread;
 } use_search;
 
@@ -148,13 +149,22 @@ static bool note_ended_thread(void *context, hs_address object, unsigned depth)
     return search->thread->resource->facts.count < 3;
 }
 
+/* A static field is within reach of all code of its class, so it counts only for a thread that is
+ * stuck itself; or that pauses in a loop, as a slow consumer does. */
+static bool may_use_statics(const hs_seen_thread *seen, const use_search *search)
+{
+    const hs_thread *thread = seen->thread;
+    return seen->resource || thread->wait.kind != HS_WAIT_NONE || hs_awaited_kind(thread) ||
+           (search->wants_queue && thread->loop_depth > 0 && thread->still_seconds != 0);
+}
+
 static void search_from(const hs_seen_thread *seen, use_search *search,
                         bool (*visit)(void *context, hs_address object, unsigned depth))
 {
     hs_heap_look *look = search->look;
     hs_addresses roots = hs_roots_of_frames(look, seen, 0, SIZE_MAX);
-    HS_EACH (klass, seen->klasses)
-        hs_add_referents(look->reader, *klass, true, &roots);
+    for (size_t i = 0; i < seen->klasses.count && may_use_statics(seen, search); i++)
+        hs_add_referents(look->reader, seen->klasses.items[i], true, &roots);
     search->thread = seen;
     hs_search_near(look, &roots, &(hs_search){USE_DEPTH, &search->wanted, visit, search});
 }
@@ -171,10 +181,15 @@ void hs_find_servers(hs_heap_look *look)
 {
     find_completers(look);
     use_search search = {.look = look};
-    HS_EACH (item, look->seen)
-        if ((*item)->resource && lacks_server((*item)->resource) && !hs_is_main((*item)->now))
-            hs_map_put(&look->reader->scratch, &search.wanted, (*item)->resource->identity,
-                       (*item)->resource);
+    HS_EACH (item, look->seen) {
+        hs_resource *resource = (*item)->resource;
+        /* What keeps main waiting is of no interest, unless it has work in hand. */
+        if (!resource || !lacks_server(resource) ||
+            (hs_is_main((*item)->now) && resource->kind != HS_FULL_QUEUE))
+            continue;
+        hs_map_put(&look->reader->scratch, &search.wanted, resource->identity, resource);
+        search.wants_queue |= resource->kind == HS_FULL_QUEUE;
+    }
     HS_EACH (item, look->seen)
         if (search.wanted.count && may_serve(*item) &&
             (search.wanted.count > 1 || !(*item)->resource ||

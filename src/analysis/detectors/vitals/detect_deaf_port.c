@@ -5,8 +5,6 @@
 #include "base/quantities.h"
 #include "model/labels.h"
 
-#define CROWDED_SECONDS 1.0
-
 static const hs_thread *thread_with(const hs_jvm_analysis *jvm, hs_role role)
 {
     HS_EACH (thread, jvm->threads)
@@ -44,7 +42,7 @@ static bool is_deaf(const hs_jvm_analysis *jvm, const hs_resource *port)
 {
     return port->kind == HS_PORT &&
            (port->silence >= jvm->stuck_after ||
-            (port->queued >= HS_MANY_WAITERS && port->silence >= CROWDED_SECONDS));
+            (port->queued >= HS_MANY_WAITERS && port->silence >= HS_LONG_SECONDS));
 }
 
 /* Beside any other finding it is a symptom, and so becomes evidence of the first. */
