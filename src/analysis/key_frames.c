@@ -78,6 +78,7 @@ size_t hs_key_frames(const hs_thread *thread, const char *main_class,
     while (entry > outside && (is_jdk(entry) || is_synthetic(entry)))
         entry--;
     const hs_frame *all[] = {outside > top ? outside - 1 : outside,
+                             hs_awaited_kind(thread) == HS_SOCKET ? top : outside,
                              unknown && unknown < entry ? unknown : top, entry, own};
     size_t count = 0;
     for (size_t i = 0; i < HS_COUNT(all); i++)

@@ -5,12 +5,13 @@
 #include "model/thread.h"
 
 #define HS_CALLER_LIMIT 3
-#define HS_KEY_FRAME_LIMIT (4 + HS_CALLER_LIMIT)
+#define HS_KEY_FRAME_LIMIT (5 + HS_CALLER_LIMIT)
 
 /* The innermost of the application's own, or else the significant one. `main_class` may be NULL. */
 const hs_frame *hs_application_frame(const hs_thread *thread, const char *main_class);
-/* The blocking call, the entry into the library and the application's frame, innermost first; and
- * as that is often a mere helper, the application's next callers. Returns how many there are. */
+/* The blocking call and its caller, the entry into the library and the application's frame,
+ * innermost first; and as that is often a mere helper, the application's next callers. Returns how
+ * many there are. */
 size_t hs_key_frames(const hs_thread *thread, const char *main_class,
                      const hs_frame *frames[HS_KEY_FRAME_LIMIT]);
 

@@ -14,6 +14,7 @@ hs_thread hs_blank_thread(void)
                        .completed_tasks = HS_UNKNOWN,
                        .still_seconds = HS_UNKNOWN,
                        .loop_depth = HS_UNKNOWN,
+                       .polling_seconds = HS_UNKNOWN,
                        .cpu_ms = HS_UNKNOWN,
                        .elapsed_seconds = HS_UNKNOWN,
                        .cpu_percent = HS_UNKNOWN};

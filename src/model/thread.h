@@ -155,6 +155,8 @@ struct hs_thread {
     bool wants_cpu;     /* it ran, or was ready to, for most of that time */
     hs_cpu_use cpu_use;
     double still_seconds; /* for at least so long it has not run; 0 if it has just moved */
+    /* For how long it must have been waking at its present rate, to have run as often as it has. */
+    double polling_seconds;
     /* The loops that the application's frames stand in. With none, it is not there to serve for
      * ever; a wait for a condition has one of its own. */
     int loop_depth;

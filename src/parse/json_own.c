@@ -172,6 +172,7 @@ static hs_thread thread_of(hs_builder *builder, const hs_json_value *json)
         .wants_cpu = hs_json_flag(json, "wants_cpu"),
         .cpu_use = value_named(json, "cpu_use", hs_use_words, HS_USE_COUNT),
         .still_seconds = decimal(json, "still_s"),
+        .polling_seconds = decimal(json, "polling_s"),
         .loop_depth = (int)hs_json_integer(json, "loops", HS_UNKNOWN),
         .waits_on = resource_at(builder, json, "waits_on"),
         .works_for = resource_at(builder, json, "works_for"),

@@ -147,6 +147,8 @@ static void add_platform_members(hs_json *json, const hs_thread *thread)
     hs_json_decimal(json, "elapsed_s", thread->elapsed_seconds);
     if (thread->cpu_percent >= 0)
         hs_json_decimal(json, "cpu_percent", thread->cpu_percent);
+    if (thread->polling_seconds >= 0)
+        hs_json_decimal(json, "polling_s", thread->polling_seconds);
     if (thread->wants_cpu)
         hs_json_bool(json, "wants_cpu", true);
     if (thread->cpu_use)

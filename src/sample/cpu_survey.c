@@ -6,13 +6,14 @@
 #include "sample/foreign_thread.h"
 
 #define WANTING_PERCENT 60
+#define LONGEST_POLL_SECONDS 10
 /* One that has slept less may well wake during a freeze, which then has to read again. */
 #define LEAST_SPARED_SECONDS 0.2
 
 typedef struct {
     hs_os_thread before;
     int64_t last_run;
-    double percent, still_seconds;
+    double percent, still_seconds, polling_seconds;
     bool wants_cpu, is_listed;
 } usage;
 
@@ -73,6 +74,16 @@ static void measure_use(usage *use, const hs_os_thread *now, int64_t passed)
                      (use->before.state == 'R' && now->state == 'R');
 }
 
+/* One that has not woken in the window has a period of at least its present sleep. */
+static double time_polling(const usage *use, const hs_os_thread *now, int64_t window)
+{
+    int64_t wakes = now->runs - use->before.runs;
+    if (!window || !now->runs || wakes < 0 || use->still_seconds > LONGEST_POLL_SECONDS)
+        return HS_UNKNOWN;
+    double period = wakes ? hs_seconds(window) / (double)wakes : use->still_seconds;
+    return (double)now->runs * (period < 1 ? period : 1);
+}
+
 hs_error *hs_survey_cpu(const hs_process *process, int64_t window, hs_cpu_survey *survey)
 {
     hs_target *target = &survey->listing;
@@ -94,6 +105,7 @@ hs_error *hs_survey_cpu(const hs_process *process, int64_t window, hs_cpu_survey
         if (window)
             measure_use(use, thread, end - start);
         use->still_seconds = time_asleep(use, thread, clocks, window);
+        use->polling_seconds = time_polling(use, thread, window);
         if (use->still_seconds >= LEAST_SPARED_SECONDS)
             hs_map_put(&target->arena, &survey->sleepers, (uint64_t)thread->id, &use->before.runs);
     }
@@ -109,6 +121,7 @@ void hs_apply_cpu_survey(const hs_cpu_survey *survey, hs_dump *dump)
             (*thread)->cpu_percent = use->percent;
             (*thread)->wants_cpu = use->wants_cpu;
             (*thread)->still_seconds = use->still_seconds;
+            (*thread)->polling_seconds = use->polling_seconds;
             use->is_listed = true;
         } else if (uses->count && (*thread)->nid > 0) { /* it has just been started */
             (*thread)->still_seconds = 0;

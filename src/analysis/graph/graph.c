@@ -75,6 +75,7 @@ void hs_build_wait_graph(hs_jvm_analysis *jvm)
     if (jvm->arena.failed)
         return;
     hs_judge_lock_holders(jvm);
+    hs_find_pollers(jvm);
     HS_EACH (node, jvm->graph.nodes)
         (*node)->is_suspect = hs_is_suspect(*node);
     hs_find_troubles(jvm);

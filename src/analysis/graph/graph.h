@@ -11,6 +11,8 @@ void hs_build_wait_graph(hs_jvm_analysis *jvm);
 void hs_measure_waits(hs_jvm_analysis *jvm);
 /* obstacles.c: gives each node its obstacle, and each obstacle its holders. */
 void hs_find_obstacles(hs_jvm_analysis *jvm);
+/* pollers.c: corrects `waited` for the threads that wake but get nowhere. */
+void hs_find_pollers(hs_jvm_analysis *jvm);
 /* troubles.c: chooses each obstacle's `next`, and sorts the nodes into troubles. */
 void hs_find_troubles(hs_jvm_analysis *jvm);
 /* stuck.c: decides which of those are due. */

@@ -29,11 +29,12 @@ static bool stands_still(const hs_node *node)
 }
 
 /* Whoever takes a series has chosen for how long to look. What has lasted through all of it counts,
- * unless it will time out, or is the quiet between two messages. */
+ * unless it will time out, is the quiet between two messages, or is one of many of its like. */
 static bool is_overdue(const circumstances *around, const hs_node *node)
 {
     const hs_resource *resource = node->thread->waits_on;
-    bool may_end = is_timed(node) ||
+    bool may_end = node->thread->completed_tasks > 0 || node->thread->loop_depth > 0 ||
+                   is_timed(node) ||
                    (resource && (resource->timeout > 0 || resource->last_sender == HS_SENDER_PEER));
     return node->waited >= around->stuck_after ||
            (around->whole_series > 0 && node->waited >= around->whole_series && !may_end);
@@ -188,7 +189,8 @@ static bool has_waited_too_long(const circumstances *around, const hs_trouble *t
             return true;
         if (victim->is_suspect && is_overdue(around, victim) &&
             (is_owed || hs_is_in_request(victim) ||
-             (victim->obstacle->is_guess && !hs_has_moved(root))))
+             (victim->obstacle->is_guess && !hs_has_moved(root)) ||
+             (is_overdue(around, root) && !root->is_idle)))
             return true;
     }
     return false;

@@ -61,7 +61,7 @@ static const char *advice_for_cycle(const hs_trouble *trouble)
     return "Restart, and take these locks in one order everywhere.";
 }
 
-static const char *advice_of_client(const hs_thread *thread)
+const char *hs_advice_of_client(const hs_thread *thread)
 {
     for (hs_wait_match match = hs_match_anywhere(thread, HS_NO_RESOURCE, 0); match.rule;
          match = hs_match_anywhere(thread, HS_NO_RESOURCE, match.frame + 1))
@@ -73,7 +73,7 @@ static const char *advice_of_client(const hs_thread *thread)
 static const char *advice_for_io(hs_jvm_analysis *jvm, const hs_node *root)
 {
     const hs_resource *resource = root->thread->waits_on;
-    const char *advice = root->kind == HS_SOCKET ? advice_of_client(root->thread) : NULL;
+    const char *advice = root->kind == HS_SOCKET ? hs_advice_of_client(root->thread) : NULL;
     if (advice)
         return resource && !resource->value
                    ? hs_arena_format(&jvm->arena, "%s --values shows the SQL.", advice)

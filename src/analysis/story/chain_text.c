@@ -117,6 +117,7 @@ static void say_root(hs_jvm_analysis *jvm, const hs_nodes *roots, bool has_lock)
         return;
     }
     hs_say_doing(jvm, root->thread);
+    hs_say(jvm, root->is_polling ? " again and again, in a loop that retries" : "");
     hs_add_wait_details(&jvm->sentence, root->thread, hs_longest_wait(roots));
     if (resource && resource->state && resource->pid > 0)
         hs_say(jvm, "; that process %s", resource->state);

@@ -1,5 +1,6 @@
 /* The facts that bear a finding out. */
 #include "analysis/activity.h"
+#include "analysis/key_frames.h"
 #include "analysis/story/story.h"
 #include "analysis/wait_text.h"
 #include "base/quantities.h"
@@ -157,16 +158,62 @@ static void add_other_waiters(hs_jvm_analysis *jvm, const hs_trouble *trouble, h
     }
 }
 
+/* In a method that both are in, whether `other` has got past the line at which `thread` stands. */
+static const hs_frame *find_later_place(const hs_jvm_analysis *jvm, const hs_thread *thread,
+                                        const hs_thread *other)
+{
+    const hs_frame *frames[HS_KEY_FRAME_LIMIT];
+    size_t count = hs_key_frames(thread, jvm->application, frames);
+    for (size_t i = 0; i < count; i++)
+        HS_EACH (frame, other->frames)
+            if (frames[i] >= hs_application_frame(thread, jvm->application) &&
+                frame->line > frames[i]->line &&
+                hs_routine_hash(frame->routine) == hs_routine_hash(frames[i]->routine))
+                return frame;
+    return NULL;
+}
+
+/* A database does not say who holds a row's lock. But a thread that is stuck after the same
+ * statement has most likely not committed. */
+static void add_open_transaction(hs_jvm_analysis *jvm, const hs_trouble *trouble,
+                                 hs_finding *finding)
+{
+    const hs_node *root = trouble->roots.items[0];
+    size_t tried = 0;
+    if (root->kind != HS_SOCKET || !hs_advice_of_client(root->thread))
+        return;
+    HS_EACH (item, jvm->graph.troubles) {
+        const hs_node *other = (*item)->roots.items[0];
+        if (*item == trouble || other->is_idle || other->waited < root->waited - HS_LONG_SECONDS ||
+            hs_has_moved(other) || tried++ > HS_CHAIN_LIMIT)
+            continue;
+        const hs_frame *place = find_later_place(jvm, root->thread, other->thread);
+        if (!place)
+            continue;
+        hs_say_thread(jvm, other->thread);
+        hs_say(jvm,
+               " may hold the lock that the database waits for: it is past that statement, in ");
+        hs_add_routine_label(&jvm->sentence, place->routine);
+        hs_say(jvm, ", and is ");
+        hs_say_doing(jvm, other->thread);
+        hs_add_evidence(jvm, finding);
+        return;
+    }
+}
+
 static void add_age(hs_jvm_analysis *jvm, const hs_trouble *trouble, const hs_obstacle *start,
                     hs_finding *finding)
 {
     double waited = hs_longest_wait(start ? &start->waiters : &trouble->roots);
-    if (waited < 0 && !trouble->is_proven)
+    if (trouble->roots.items[0]->is_polling)
+        hs_say(jvm, "That time is an estimate, from how often the thread has woken and how many "
+                    "tasks it has finished");
+    else if (waited < 0 && !trouble->is_proven)
         hs_say(jvm, "One dump does not show for how long this has lasted: its age is unknown");
     else if (waited >= HS_STILL_SECONDS && (start || trouble->is_cycle))
         hs_say(jvm, "The longest wait has lasted at least %s", hs_duration_text(waited).text);
     else if (jvm->distinct_dumps > 1 && waited > 0)
-        hs_say(jvm, "It made no progress over the last of %zu dumps", jvm->distinct_dumps);
+        hs_say(jvm, "The dumps of the series show no progress");
     else
         return;
     hs_add_evidence(jvm, finding);
@@ -190,6 +237,7 @@ void hs_gather_evidence(hs_jvm_analysis *jvm, const hs_trouble *trouble, const h
             hs_add_evidence(jvm, finding);
         }
     }
+    add_open_transaction(jvm, trouble, finding);
     add_queues(jvm, trouble, finding);
     add_roles(jvm, trouble, finding);
     add_other_waiters(jvm, trouble, &told, finding);

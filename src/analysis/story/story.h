@@ -23,6 +23,8 @@ void hs_say_chain(hs_jvm_analysis *jvm, const hs_trouble *trouble, const hs_obst
 void hs_gather_evidence(hs_jvm_analysis *jvm, const hs_trouble *trouble, const hs_obstacle *start,
                         hs_finding *finding);
 const char *hs_advice_for(hs_jvm_analysis *jvm, const hs_trouble *trouble);
+/* That of the database driver which it is in, or NULL. */
+const char *hs_advice_of_client(const hs_thread *thread);
 
 /* Why a pool has nothing to lend. */
 typedef enum {
