@@ -17,7 +17,7 @@ all:
 	@cmake --build $(BUILD) -j $(JOBS) -- --no-print-directory -s 2>&1 | $(QUIETLY)
 
 deps:
-	@scripts/install-packages build test
+	@scripts/install-packages build test incidents
 
 jdks:
 	@scripts/install-jdks
@@ -62,8 +62,7 @@ sweep: test-programs
 
 # Staged incidents and healthy JVMs; INCIDENT_FLAGS=--help lists the choices.
 incidents:
-	@scripts/install-packages build test incidents
-	@$(MAKE) --no-print-directory all
+	@$(MAKE) --no-print-directory deps all
 	$(PYTHON) tests/incidents/score.py $(BUILD) $(INCIDENT_FLAGS)
 
 bench:

@@ -241,6 +241,17 @@ def scale(bench: Bench) -> None:
         bench.report.hold(f"wall: 8 times the {name}", walls[1] / walls[0], 12)
 
 
+def analysis(bench: Bench) -> None:
+    with bench.crowd(200) as crowd:
+        analyzed, forced = bench.compare(
+            crowd,
+            bench.ours("analyze", crowd.pid, 40, b"threads"),
+            bench.ours("-F", crowd.pid, 40),
+        )
+    bench.report.hold("wall ms: `hotstack analyze`", analyzed.wall, 1000)
+    bench.report.hold_ratio("pause", analyzed, forced, 2)
+
+
 def count_heap(bench: Bench, megabytes: int) -> tuple[Result, Result]:
     """Gives the results of counting alone, and with the keepers."""
     report = bench.report
@@ -282,7 +293,8 @@ def inside(bench: Bench) -> None:
 
 
 SUITES: dict[str, Callable[[Bench], None]] = {
-    suite.__name__: suite for suite in (local, remote, virtual, record, parse, scale, inside)
+    suite.__name__: suite
+    for suite in (local, remote, virtual, record, parse, scale, analysis, inside)
 }
 
 

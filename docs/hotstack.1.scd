@@ -34,10 +34,13 @@ terminal, control characters in names are shown as escapes.
 # COMMANDS
 
 *analyze* _pid_|_core_|_file_|*-*...
-	Say why it is stuck. Several dumps of one JVM also show which threads made
-	no progress. With *--count* _n_ or *--interval* _seconds_, take such a series
-	from a pid: 3 dumps, 2 seconds apart, unless they say otherwise. "No
-	findings" is said only of a JVM that was read whole.
+	Name the cause of a stuck JVM: a lock, a pool, a peer, a pipe, the heap, a
+	loop. A cycle, or a crowd that stands still, is a finding at once; any other
+	wait after *--stuck-after* _seconds_ (10). With *--fail-on* _warning_|_critical_,
+	a finding of that severity or worse gives exit 4. With *--count* _n_ or
+	*--interval* _seconds_, take a series from a pid: 3 dumps, 2 seconds apart,
+	unless they say otherwise. "No findings" is said only of a JVM that was read
+	whole.
 
 *top* _pid_
 	The threads that use the most CPU, with their stacks. On a terminal it
@@ -140,7 +143,8 @@ terminal, control characters in names are shown as escapes.
 	that ends in .json or .html chooses that format.
 
 *--values*
-	Show the application's data where a saved dump has any, as *--locals* does.
+	Show the application's data: the SQL that a thread waits for, the pattern that
+	it matches, and the locals that a saved dump has.
 
 *--group*
 	Fold threads that have the same state and stack into one entry, with a count.
@@ -163,8 +167,9 @@ terminal, control characters in names are shown as escapes.
 # EXIT STATUS
 
 0: complete. 1: no dump, or the command failed. 2: usage. 3: a partial result, or
-only some of several; standard error says what is missing. Findings do not
-change the status, and a closed pipe is no error.
+only some of several; standard error says what is missing. 4, only with
+*--fail-on*: there is such a finding, even if the result is partial. A closed pipe
+is no error.
 
 # ENVIRONMENT
 

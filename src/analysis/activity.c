@@ -188,6 +188,19 @@ bool hs_is_writing(const hs_thread *thread)
     return hs_is_near_top(hs_working_part(thread), HS_ROLE_WRITES);
 }
 
+bool hs_is_initializer(const hs_frame *frame)
+{
+    return frame->routine->class_name && hs_equal(frame->routine->name, "<clinit>");
+}
+
+const hs_frame *hs_initializer_frame(const hs_thread *thread)
+{
+    HS_EACH (frame, thread->frames)
+        if (hs_is_initializer(frame))
+            return frame;
+    return NULL;
+}
+
 /* Where the class goes unnamed, the header gives the wait away: it contradicts the state. */
 bool hs_awaits_class(const hs_dump *dump, const hs_thread *thread)
 {

@@ -31,6 +31,9 @@ hs_wait_match hs_match_wait(const hs_thread *thread);
 hs_resource_kind hs_awaited_kind(const hs_thread *thread);
 /* For the initialization of one. Such a thread reads RUNNABLE. */
 bool hs_awaits_class(const hs_dump *dump, const hs_thread *thread);
+bool hs_is_initializer(const hs_frame *frame);
+/* The innermost static initializer that it is in, or NULL. */
+const hs_frame *hs_initializer_frame(const hs_thread *thread);
 /* A virtual thread that is ready to run. */
 bool hs_awaits_carrier(const hs_thread *thread);
 bool hs_is_writing(const hs_thread *thread);

@@ -15,10 +15,12 @@
     ROW(hs_caches)                                                                                 \
     ROW(hs_commons_pool)                                                                           \
     ROW(hs_disruptor)                                                                              \
-    ROW(hs_frameworks) ROW(hs_hikari) ROW(hs_http_components) ROW(hs_jboss_threads) ROW(hs_jdk)    \
-        ROW(hs_jdk_http) ROW(hs_jdk_io) ROW(hs_jetty) ROW(hs_kafka) ROW(hs_log4j) ROW(hs_logback)  \
-            ROW(hs_mariadb) ROW(hs_netty) ROW(hs_okhttp) ROW(hs_postgresql) ROW(hs_quarkus)        \
-                ROW(hs_spring_boot) ROW(hs_tomcat) ROW(hs_any_library)
+    ROW(hs_frameworks)                                                                             \
+    ROW(hs_hikari)                                                                                 \
+    ROW(hs_http_components) ROW(hs_jboss_threads) ROW(hs_jdk) ROW(hs_jdk_http) ROW(hs_jdk_io)      \
+        ROW(hs_jetty) ROW(hs_kafka) ROW(hs_log4j) ROW(hs_logback) ROW(hs_mariadb) ROW(hs_netty)    \
+            ROW(hs_okhttp) ROW(hs_postgresql) ROW(hs_quarkus) ROW(hs_spring_boot) ROW(hs_tomcat)   \
+                ROW(hs_any_library)
 
 typedef enum {
     /* Whose code a frame is. All other Java code counts as the application's. */
@@ -81,9 +83,9 @@ typedef struct {
  * or a pattern may be anywhere. So may one of no kind, which adds its facts to a socket's.
  *
  * The facts are paths from `object`; "" is the object itself. In "a.b|c.*.d", a dot leads to a
- * field, a bar to the way of another version, a star to each element or value, and a caret to each
- * key. A field with a plus is followed again and again. As a number, a collection is its size,
- * several add up, and "a - b" is a difference. Whatever is missing is done without. */
+ * field, a bar to the way of another version, a star to each element or value, 0 to the first, and
+ * a caret to each key. A field with a plus is followed again and again. As a number, a collection
+ * is its size, several add up, and "a - b" is a difference. Whatever is missing is done without. */
 typedef struct {
     const char *class_name, *method;
     hs_resource_kind kind;

@@ -144,7 +144,8 @@ bool hs_may_have_full_heap(const hs_dump *dump, const hs_report *report)
     if (!heap || heap->limit <= 0 || (double)heap->used < FULLISH * (double)heap->limit)
         return false;
     return heap->share >= BUSY_SHARE || heap->failures > 0 ||
-           (heap->failures < 0 && report->vitals.full_collections > 0 && hs_is_near_limit(heap));
+           ((heap->failures < 0 || heap->share < 0) && report->vitals.full_collections > 0 &&
+            hs_is_near_limit(heap));
 }
 
 static const char *describe_keeper(hs_arena *arena, const hs_keeper *keeper)
@@ -164,8 +165,11 @@ void hs_add_heap_contents(hs_dump *dump, const hs_report *histogram)
 {
     hs_arena *arena = &dump->arena;
     hs_resource *heap = (hs_resource *)hs_vital_sign(dump, HS_HEAP);
-    /* A trace that has broken off has reached too little. */
-    heap->live = histogram->gaps.count ? HS_UNKNOWN : histogram->reached_bytes;
+    /* A trace that has broken off has reached too little, which matters only if that is not much.
+     */
+    bool is_telling =
+        !histogram->gaps.count || (double)histogram->reached_bytes >= FULLISH * (double)heap->limit;
+    heap->live = is_telling ? histogram->reached_bytes : HS_UNKNOWN;
     for (size_t i = 0; i < histogram->keepers.count && i < KEEPERS_SHOWN; i++)
         HS_PUSH(arena, heap->facts, describe_keeper(arena, &histogram->keepers.items[i]));
     HS_AUTO_BUFFER hs_buffer text = {0};

@@ -126,7 +126,8 @@ static bool read_core(const known_core *core, unsigned flags)
     if (core->asked > LOCALS)
         return read_report(core);
     hs_dump *dump;
-    flags |= HS_DUMP_VIRTUAL | (core->asked == LOCALS ? HS_DUMP_LOCALS : 0);
+    flags |=
+        HS_DUMP_VIRTUAL | (core->asked == LOCALS ? HS_DUMP_LOCALS : HS_DUMP_WAITS | HS_DUMP_VALUES);
     hs_error *error = hs_core_dump(core->path, NULL, flags, &dump);
     bool worked = !error;
     fuzz_outcome(error, dump);

@@ -1,16 +1,8 @@
 /* Threads that wait for a class initializer. They read RUNNABLE, and the JVM reports no deadlock.
  */
+#include "analysis/activity.h"
 #include "analysis/detectors.h"
 #include "analysis/story/story.h"
-#include "base/text.h"
-
-static const hs_frame *initializer_frame(const hs_thread *thread)
-{
-    HS_EACH (frame, thread->frames)
-        if (frame->routine->class_name && hs_equal(frame->routine->name, "<clinit>"))
-            return frame;
-    return NULL;
-}
 
 static void add_once(hs_jvm_analysis *jvm, hs_map *listed, const hs_thread *thread,
                      hs_finding *finding)
@@ -29,8 +21,8 @@ static void report(hs_jvm_analysis *jvm, hs_trouble *trouble)
     HS_EACH_MEMBER(node, trouble)
     if (hs_is_marked(&initializers, node->thread)) {
         add_once(jvm, &listed, node->thread, &finding);
-        finding.frame =
-            finding.frame || !trouble->is_cycle ? finding.frame : initializer_frame(node->thread);
+        finding.frame = finding.frame || !trouble->is_cycle ? finding.frame
+                                                            : hs_initializer_frame(node->thread);
     }
     if (!finding.threads.count)
         return;

@@ -38,33 +38,50 @@ static bool is_follower(const hs_thread *thread)
     return false;
 }
 
-static void add_node(hs_jvm_analysis *jvm, hs_map *pools, const hs_thread *thread)
+/* A thread that waits for memory looks just like one that waits for a class. */
+static bool is_initializing(const hs_jvm_analysis *jvm)
+{
+    HS_EACH (thread, jvm->threads)
+        if (hs_initializer_frame(*thread))
+            return true;
+    return false;
+}
+
+typedef struct {
+    hs_map pools;
+    bool is_initializing;
+} node_maker;
+
+static void add_node(hs_jvm_analysis *jvm, node_maker *maker, const hs_thread *thread)
 {
     hs_node *node = HS_NEW(&jvm->arena, hs_node);
     if (!hs_map_put(&jvm->arena, &jvm->graph.by_thread, (uintptr_t)thread, node))
         return;
     HS_PUSH(&jvm->arena, jvm->graph.nodes, node);
     node->thread = thread;
-    node->kind = hs_awaits_class(jvm->dump, thread) ? HS_CLASS : hs_awaited_kind(thread);
+    node->kind = maker->is_initializing && hs_awaits_class(jvm->dump, thread)
+                     ? HS_CLASS
+                     : hs_awaited_kind(thread);
     node->is_idle = node->kind != HS_CLASS && (hs_is_idle(thread) || is_follower(thread));
-    join_pool(jvm, pools, node);
+    join_pool(jvm, &maker->pools, node);
 }
 
 /* A carrier has no wait of its own, if its virtual thread is listed. And a deadlock report may name
  * threads that the dump does not. */
 static void add_nodes(hs_jvm_analysis *jvm)
 {
-    hs_map pools = {0}, carriers = {0};
+    node_maker maker = {.is_initializing = is_initializing(jvm)};
+    hs_map carriers = {0};
     HS_EACH (thread, jvm->threads)
         if ((*thread)->carrier)
             hs_mark(jvm, &carriers, (*thread)->carrier);
     HS_EACH (thread, jvm->threads)
         if (!hs_is_marked(&carriers, *thread))
-            add_node(jvm, &pools, *thread);
+            add_node(jvm, &maker, *thread);
     HS_EACH (deadlock, jvm->dump->deadlocks)
         HS_EACH (thread, deadlock->threads)
             if (!hs_node_of(&jvm->graph, *thread))
-                add_node(jvm, &pools, *thread);
+                add_node(jvm, &maker, *thread);
 }
 
 void hs_build_wait_graph(hs_jvm_analysis *jvm)

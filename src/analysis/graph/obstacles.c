@@ -10,7 +10,8 @@
 
 typedef struct {
     hs_jvm_analysis *jvm;
-    hs_map by_key, by_id, pools;
+    hs_map by_key, by_id, pools, initializers;
+    bool awaits_class;
     size_t guesses;
 } builder;
 
@@ -88,28 +89,26 @@ static void guess_by_role(builder *state, hs_obstacle *obstacle, hs_role role)
     obstacle->is_guess = true;
 }
 
-static bool initializes(const hs_thread *thread, const char *class_name)
-{
-    HS_EACH (frame, thread->frames)
-        if (frame->routine->class_name && hs_equal(frame->routine->name, "<clinit>") &&
-            (!class_name || hs_equal(frame->routine->class_name, class_name)))
-            return true;
-    return false;
-}
-
 /* A class whose initializer is on no stack has been claimed by a thread that still waits for one of
- * its supertypes. */
+ * its supertypes. Where the class is not named, any initializer may be the one. */
 static void guess_initializer(builder *state, hs_obstacle *obstacle)
 {
-    const char *name = awaited_class(obstacle->waiters.items[0]->thread);
+    const hs_thread *waiter = obstacle->waiters.items[0]->thread;
+    bool is_named = awaited_class(waiter);
     HS_EACH (node, state->jvm->graph.nodes)
-        if ((*node)->obstacle != obstacle && initializes((*node)->thread, name))
+        if ((*node)->obstacle != obstacle &&
+            (is_named ? (*node)->kind == HS_CLASS && hs_initializer_frame(waiter)
+                      : hs_initializer_frame((*node)->thread) != NULL))
             add_holder(state, obstacle, *node);
-    obstacle->is_guess = !name || !obstacle->holders.count;
-    if (!obstacle->holders.count && initializes(obstacle->waiters.items[0]->thread, NULL))
-        HS_EACH (node, state->jvm->graph.nodes)
-            if ((*node)->kind == HS_CLASS && (*node)->obstacle != obstacle)
-                add_holder(state, obstacle, *node);
+    obstacle->is_guess = true;
+}
+
+static void note_initializers(builder *state, hs_node *node)
+{
+    HS_EACH (frame, node->thread->frames)
+        if (hs_is_initializer(frame))
+            hs_map_put(&state->jvm->arena, &state->initializers,
+                       hs_hash_text(HS_HASH_START, frame->routine->class_name), node);
 }
 
 /* The thread that runs the shutdown hooks joins each. Text does not say which threads those are. */
@@ -159,6 +158,10 @@ static void find_holders(builder *state, hs_obstacle *obstacle)
     }
     if (waiter->wait.owner)
         add_holder(state, obstacle, hs_node_of(&state->jvm->graph, waiter->wait.owner));
+    if (obstacle->kind == HS_CLASS && !resource && awaited_class(waiter))
+        add_holder(
+            state, obstacle,
+            hs_map_get(&state->initializers, hs_hash_text(HS_HASH_START, awaited_class(waiter))));
     if (resource) {
         HS_EACH (id, resource->holders)
             add_holder(state, obstacle, hs_map_get(&state->by_id, (uint64_t)*id));
@@ -204,9 +207,12 @@ void hs_find_obstacles(hs_jvm_analysis *jvm)
     builder state = {.jvm = jvm};
     HS_EACH (node, jvm->graph.nodes) {
         place_waiter(&state, *node);
+        state.awaits_class |= (*node)->kind == HS_CLASS;
         if ((*node)->thread->number > 0)
             hs_map_put(&jvm->arena, &state.by_id, (uint64_t)(*node)->thread->number, *node);
     }
+    for (size_t i = 0; state.awaits_class && i < jvm->graph.nodes.count; i++)
+        note_initializers(&state, jvm->graph.nodes.items[i]);
     HS_EACH (pool, jvm->graph.pools)
         if ((*pool)->resource)
             hs_map_put(&jvm->arena, &state.pools, (*pool)->resource->identity, *pool);

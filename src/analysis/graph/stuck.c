@@ -231,8 +231,8 @@ static bool looks_stuck(const circumstances *around, const hs_trouble *trouble,
                trouble->roots.count == around->active && trouble->roots.count >= HS_MANY_WAITERS;
     /* A core is seldom taken of a JVM that is well. */
     return resource->timeout <= 0 && resource->kind < HS_POOL &&
-           (trouble->victims.count || hs_is_main(root->thread) ||
-            hs_stack_has_role(root->thread, HS_ROLE_RUNS_SCHEDULED));
+           (trouble->victims.count || trouble->roots.count >= HS_MANY_WAITERS ||
+            hs_is_main(root->thread) || hs_stack_has_role(root->thread, HS_ROLE_RUNS_SCHEDULED));
 }
 
 static bool counts_as_stalled(const circumstances *around, const hs_worker_pool *pool,
@@ -254,7 +254,8 @@ static bool counts_as_stalled(const circumstances *around, const hs_worker_pool 
 static bool is_enough(const hs_worker_pool *pool, const hs_node *worker, size_t count)
 {
     hs_activity activity = hs_activity_of(worker->thread);
-    if (worker->waited >= 0 || worker->trouble->is_due)
+    if (worker->waited >= 0 || worker->trouble->is_due ||
+        (worker->is_suspect && pool->resource && pool->resource->queued > 0))
         return true;
     if (activity == HS_SLEEPING || activity == HS_IN_INPUT_OUTPUT || activity == HS_IN_NATIVE)
         return activity != HS_IN_NATIVE && count >= LEAST_DELAYED_WORKERS;

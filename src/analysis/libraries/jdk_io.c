@@ -21,6 +21,7 @@ static const hs_rule rules[] = {
     {"AbstractWatchService", "", HS_ROLE_LISTENS},
     {"DatagramSocket", "receive", HS_ROLE_LISTENS},
     {"DatagramChannelImpl", "receive", HS_ROLE_LISTENS},
+    {"SocketInputStream", "read", HS_ROLE_AWAITS_SOCKET},
     {"NioSocketImpl", "park", HS_ROLE_AWAITS_SOCKET},
     {"nio.ch.Poller", "poll", HS_ROLE_AWAITS_SOCKET},
     {"OutputStream", "write", HS_ROLE_WRITES},

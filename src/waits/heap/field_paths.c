@@ -9,6 +9,7 @@
 
 #define END_LIMIT 10000
 #define TEXT_LIMIT 1000
+#define TEXTS_COMPARED 8
 #define ANCESTOR_LIMIT 64
 
 typedef struct {
@@ -87,12 +88,13 @@ static path_ends follow_one_way(hs_reader *reader, hs_address object, const char
         HS_EACH (end, ends) {
             if (end->is_number)
                 continue;
-            if (*step == '*' || *step == '^')
+            if (*step == '*' || *step == '^' || *step == '0')
                 add_elements(end->value, &(element_list){reader, &next, *step == '^'});
             else
                 (repeats ? add_links : add_field)(reader, end->value, step, &next);
         }
         ends = next;
+        ends.count = *step == '0' && ends.count ? 1 : ends.count;
     }
     return ends;
 }
@@ -186,14 +188,22 @@ static const char *address_text(hs_reader *reader, hs_address object, hs_arena *
 
 const char *hs_text_at(hs_reader *reader, hs_address object, const char *path, hs_arena *arena)
 {
-    object = hs_object_at(reader, object, path);
-    if (hs_is_instance(reader, object, "java.net.InetAddress"))
-        return address_text(reader, object, arena);
-    uint64_t length = 0;
-    const char *text = hs_is_instance(reader, object, "java.lang.String")
-                           ? hs_read_string(reader, object, TEXT_LIMIT, &length)
-                           : NULL;
-    return text ? hs_arena_format(arena, "%s%s", text, length > TEXT_LIMIT ? "..." : "") : NULL;
+    hs_addresses objects = hs_objects_at(reader, object, path);
+    const char *longest = NULL;
+    uint64_t most = 0;
+    for (size_t i = 0; i < objects.count && i < TEXTS_COMPARED; i++) {
+        if (hs_is_instance(reader, objects.items[i], "java.net.InetAddress"))
+            return address_text(reader, objects.items[i], arena);
+        uint64_t length = 0;
+        const char *text = hs_is_instance(reader, objects.items[i], "java.lang.String")
+                               ? hs_read_string(reader, objects.items[i], TEXT_LIMIT, &length)
+                               : NULL;
+        if (text && length >= most) {
+            longest = text;
+            most = length;
+        }
+    }
+    return longest ? hs_arena_format(arena, "%s%s", longest, most > TEXT_LIMIT ? "..." : "") : NULL;
 }
 
 bool hs_is_instance(hs_reader *reader, hs_address object, const char *ends)

@@ -17,7 +17,8 @@ static bool is_full(const hs_resource *heap)
     if (heap->limit <= 0)
         return false;
     if (heap->live < 0) /* garbage counts too */
-        return (double)heap->used >= FULL * limit && heap->share >= OVERWHELMED;
+        return (double)heap->used >= FULL * limit &&
+               (heap->share >= OVERWHELMED || heap->failures > 0);
     if (heap->share >= BUSY)
         return (double)heap->live >= MOSTLY_LIVE * limit;
     return (double)heap->live >= (heap->failures > 0 ? MOSTLY_LIVE : 0.9) * limit;

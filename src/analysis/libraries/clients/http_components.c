@@ -16,10 +16,10 @@ static const hs_rule rules[] = {
 // clang-format off
 static const hs_wait_rule waits[] = {
     {"AbstractConnPool", "getPoolEntryBlocking", HS_POOL, .object = "AbstractConnPool",
-     .name = "routeToPool.^.targetHost.hostname", .port = "routeToPool.^.targetHost.port", POOL},
+     .name = "pending.0.val$route.targetHost.hostname", .port = "pending.0.val$route.targetHost.port", POOL},
     {"StrictConnPool$1", "get", HS_POOL, .object = "StrictConnPool",
-     .name = "pendingRequests.*.route.targetHost.host.name|pendingRequests.*.route.targetHost.hostname",
-     .port = "pendingRequests.*.route.targetHost.host.port|pendingRequests.*.route.targetHost.port", POOL},
+     .name = "pendingRequests.0.route.targetHost.host.name|pendingRequests.0.route.targetHost.hostname",
+     .port = "pendingRequests.0.route.targetHost.host.port|pendingRequests.0.route.targetHost.port", POOL},
 };
 // clang-format on
 
