@@ -78,7 +78,7 @@ const hs_frame *hs_significant_frame(const hs_thread *thread)
 static bool is_transferring(const hs_thread *thread)
 {
     const hs_frame *frame = hs_significant_frame(thread);
-    const char *name = frame ? frame->routine->name : "";
+    const char *name = frame && frame->routine->name ? frame->routine->name : "";
     return hs_stack_has_role(thread, HS_ROLE_SELECTS) &&
            (hs_after(name, "read") || hs_after(name, "write") || hs_after(name, "connect") ||
             hs_ends_with(name, "Read") || hs_ends_with(name, "Write"));

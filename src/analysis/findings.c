@@ -84,3 +84,13 @@ const hs_frame *hs_finding_frame_at(const hs_finding *finding, size_t index)
 {
     return index < finding->frames.count ? finding->frames.items[index] : NULL;
 }
+
+void hs_account_for(hs_jvm_analysis *jvm, const hs_thread *thread, hs_finding *finding)
+{
+    const hs_node *node = hs_node_of(&jvm->graph, thread);
+    if (!node || !node->trouble || node->trouble->is_reported || hs_next_node(node))
+        return;
+    node->trouble->is_reported = true;
+    HS_EACH (victim, node->trouble->victims)
+        HS_PUSH(&jvm->arena, finding->victims, (*victim)->thread);
+}

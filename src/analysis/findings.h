@@ -82,5 +82,7 @@ static inline double hs_soon(const hs_jvm_analysis *jvm)
 {
     return jvm->stuck_after < HS_LONG_SECONDS ? jvm->stuck_after : HS_LONG_SECONDS;
 }
+/* Notes that a finding of another kind tells of the trouble which has this thread at its root. */
+void hs_account_for(hs_jvm_analysis *jvm, const hs_thread *thread, hs_finding *finding);
 
 #endif

@@ -35,6 +35,8 @@ typedef struct {
     hs_nodes workers;
     const hs_resource *resource; /* NULL if they are known only by their names */
     bool has_free_worker;
+    double finished_tasks, finished_cpu_ms; /* of the workers that do not spin */
+    const char *queue_fact; /* the evidence on its queue, once that has been put into words */
 } hs_worker_pool;
 
 typedef struct {
@@ -75,6 +77,8 @@ typedef struct {
 #define HS_LONG_SECONDS 1.0
 /* So many threads behind one obstacle are a crowd. */
 #define HS_MANY_WAITERS 3
+/* The share of the time from which a collector is a burden. */
+#define HS_BUSY_COLLECTOR 0.3
 /* How far a chain of waits is shown. */
 #define HS_CHAIN_LIMIT 32
 

@@ -69,23 +69,31 @@ static bool drop_locals(const hs_frames *frames)
     return had_locals;
 }
 
-static bool drop_values(hs_thread *thread)
+static bool drop_value(const hs_resource *resource)
 {
-    hs_resource *resource = (hs_resource *)thread->waits_on; /* it is the dump's own */
-    if (!resource || (!resource->value && resource->kind != HS_PATTERN))
-        return false;
-    resource->value = NULL;
-    thread->waits_on = resource->kind == HS_PATTERN ? NULL : resource;
-    return true;
+    hs_resource *own = (hs_resource *)resource; /* it is the dump's */
+    bool had_value = own && (own->value || (own->kind == HS_PATTERN && own->name));
+    if (had_value) {
+        own->value = NULL;
+        own->name = own->kind == HS_PATTERN ? NULL : own->name;
+    }
+    return had_value;
+}
+
+static bool drop_values(const hs_thread *thread)
+{
+    bool had_values = drop_locals(&thread->frames);
+    had_values |= drop_value(thread->waits_on);
+    had_values |= drop_value(thread->works_for);
+    return (thread->mounted && drop_values(thread->mounted)) || had_values;
 }
 
 bool hs_dump_drop_locals(hs_dump *dump)
 {
     bool had_locals = drop_locals(&dump->crash.frames);
-    HS_EACH (thread, dump->threads) {
-        had_locals |= drop_locals(&(*thread)->frames);
+    HS_EACH (thread, dump->threads)
         had_locals |= drop_values(*thread);
-        had_locals |= (*thread)->mounted && drop_locals(&(*thread)->mounted->frames);
-    }
+    HS_EACH (sign, dump->vital_signs)
+        had_locals |= drop_value(sign);
     return had_locals;
 }

@@ -110,6 +110,12 @@ static inline hs_resource *hs_keep_resource(hs_arena *arena, hs_resource resourc
     return hs_arena_copy(arena, &resource, 1, sizeof resource);
 }
 
+/* Of a pool: it may open more connections. */
+static inline bool hs_has_room(const hs_resource *pool)
+{
+    return pool->used >= 0 && pool->used < pool->limit;
+}
+
 static inline bool hs_is_near_limit(const hs_resource *sign)
 {
     return sign->limit > 0 && (double)sign->used >= 0.95 * (double)sign->limit;

@@ -24,7 +24,7 @@ static unsigned value_named(const hs_json_value *json, const char *key, hs_vocab
 static double decimal(const hs_json_value *json, const char *key)
 {
     const char *text = hs_json_text(json, key);
-    return text ? hs_parse_decimal(text) : HS_UNKNOWN;
+    return text && *text != '-' ? hs_parse_decimal(text) : HS_UNKNOWN;
 }
 
 static hs_object object_of(hs_builder *builder, const hs_json_value *json)

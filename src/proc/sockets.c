@@ -113,9 +113,27 @@ static bool is_tcp(const hs_socket *socket)
     return socket->family != AF_UNIX && !socket->is_datagram;
 }
 
-static uint64_t key_of_ports(uint16_t local, uint16_t remote)
+/* Java has its IPv4 addresses in this form. */
+static const uint8_t mapped_prefix[12] = {[10] = 0xff, 0xff};
+
+static bool is_mapped(int family, const hs_socket_end *end)
 {
-    return (uint64_t)local << 16 | remote;
+    return family == AF_INET6 && memcmp(end->address, mapped_prefix, sizeof mapped_prefix) == 0;
+}
+
+/* The same in either family; also for the address that stands for all. */
+static uint64_t key_of_end(int family, const hs_socket_end *end)
+{
+    uint8_t address[sizeof end->address] = {0};
+    size_t skipped = is_mapped(family, end) ? sizeof mapped_prefix : 0;
+    memcpy(address, end->address + skipped, sizeof address - skipped);
+    return hs_mix(hs_hash(HS_HASH_START, address, sizeof address), end->port);
+}
+
+static uint64_t key_of_connection(int family, const hs_socket_end *local,
+                                  const hs_socket_end *remote)
+{
+    return hs_mix(key_of_end(family, local), key_of_end(family, remote));
 }
 
 void hs_read_sockets(const hs_process *process, hs_sockets *sockets)
@@ -131,10 +149,11 @@ void hs_read_sockets(const hs_process *process, hs_sockets *sockets)
         if (socket->inode)
             hs_map_put(&sockets->arena, &sockets->by_inode, socket->inode, socket);
         if (hs_is_listener(socket))
-            hs_map_put(&sockets->arena, &sockets->listeners, socket->local.port, socket);
+            hs_map_put(&sockets->arena, &sockets->listeners,
+                       key_of_end(socket->family, &socket->local), socket);
         else if (is_tcp(socket))
-            hs_map_put(&sockets->arena, &sockets->by_ports,
-                       key_of_ports(socket->local.port, socket->remote.port), socket);
+            hs_map_put(&sockets->arena, &sockets->connections,
+                       key_of_connection(socket->family, &socket->local, &socket->remote), socket);
     }
 }
 
@@ -150,14 +169,21 @@ const hs_socket *hs_socket_of(const hs_sockets *sockets, uint64_t inode)
     return hs_map_get(&sockets->by_inode, inode);
 }
 
-const hs_socket *hs_listener_on(const hs_sockets *sockets, uint16_t port)
+const hs_socket *hs_listener_of(const hs_sockets *sockets, const hs_socket *socket)
 {
-    return hs_map_get(&sockets->listeners, port);
+    const hs_socket *listener =
+        hs_map_get(&sockets->listeners, key_of_end(socket->family, &socket->local));
+    if (!is_tcp(socket))
+        return NULL;
+    return listener ? listener
+                    : hs_map_get(&sockets->listeners,
+                                 key_of_end(AF_INET, &(hs_socket_end){.port = socket->local.port}));
 }
 
 const hs_socket *hs_other_end(const hs_sockets *sockets, const hs_socket *socket)
 {
-    return hs_map_get(&sockets->by_ports, key_of_ports(socket->remote.port, socket->local.port));
+    return hs_map_get(&sockets->connections,
+                      key_of_connection(socket->family, &socket->remote, &socket->local));
 }
 
 static bool parse_traffic(const struct nlmsghdr *reply, size_t size, hs_traffic *traffic)
@@ -227,11 +253,10 @@ const char *hs_tcp_state(const hs_socket *socket)
 
 const char *hs_name_socket_end(hs_arena *arena, int family, const hs_socket_end *end)
 {
-    static const uint8_t mapped[12] = {[10] = 0xff, 0xff}; /* how Java has IPv4 addresses */
-    bool is_mapped = family == AF_INET6 && memcmp(end->address, mapped, sizeof mapped) == 0;
-    bool is_long = family == AF_INET6 && !is_mapped;
+    bool is_long = family == AF_INET6 && !is_mapped(family, end);
     char text[INET6_ADDRSTRLEN] = "";
-    inet_ntop(is_long ? AF_INET6 : AF_INET, end->address + (is_mapped ? sizeof mapped : 0), text,
+    inet_ntop(is_long ? AF_INET6 : AF_INET,
+              end->address + (is_mapped(family, end) ? sizeof mapped_prefix : 0), text,
               sizeof text);
     return hs_arena_format(arena, is_long ? "[%s]:%u" : "%s:%u", text, end->port);
 }

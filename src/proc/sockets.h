@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     hs_arena arena;
     HS_LIST(hs_socket) all;
-    hs_map by_inode, listeners, by_ports;
+    hs_map by_inode, listeners, connections;
     int netlink;
     bool is_read;
 } hs_sockets;
@@ -38,7 +38,8 @@ void hs_read_sockets(const hs_process *process, hs_sockets *sockets);
 void hs_close_sockets(hs_sockets *sockets);
 /* Each gives NULL if there is none. */
 const hs_socket *hs_socket_of(const hs_sockets *sockets, uint64_t inode);
-const hs_socket *hs_listener_on(const hs_sockets *sockets, uint16_t port);
+/* The one that has accepted it, or is yet to. */
+const hs_socket *hs_listener_of(const hs_sockets *sockets, const hs_socket *socket);
 const hs_socket *hs_other_end(const hs_sockets *sockets, const hs_socket *socket);
 
 /* False unless it is of TCP, and we may ask the kernel in that namespace. */

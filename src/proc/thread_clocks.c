@@ -105,3 +105,20 @@ void hs_read_processor_clocks(const cpu_set_t *wanted, int64_t instant, int64_t 
     if (CPU_COUNT(wanted) && hs_start_thread(&thread, visit_processors, &plan) == 0)
         pthread_join(thread, NULL);
 }
+
+int64_t hs_time_asleep(const hs_process *process, pid_t id)
+{
+    char text[1024];
+    int64_t last_run = hs_read_last_run(process, id), clocks[CPU_SETSIZE] = {0};
+    hs_read_task_file(process, id, "stat", text, sizeof text);
+    size_t processor = strtoul(hs_stat_field(text, 39), NULL, 10);
+    if (!last_run || *hs_stat_field(text, 3) != 'S' || processor >= CPU_SETSIZE)
+        return 0;
+    cpu_set_t wanted;
+    CPU_ZERO(&wanted);
+    CPU_SET(processor, &wanted);
+    hs_read_processor_clocks(&wanted, hs_now(), clocks);
+    return clocks[processor] > last_run && hs_read_last_run(process, id) == last_run
+               ? clocks[processor] - last_run
+               : 0;
+}

@@ -27,5 +27,7 @@ int64_t hs_read_last_run(const hs_process *process, pid_t id);
  * if we may not run on that processor. */
 void hs_read_processor_clocks(const cpu_set_t *wanted, int64_t instant,
                               int64_t clocks[CPU_SETSIZE]);
+/* From those two, for one thread: the nanoseconds for which it has slept, or 0. */
+int64_t hs_time_asleep(const hs_process *process, pid_t id);
 
 #endif

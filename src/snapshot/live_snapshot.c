@@ -12,7 +12,9 @@
 #define READING_TIME (2 * HS_SECOND)
 #define SETTLING_TIME HS_SECOND
 #define HEAP_READING_TIME (10 * HS_SECOND)
+/* Sleepers that keep waking are all stopped after so many readings, or so much time. */
 #define SPARING_ROUNDS 4
+#define SPARING_TIME (50 * HS_MILLISECOND)
 #define FREEZE_RETRIES 4
 #define CONTENDED_RETRIES 16
 #define CONTENTION_TIME (15 * HS_SECOND) /* longer than any pause of another hotstack */
@@ -76,7 +78,7 @@ static void prepare_for_freeze(live_run *run)
 static void read_or_copy(live_run *run)
 {
     hs_snapshot *snapshot = run->snapshot;
-    int64_t deadline = hs_now() + SETTLING_TIME + READING_TIME - snapshot->pause;
+    int64_t deadline = run->freeze.began + SETTLING_TIME + READING_TIME - snapshot->pause;
     hs_settle_threads(snapshot, run->query->results, &run->freeze, deadline - READING_TIME,
                       run->query->collection_wait);
     snapshot->is_copy =
@@ -91,14 +93,17 @@ static hs_error *read_frozen(void *context)
     live_run *run = context;
     hs_snapshot *snapshot = run->snapshot;
     HS_TRY(hs_freeze_begin(&run->freeze));
-    snapshot->is_frozen = true;
-    read_or_copy(run);
-    for (int round = 1; hs_freeze_stop_woken(&run->freeze, round >= SPARING_ROUNDS); round++) {
-        hs_memory_renew(&snapshot->vm->memory);
+    bool has_woken = true;
+    for (int round = 1; has_woken; round++) {
+        snapshot->is_frozen = true;
+        if (round > 1)
+            hs_memory_renew(&snapshot->vm->memory);
         read_or_copy(run);
+        snapshot->is_frozen = false;
+        bool spares_none = round >= SPARING_ROUNDS || hs_now() - run->freeze.began > SPARING_TIME;
+        HS_TRY(hs_freeze_stop_woken(&run->freeze, spares_none, &has_woken));
     }
     hs_freeze_end(&run->freeze);
-    snapshot->is_frozen = false;
     snapshot->pause += run->freeze.pause;
     snapshot->pause_count++;
     return NULL;

@@ -18,7 +18,7 @@ static const char *use_of(hs_kernel_look *look, const char *link)
     hs_arena *arena = &look->arena;
     uint64_t inode = hs_inode_in_link(link, "socket");
     const hs_socket *socket = inode ? hs_socket_of(hs_sockets_of(look), inode) : NULL;
-    if (socket && hs_tcp_state(socket) && hs_listener_on(&look->sockets, socket->local.port))
+    if (socket && hs_tcp_state(socket) && hs_listener_of(&look->sockets, socket))
         return hs_arena_format(arena, "sockets of port %u, in %s", socket->local.port,
                                hs_tcp_state(socket));
     if (socket && hs_tcp_state(socket))
@@ -81,7 +81,7 @@ void hs_add_port_signs(hs_kernel_look *look)
     hs_map signs = {0};
     size_t asked = 0;
     HS_EACH (socket, sockets->all) {
-        const hs_socket *listener = hs_listener_on(sockets, socket->local.port);
+        const hs_socket *listener = hs_listener_of(sockets, socket);
         const char *state = hs_tcp_state(socket);
         if (!state || !(hs_equal(state, "ESTABLISHED") || hs_equal(state, "CLOSE_WAIT")) ||
             !hs_is_own_socket(look, listener) ||

@@ -18,7 +18,6 @@ typedef struct {
     hs_map awaited_ports; /* the local ports of the connections that threads wait on */
     hs_pids children;
     bool has_files, has_children;
-    bool has_confirmed; /* that some child stays blocked */
 } hs_kernel_look;
 
 const hs_sockets *hs_sockets_of(hs_kernel_look *look);

@@ -28,11 +28,11 @@ static void describe_local_peer(hs_kernel_look *look, const hs_socket *socket,
                                 hs_resource *resource)
 {
     const hs_socket *other = hs_other_end(&look->sockets, socket);
-    const hs_socket *listener = hs_listener_on(&look->sockets, socket->remote.port);
     hs_map_put(&look->arena, &look->awaited_ports, socket->local.port, look);
     if (!other || resource->is_inbound)
         return;
-    bool is_own = hs_is_own_socket(look, other->inode ? other : listener);
+    bool is_own =
+        hs_is_own_socket(look, other->inode ? other : hs_listener_of(&look->sockets, other));
     if (!other->inode)
         hs_add_fact(&look->dump->arena, resource, "%s has not accepted the connection.",
                     is_own ? "That port is this JVM's own, and it" : "The peer");
@@ -61,7 +61,7 @@ static void describe_socket(hs_kernel_look *look, uint64_t inode, hs_resource *r
     if (socket->remote.port)
         resource->name = hs_name_socket_end(arena, socket->family, &socket->remote);
     resource->state = hs_tcp_state(socket);
-    resource->is_inbound = hs_listener_on(&look->sockets, socket->local.port);
+    resource->is_inbound = hs_listener_of(&look->sockets, socket);
     resource->used = (int64_t)socket->unsent;
     describe_local_peer(look, socket, resource);
     hs_traffic traffic;

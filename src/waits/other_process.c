@@ -1,5 +1,6 @@
 #include "waits/other_process.h"
 
+#include "analysis/wait_graph.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "model/words.h"
@@ -12,7 +13,8 @@
 #define GENERATION_LIMIT 4
 #define SEARCH_TIME (50 * HS_MILLISECOND)
 /* A child that writes faster than it is read is blocked most of the time, but not for so long. */
-#define CONFIRMING_TIME (150 * HS_MILLISECOND)
+#define BLOCKED_SECONDS 2.0
+#define PIPE_CAPACITY 65536
 
 pid_t hs_find_child(hs_kernel_look *look, int64_t inner_id)
 {
@@ -39,13 +41,15 @@ static bool is_being_read(const hs_dump *dump, uint64_t pipe)
     return false;
 }
 
-/* Many children are confirmed by one wait. */
-static bool stays_blocked(hs_kernel_look *look, const hs_process *process)
+/* If all that it has ever written fits into its pipes, nobody has begun to read. */
+static bool is_left_blocked(const hs_process *process)
 {
-    int64_t runs = hs_read_schedule(process, process->pid).runs;
-    hs_sleep(look->has_confirmed ? CONFIRMING_TIME / 30 : CONFIRMING_TIME);
-    look->has_confirmed = true;
-    return hs_read_schedule(process, process->pid).runs == runs;
+    char text[512];
+    hs_read_task_file(process, process->pid, "io", text, sizeof text);
+    int64_t written = hs_number_after(text, "wchar:");
+    double asleep = hs_seconds(hs_time_asleep(process, process->pid));
+    return asleep >=
+           (written >= 0 && written <= PIPE_CAPACITY ? HS_STILL_SECONDS : BLOCKED_SECONDS);
 }
 
 /* NULL unless it waits on a pipe to the JVM. */
@@ -63,7 +67,7 @@ static const char *describe_pipe_wait(hs_kernel_look *look, const hs_process *pr
         return hs_arena_format(
             &look->dump->arena,
             "waits for its %s, a pipe that this JVM has neither written to nor closed", stream);
-    if (is_being_read(look->dump, pipe) || !stays_blocked(look, process))
+    if (is_being_read(look->dump, pipe) || !is_left_blocked(process))
         return NULL;
     resource->is_abandoned = true;
     return hs_arena_format(&look->dump->arena,

@@ -1,6 +1,6 @@
 #include "waits/spin_watch.h"
 
-#include "analysis/roles.h"
+#include "analysis/activity.h"
 #include "base/clock.h"
 #include "hotspot/vm/thread_list.h"
 #include "proc/thread_clocks.h"
@@ -8,6 +8,7 @@
 #include "snapshot/live_snapshot.h"
 
 #define SAMPLE_COUNT 10
+#define LEAST_SAMPLES 3
 #define LOOP_METHOD_LIMIT 3
 /* A thread that never waits of its own accord still sleeps at each safepoint. */
 #define SLEEPS_ALLOWED 2
@@ -17,7 +18,7 @@ typedef struct {
     hs_thread *thread;
     int64_t sleeps, transferred;
     uint64_t methods[LOOP_METHOD_LIMIT + 1];
-    size_t method_count;
+    size_t method_count, sample_count;
 } watched_thread;
 
 typedef struct {
@@ -45,9 +46,9 @@ bool hs_has_busy_threads(const hs_dump *dump)
 static void note_sample(void *context, const hs_thread *model)
 {
     watched_thread *watched = hs_map_get(&((watch *)context)->by_id, (uint64_t)model->number);
-    const hs_thread *working =
-        model->mounted && model->mounted->frames.count ? model->mounted : model;
-    HS_EACH (frame, working->frames) {
+    if (watched)
+        watched->sample_count += model->frames.count > 0;
+    HS_EACH (frame, hs_working_part(model)->frames) {
         if (hs_frame_has_role(frame, HS_ROLE_JDK_CODE))
             continue;
         uint64_t method = hs_routine_hash(frame->routine);
@@ -108,7 +109,8 @@ static void sample(const hs_process *process, hs_snapshot *snapshot, watch *stat
             continue;
         if (hs_count_transferred(process, (pid_t)thread->host_nid) != watched->transferred)
             thread->cpu_use = HS_USE_WORKING;
-        else if (watched->method_count <= LOOP_METHOD_LIMIT)
+        else if (watched->sample_count >= LEAST_SAMPLES &&
+                 watched->method_count <= LOOP_METHOD_LIMIT)
             thread->cpu_use = HS_USE_LOOPING;
     }
 }

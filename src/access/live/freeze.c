@@ -239,21 +239,42 @@ static bool sleeps_on(const hs_freeze *freeze, const hs_tracee *tracee)
     return thread->is_spared && hs_read_schedule(freeze->process, thread->id).runs == thread->runs;
 }
 
-bool hs_freeze_stop_woken(hs_freeze *freeze, bool spares_none)
+static hs_error *seize_or_give_up(hs_freeze *freeze, hs_tracee *tracee)
 {
-    bool any = false;
+    int number = seize(freeze, tracee);
+    if (!number)
+        return NULL;
+    stop_running(freeze); /* only a stopped thread can be let go */
+    hs_freeze_end(freeze);
+    freeze->contended = hs_is_thread_contended(freeze->process, tracee->id) ? tracee->id : 0;
+    return hs_explain_thread_denial(freeze->process, tracee->id, number);
+}
+
+static hs_error *stop_all_or_give_up(hs_freeze *freeze)
+{
+    hs_freeze_again(freeze);
+    if (!freeze->failure)
+        return NULL;
+    hs_freeze_end(freeze);
+    return hs_fail_errno(freeze->failure, "Allow every ptrace request, or " HS_HINT_ASK_THE_JVM ".",
+                         "cannot stop process %d: a ptrace request was refused",
+                         freeze->process->pid);
+}
+
+hs_error *hs_freeze_stop_woken(hs_freeze *freeze, bool spares_none, bool *has_woken)
+{
+    *has_woken = false;
     HS_EACH (tracee, freeze->tracees)
         if (tracee->state == HS_TRACE_SPARED && !sleeps_on(freeze, tracee)) {
-            seize(freeze, tracee);
-            any = true;
+            HS_TRY(seize_or_give_up(freeze, tracee));
+            *has_woken = true;
         }
-    if (!any)
-        return false;
+    if (!*has_woken)
+        return NULL;
     HS_EACH (tracee, freeze->tracees)
         if (tracee->state == HS_TRACE_SPARED && spares_none)
-            seize(freeze, tracee);
-    hs_freeze_again(freeze);
-    return true;
+            HS_TRY(seize_or_give_up(freeze, tracee));
+    return stop_all_or_give_up(freeze);
 }
 
 hs_error *hs_freeze_begin(hs_freeze *freeze)
@@ -267,30 +288,17 @@ hs_error *hs_freeze_begin(hs_freeze *freeze)
     /* The busiest threads are the last to be stopped, and the first to be released. */
     HS_SORT(freeze->tracees, load);
     HS_EACH (tracee, freeze->tracees) {
-        if (sleeps_on(freeze, tracee)) {
+        if (sleeps_on(freeze, tracee))
             tracee->state = HS_TRACE_SPARED;
-            continue;
-        }
-        int number = seize(freeze, tracee);
-        if (!number)
-            continue;
-        stop_running(freeze); /* only a stopped thread can be let go */
-        hs_freeze_end(freeze);
-        freeze->contended = hs_is_thread_contended(freeze->process, tracee->id) ? tracee->id : 0;
-        return hs_explain_thread_denial(freeze->process, tracee->id, number);
+        else
+            HS_TRY(seize_or_give_up(freeze, tracee));
     }
     freeze->began = hs_now();
     /* Most of the time goes to stopping sleepers, one by one. Those at work need not wait for it.
      */
     if (!freeze->is_partial)
         stop_those_below(freeze, BUSY_LOAD);
-    hs_freeze_again(freeze);
-    if (!freeze->failure)
-        return NULL;
-    hs_freeze_end(freeze);
-    return hs_fail_errno(freeze->failure, "Allow every ptrace request, or " HS_HINT_ASK_THE_JVM ".",
-                         "cannot stop process %d: a ptrace request was refused",
-                         freeze->process->pid);
+    return stop_all_or_give_up(freeze);
 }
 
 /* If it fails, the thread is still stopped, or has been killed. */

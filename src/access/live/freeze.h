@@ -52,9 +52,9 @@ bool hs_freeze_resume(hs_freeze *freeze, hs_thread_filter *is_chosen, const void
 /* A resumed thread stops at each signal. This passes them on. */
 void hs_freeze_pass_signals(hs_freeze *freeze);
 void hs_freeze_again(hs_freeze *freeze);
-/* False if the spared threads have all slept on. Otherwise it stops those that have run, or with
- * `spares_none` all of them. */
-bool hs_freeze_stop_woken(hs_freeze *freeze, bool spares_none);
+/* Tells whether any spared thread has run. If so it stops those, or with `spares_none` all of them.
+ * On failure, the freeze has ended. */
+hs_error *hs_freeze_stop_woken(hs_freeze *freeze, bool spares_none, bool *has_woken);
 void hs_freeze_end(hs_freeze *freeze);
 
 #endif

@@ -11,7 +11,7 @@ static bool is_event_loop(const hs_node *node)
 void hs_detect_blocked_event_loop(hs_jvm_analysis *jvm)
 {
     HS_EACH (trouble, jvm->graph.troubles) {
-        if (!hs_is_open(jvm, *trouble))
+        if (!hs_is_open(*trouble))
             continue;
         hs_finding finding = {
             .threads = hs_members_that(jvm, *trouble, is_event_loop),

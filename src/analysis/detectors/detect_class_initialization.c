@@ -40,6 +40,6 @@ static void report(hs_jvm_analysis *jvm, hs_trouble *trouble)
 void hs_detect_class_initialization(hs_jvm_analysis *jvm)
 {
     HS_EACH (trouble, jvm->graph.troubles)
-        if (hs_is_open(jvm, *trouble))
+        if (hs_is_open(*trouble))
             report(jvm, *trouble);
 }

@@ -37,7 +37,7 @@ void hs_detect_contention(hs_jvm_analysis *jvm)
         hs_trouble *trouble = *item;
         hs_resource_kind kind = trouble->roots.items[0]->kind;
         bool has_other_kind = trouble->stalled_pool || (kind && kind <= HS_FULL_QUEUE);
-        if (hs_is_open(jvm, trouble))
+        if (hs_is_open(trouble))
             report(jvm, trouble, has_other_kind ? HS_MANY_WAITERS : 1);
     }
 }

@@ -20,10 +20,10 @@ void hs_detect_deadlock(hs_jvm_analysis *jvm)
     HS_EACH (deadlock, jvm->dump->deadlocks) {
         hs_thread_set cycle = hs_cycle_of(deadlock);
         const hs_node *node = hs_node_of(&jvm->graph, cycle.items[0]);
-        if (node && node->trouble && hs_is_open(jvm, node->trouble) && is_deadlock(node->trouble))
+        if (node && node->trouble && hs_is_open(node->trouble) && is_deadlock(node->trouble))
             hs_report_trouble(jvm, node->trouble, (hs_finding){.threads = cycle, .chain = cycle});
     }
     HS_EACH (trouble, jvm->graph.troubles)
-        if (hs_is_open(jvm, *trouble) && is_deadlock(*trouble))
+        if (hs_is_open(*trouble) && is_deadlock(*trouble))
             hs_report_trouble(jvm, *trouble, (hs_finding){0});
 }

@@ -5,6 +5,6 @@
 void hs_detect_no_progress(hs_jvm_analysis *jvm)
 {
     HS_EACH (trouble, jvm->graph.troubles)
-        if (hs_is_open(jvm, *trouble))
+        if (hs_is_open(*trouble))
             hs_report_trouble(jvm, *trouble, (hs_finding){0});
 }

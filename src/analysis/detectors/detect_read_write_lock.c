@@ -13,9 +13,8 @@ static bool waits_at_read_write_lock(const hs_node *node)
 void hs_detect_read_write_lock(hs_jvm_analysis *jvm)
 {
     HS_EACH (trouble, jvm->graph.troubles) {
-        const hs_obstacle *lock = hs_is_open(jvm, *trouble)
-                                      ? hs_largest_obstacle(*trouble, waits_at_read_write_lock)
-                                      : NULL;
+        const hs_obstacle *lock =
+            hs_is_open(*trouble) ? hs_largest_obstacle(*trouble, waits_at_read_write_lock) : NULL;
         if (!lock ||
             (lock->waiters.count >= HS_MANY_WAITERS && lock->status != HS_HOLDER_BLOCKS_READERS))
             continue;

@@ -11,9 +11,8 @@ static bool is_starved(const hs_node *node)
 void hs_detect_resource_exhausted(hs_jvm_analysis *jvm)
 {
     HS_EACH (trouble, jvm->graph.troubles) {
-        hs_thread_set waiters = hs_is_open(jvm, *trouble)
-                                    ? hs_members_that(jvm, *trouble, is_starved)
-                                    : (hs_thread_set){0};
+        hs_thread_set waiters =
+            hs_is_open(*trouble) ? hs_members_that(jvm, *trouble, is_starved) : (hs_thread_set){0};
         if (waiters.count)
             hs_report_trouble(jvm, *trouble, (hs_finding){.threads = waiters});
     }

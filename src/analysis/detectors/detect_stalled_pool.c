@@ -5,10 +5,14 @@
 #include "base/text.h"
 #include "model/labels.h"
 
+static bool is_of_common_pool(const hs_thread *worker)
+{
+    return worker->name && hs_after(worker->name, "ForkJoinPool.commonPool");
+}
+
 static void say_pool(hs_jvm_analysis *jvm, const hs_worker_pool *pool, const hs_thread_set *stuck)
 {
-    const char *name = stuck->items[0]->name;
-    hs_say(jvm, name && hs_after(name, "ForkJoinPool.commonPool") ? "The common pool" : "A pool");
+    hs_say(jvm, is_of_common_pool(stuck->items[0]) ? "The common pool" : "A pool");
     if (pool->workers.count == 1)
         hs_say(jvm, " is stalled, with its only worker stuck");
     else if (stuck->count == pool->workers.count)
@@ -26,7 +30,7 @@ void hs_detect_stalled_pool(hs_jvm_analysis *jvm)
 {
     HS_EACH (trouble, jvm->graph.troubles) {
         const hs_worker_pool *pool = (*trouble)->stalled_pool;
-        if (!pool || !hs_is_open(jvm, *trouble))
+        if (!pool || !hs_is_open(*trouble))
             continue;
         hs_finding finding = {0};
         HS_EACH (worker, pool->workers)
@@ -37,8 +41,7 @@ void hs_detect_stalled_pool(hs_jvm_analysis *jvm)
             (pool->workers.count == 1 && ((pool->resource && pool->resource->queued == 0) ||
                                           hs_is_event_loop(finding.threads.items[0]))))
             continue;
-        const char *name = finding.threads.items[0]->name;
-        if (name && hs_after(name, "ForkJoinPool.commonPool") && !(*trouble)->is_cycle)
+        if (is_of_common_pool(finding.threads.items[0]) && !(*trouble)->is_cycle)
             finding.advice = "Give blocking work an executor of its own: all parallel streams and "
                              "CompletableFutures share the common pool.";
         say_pool(jvm, pool, &finding.threads);

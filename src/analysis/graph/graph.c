@@ -10,7 +10,8 @@ static void join_pool(hs_jvm_analysis *jvm, hs_map *pools, hs_node *node)
     if (thread->is_virtual || hs_is_carrier(thread) || !hs_is_pool_worker(thread) ||
         (hs_is_listening(thread) && !hs_is_event_loop(thread)))
         return;
-    uint64_t key = thread->works_for ? thread->works_for->identity : hs_key_of_pool(thread);
+    uint64_t key = thread->works_for && thread->works_for->identity ? thread->works_for->identity
+                                                                    : hs_key_of_pool(thread);
     hs_worker_pool *pool = hs_map_get(pools, key);
     if (!pool && (pool = hs_map_put(&jvm->arena, pools, key, HS_NEW(&jvm->arena, hs_worker_pool))))
         HS_PUSH(&jvm->arena, jvm->graph.pools, pool);
@@ -20,6 +21,10 @@ static void join_pool(hs_jvm_analysis *jvm, hs_map *pools, hs_node *node)
     pool->resource = thread->works_for;
     pool->has_free_worker |=
         hs_awaits_work(thread) && !hs_stack_has_role(thread, HS_ROLE_KEEPS_ALIVE);
+    if (thread->cpu_use <= HS_USE_WORKING && thread->completed_tasks > 0) {
+        pool->finished_tasks += (double)thread->completed_tasks;
+        pool->finished_cpu_ms += thread->cpu_ms;
+    }
     HS_PUSH(&jvm->arena, pool->workers, node);
 }
 

@@ -7,7 +7,7 @@
 /* Takes all steps. */
 void hs_build_wait_graph(hs_jvm_analysis *jvm);
 
-/* progress.c: sets each node's `waited`; and the JVM's `stuck_after`, if that is 0. */
+/* wait_ages.c: sets each node's `waited`; and the JVM's `stuck_after`, if that is 0. */
 void hs_measure_waits(hs_jvm_analysis *jvm);
 /* obstacles.c: gives each node its obstacle, and each obstacle its holders. */
 void hs_find_obstacles(hs_jvm_analysis *jvm);

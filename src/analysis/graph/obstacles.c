@@ -165,12 +165,16 @@ static void find_holders(builder *state, hs_obstacle *obstacle)
     if (resource) {
         HS_EACH (id, resource->holders)
             add_holder(state, obstacle, hs_map_get(&state->by_id, (uint64_t)*id));
-        const hs_worker_pool *pool = hs_map_get(&state->pools, resource->identity);
+        const hs_worker_pool *pool =
+            resource->kind == HS_EXECUTOR || resource->kind == HS_TERMINATION
+                ? hs_map_get(&state->pools, resource->identity)
+                : NULL;
         for (size_t i = 0; pool && i < pool->workers.count; i++)
             add_holder(state, obstacle, pool->workers.items[i]);
         obstacle->is_guess =
             resource->is_guess ||
-            (resource->kind == HS_POOL && (int64_t)resource->holders.count < resource->used);
+            (resource->kind == HS_POOL &&
+             ((int64_t)resource->holders.count < resource->used || hs_has_room(resource)));
     }
     if (obstacle->kind == HS_READERS || obstacle->kind == HS_TERMINATION)
         keep_worst_holder(obstacle);
@@ -214,7 +218,7 @@ void hs_find_obstacles(hs_jvm_analysis *jvm)
     for (size_t i = 0; state.awaits_class && i < jvm->graph.nodes.count; i++)
         note_initializers(&state, jvm->graph.nodes.items[i]);
     HS_EACH (pool, jvm->graph.pools)
-        if ((*pool)->resource)
+        if ((*pool)->resource && (*pool)->resource->identity)
             hs_map_put(&jvm->arena, &state.pools, (*pool)->resource->identity, *pool);
     for (size_t i = 0; i < jvm->graph.obstacles.count && !jvm->arena.failed; i++)
         find_holders(&state, jvm->graph.obstacles.items[i]);

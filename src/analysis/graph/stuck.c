@@ -7,7 +7,6 @@
 
 /* Fewer may well be caught at once in a call that is merely slow. */
 #define LEAST_DELAYED_WORKERS 4
-#define BUSY_COLLECTOR 0.3
 
 typedef struct {
     double stuck_after, soon, whole_series;
@@ -63,7 +62,7 @@ static bool has_leaked_lock(const hs_trouble *trouble)
     if (!root->is_idle || !hs_is_near_top(root->thread, HS_ROLE_AWAITS_WORK) || !root->pool)
         return false;
     HS_EACH (victim, trouble->victims)
-        if (hs_waits_for_lock(*victim) && (*victim)->is_suspect &&
+        if (hs_next_node(*victim) == root && hs_waits_for_lock(*victim) && (*victim)->is_suspect &&
             (*victim)->thread->wait.kind == HS_WAIT_SYNCHRONIZER && !hs_has_moved(*victim))
             return true;
     return false;
@@ -145,15 +144,14 @@ static bool has_telling_shape(const hs_trouble *trouble)
     if (hs_has_moved(root))
         return false;
     if (has_victim(trouble, HS_CLASS) && hs_is_in_state(root->thread, "WAITING") &&
-        root->kind != HS_NO_RESOURCE)
+        (root->kind || root->waited < 0))
         return true;
     HS_EACH_MEMBER(node, trouble)
     if (hs_waits_for_lock(node) && hs_is_read_write_lock(node->obstacle) &&
         node->obstacle->waiters.count > 1 && node->waited < 0 &&
         node->obstacle->status != HS_HOLDER_UNKNOWN)
         return true;
-    return has_victim(trouble, HS_CLASS) && root->waited < 0 &&
-           hs_is_in_state(root->thread, "WAITING");
+    return false;
 }
 
 static bool is_crowd(const circumstances *around, const hs_trouble *trouble, const census *counts)
@@ -172,7 +170,8 @@ static bool is_crowd(const circumstances *around, const hs_trouble *trouble, con
         return root->waited >= HS_LONG_SECONDS &&
                (root->is_suspect || has_victim(trouble, HS_POOL));
     return !around->has_runner && (trouble->is_cycle || counts->long_starved >= HS_MANY_WAITERS ||
-                                   (root->thread->waits_on && !root->thread->waits_on->is_guess));
+                                   (root->thread->waits_on && !root->thread->waits_on->is_guess &&
+                                    !hs_has_room(root->thread->waits_on)));
 }
 
 /* To wait for another thread's end or result is no trouble as long as that thread is in none. */
@@ -298,13 +297,15 @@ static void judge_pool(hs_jvm_analysis *jvm, const circumstances *around,
 static circumstances find_circumstances(const hs_jvm_analysis *jvm)
 {
     const hs_resource *heap = hs_vital_sign(jvm->dump, HS_HEAP);
+    const hs_resource *stop = hs_vital_sign(jvm->dump, HS_STOP);
     circumstances around = {jvm->stuck_after, hs_soon(jvm), jvm->whole_series,
-                            hs_vital_sign(jvm->dump, HS_STOP),
-                            .is_hindered = heap && heap->share >= BUSY_COLLECTOR};
+                            stop && (stop->used <= 0 || 2 * stop->used > stop->limit),
+                            .is_hindered = heap && heap->share >= HS_BUSY_COLLECTOR};
     HS_EACH (item, jvm->graph.nodes) {
         const hs_node *node = *item;
         bool is_active = !node->is_idle && (node->is_suspect || !hs_is_main(node->thread));
         around.active += is_active;
+        around.is_stopped |= node->thread->holds_up_safepoint;
         around.has_runner |=
             !node->is_idle && !node->obstacle && hs_activity_of(node->thread) == HS_RUNNING;
     }

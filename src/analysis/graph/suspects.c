@@ -4,11 +4,26 @@
 #include "analysis/graph/graph.h"
 #include "base/text.h"
 
+#define RECEIVING_DEPTH 3
+
 static bool has_role(const hs_node *node, hs_role role)
 {
     const hs_thread *thread = node->thread;
     return hs_stack_has_role(thread, role) ||
            (thread->mounted && hs_stack_has_role(thread->mounted, role));
+}
+
+/* Further down, such a method is more likely at work on a message that it has got. */
+static bool receives(const hs_node *node)
+{
+    size_t depth = 0;
+    HS_EACH (frame, hs_working_part(node->thread)->frames) {
+        if (hs_frame_has_role(frame, HS_ROLE_RECEIVES))
+            return true;
+        if ((depth += !hs_frame_has_role(frame, HS_ROLE_JDK_CODE)) == RECEIVING_DEPTH)
+            break;
+    }
+    return false;
 }
 
 static bool is_in_loop(const hs_node *node)
@@ -33,7 +48,10 @@ static bool is_suspect_read(const hs_node *node)
         return has_role(node, HS_ROLE_SERVES_REQUEST);
     if (has_role(node, HS_ROLE_AWAITS_REPLY) || hs_is_in_request(node))
         return true;
-    if ((has_role(node, HS_ROLE_RECEIVES) && thread->loop_depth != 0) ||
+    if (((sender == HS_SENDER_JVM
+              ? hs_frame_has_role(hs_significant_frame(thread), HS_ROLE_RECEIVES)
+              : has_role(node, HS_ROLE_RECEIVES)) &&
+         thread->loop_depth != 0) ||
         (sender == HS_SENDER_PEER && is_in_loop(node)))
         return false;
     if (!thread->is_daemon || thread->is_virtual || node->pool)
@@ -83,7 +101,7 @@ static bool is_suspect_pause(const hs_node *node)
         return hs_activity_of(thread) != HS_SLEEPING || !is_in_loop(node) ||
                hs_is_event_loop(thread);
     return node->pool && hs_is_in_state(thread, "WAITING") && thread->loop_depth <= 1 &&
-           !has_role(node, HS_ROLE_RECEIVES) && !hs_is_near_top(thread, HS_ROLE_TAKES_FROM_QUEUE);
+           !receives(node) && !hs_is_near_top(thread, HS_ROLE_TAKES_FROM_QUEUE);
 }
 
 bool hs_is_suspect(const hs_node *node)
@@ -114,13 +132,13 @@ bool hs_is_suspect(const hs_node *node)
         return hs_is_in_request(node) || node->pool;
     case HS_FUTURE:
     case HS_EXECUTOR:
-        return hs_is_in_request(node) || (!hs_is_main(thread) && !has_role(node, HS_ROLE_RECEIVES));
+        return hs_is_in_request(node) || (!hs_is_main(thread) && !receives(node));
     case HS_SEMAPHORE: /* in a loop, each of these two is a signal that there is work */
     case HS_LATCH:
         return hs_is_in_request(node) ||
                (!hs_is_main(thread) &&
                 (!is_in_loop(node) || hs_is_near_top(thread, HS_ROLE_AWAITS_PARTIES)) &&
-                !has_role(node, HS_ROLE_RECEIVES));
+                !receives(node));
     default:
         /* Only a series can show that a thread stands still in running code. */
         return hs_activity_of(thread) == HS_RUNNING ? !thread->is_virtual && node->waited > 0

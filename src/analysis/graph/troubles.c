@@ -45,8 +45,9 @@ static uint64_t key_of_cause(const hs_node *node, const obstacles *held)
         return hs_hash_text(key, resource->name);
     if (holds_lock(held))
         return (uintptr_t)node;
-    if (hs_activity_of(node->thread) == HS_LOCKING && frame) /* the lock is not named */
-        key = hs_mix(key, (uint64_t)hs_top_java_frame(node->thread)->line);
+    const hs_frame *top = hs_top_java_frame(hs_working_part(node->thread));
+    if (hs_activity_of(node->thread) == HS_LOCKING && top) /* the lock is not named */
+        key = hs_mix(key, (uint64_t)top->line);
     return hs_mix(hs_mix(key, hs_activity_of(node->thread)),
                   frame ? hs_routine_hash(frame->routine) : 0);
 }

@@ -50,16 +50,21 @@ static const char *link_of(const hs_obstacle *obstacle)
     }
 }
 
-/* Those of its holders that belong to this trouble, each once. */
-static hs_nodes holders_in(hs_jvm_analysis *jvm, const hs_trouble *trouble,
-                           const hs_obstacle *obstacle)
+/* The holder that stands for them all, and each other one that is stuck just as it is. */
+static hs_nodes holders_in(hs_jvm_analysis *jvm, const hs_obstacle *obstacle)
 {
+    const hs_node *next = obstacle->next;
     hs_nodes found = {0};
     hs_map listed = {0};
-    HS_EACH (holder, obstacle->holders)
-        if ((*holder)->trouble == trouble && !hs_is_marked(&listed, (*holder)->thread) &&
-            HS_PUSH(&jvm->arena, found, *holder))
-            hs_mark(jvm, &listed, (*holder)->thread);
+    HS_PUSH(&jvm->arena, found, obstacle->next);
+    hs_mark(jvm, &listed, next->thread);
+    HS_EACH (item, obstacle->holders) {
+        hs_node *holder = *item;
+        if (holder->trouble == next->trouble && hs_next_node(holder) == hs_next_node(next) &&
+            holder->kind == next->kind && !hs_is_marked(&listed, holder->thread) &&
+            HS_PUSH(&jvm->arena, found, holder))
+            hs_mark(jvm, &listed, holder->thread);
+    }
     return found;
 }
 
@@ -89,7 +94,9 @@ static void say_what_is_missing(hs_jvm_analysis *jvm, const hs_node *root)
                    ? " (-l would)"
                    : "");
     else if (obstacle->kind == HS_POOL && hs_state_of_pool(obstacle) == HS_POOL_LEAKED)
-        hs_say(jvm, "; all %" PRId64 " are in use, but no thread works with any: they have leaked",
+        hs_say(jvm,
+               "; all %" PRId64
+               " are in use, but no thread works with any: they have probably leaked",
                resource->used);
     else if (resource && obstacle->kind == HS_FULL_QUEUE)
         hs_say(jvm, "; no thread takes from it: its consumer %s",
@@ -105,15 +112,18 @@ static void say_what_is_missing(hs_jvm_analysis *jvm, const hs_node *root)
 }
 
 /* "is reading from 10.0.4.7:5432 in shop.Stock.reserve, with no timeout, for 14 min" */
-static void say_root(hs_jvm_analysis *jvm, const hs_nodes *roots, bool has_lock)
+static void say_root(hs_jvm_analysis *jvm, const hs_trouble *trouble, const hs_nodes *roots)
 {
     const hs_node *root = roots->items[0];
     const hs_resource *resource = root->thread->waits_on;
     hs_say(jvm, roots->count == 1 ? "is " : "are ");
-    if (root->is_idle && root->pool && hs_is_near_top(root->thread, HS_ROLE_AWAITS_WORK)) {
-        hs_say(jvm, "idle in its pool: %s",
-               has_lock ? "a task has leaked the lock, by ending without unlocking it"
-                        : "the task that was to read has ended");
+    if (root->is_idle && root->pool && trouble->victims.count) {
+        const hs_node *victim = trouble->victims.items[0];
+        hs_say(jvm, "idle in its pool");
+        if (hs_waits_for_lock(victim))
+            hs_say(jvm, ": a task has leaked the lock, by ending without unlocking it");
+        else if (victim->kind == HS_FULL_QUEUE)
+            hs_say(jvm, ": the task that was to read has ended");
         return;
     }
     hs_say_doing(jvm, root->thread);
@@ -201,12 +211,11 @@ void hs_say_chain(hs_jvm_analysis *jvm, const hs_trouble *trouble, const hs_obst
         bool is_guess = obstacle->is_guess && (obstacle->kind != HS_POOL || !obstacle->resource ||
                                                obstacle->resource->is_guess);
         hs_say(jvm, ", %s%s ", link_of(obstacle), is_guess ? ", it seems," : "");
-        subjects = holders_in(jvm, trouble, obstacle);
+        subjects = holders_in(jvm, obstacle);
         if (!subjects.count)
             return;
         say_nodes(jvm, &subjects);
         hs_say(jvm, ", which ");
     }
-    say_root(jvm, &subjects,
-             trouble->victims.count && hs_waits_for_lock(trouble->victims.items[0]));
+    say_root(jvm, trouble, &subjects);
 }

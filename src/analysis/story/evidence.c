@@ -9,6 +9,7 @@
 #define POOLS_TOLD 2
 #define OBSTACLES_TOLD 3
 #define VALUES_TOLD 3
+#define TROUBLES_TRIED 256
 
 static void add_socket(hs_jvm_analysis *jvm, const hs_resource *socket, hs_finding *finding)
 {
@@ -88,22 +89,27 @@ static void add_values(hs_jvm_analysis *jvm, const hs_trouble *trouble, hs_findi
         hs_add_value_evidence(jvm, finding, trouble->roots.items[i]->thread->waits_on);
 }
 
+static const char *describe_queue(hs_jvm_analysis *jvm, const hs_worker_pool *pool)
+{
+    hs_thread_set workers = hs_threads_of(jvm, &pool->workers);
+    hs_say(jvm, "%" PRId64 " task%s queued for ", pool->resource->queued,
+           pool->resource->queued == 1 ? " is" : "s are");
+    hs_say_threads(jvm, &workers);
+    hs_say(jvm, ", and no worker is free");
+    return hs_end_sentence(jvm);
+}
+
 static void add_queues(hs_jvm_analysis *jvm, const hs_trouble *trouble, hs_finding *finding)
 {
-    const hs_worker_pool *told[POOLS_TOLD] = {0};
-    size_t count = 0;
+    size_t limit = finding->evidence.count + POOLS_TOLD;
     HS_EACH_MEMBER(node, trouble)
     {
-        const hs_worker_pool *pool = node->pool;
+        hs_worker_pool *pool = node->pool;
         if (!pool || pool->has_free_worker || !pool->resource || pool->resource->queued <= 0 ||
-            count == POOLS_TOLD || pool == told[0])
+            finding->evidence.count == limit)
             continue;
-        told[count++] = pool;
-        hs_thread_set workers = hs_threads_of(jvm, &pool->workers);
-        hs_say(jvm, "%" PRId64 " task%s queued for ", pool->resource->queued,
-               pool->resource->queued == 1 ? " is" : "s are");
-        hs_say_threads(jvm, &workers);
-        hs_say(jvm, ", and no worker is free");
+        pool->queue_fact = pool->queue_fact ? pool->queue_fact : describe_queue(jvm, pool);
+        hs_say(jvm, "%s", pool->queue_fact);
         hs_add_evidence(jvm, finding);
     }
 }
@@ -179,13 +185,12 @@ static void add_open_transaction(hs_jvm_analysis *jvm, const hs_trouble *trouble
                                  hs_finding *finding)
 {
     const hs_node *root = trouble->roots.items[0];
-    size_t tried = 0;
     if (root->kind != HS_SOCKET || !hs_advice_of_client(root->thread))
         return;
-    HS_EACH (item, jvm->graph.troubles) {
-        const hs_node *other = (*item)->roots.items[0];
-        if (*item == trouble || other->is_idle || other->waited < root->waited - HS_LONG_SECONDS ||
-            hs_has_moved(other) || tried++ > HS_CHAIN_LIMIT)
+    for (size_t i = 0; i < jvm->graph.troubles.count && i < TROUBLES_TRIED; i++) {
+        const hs_node *other = jvm->graph.troubles.items[i]->roots.items[0];
+        if (other == root || other->is_idle || other->waited < root->waited - HS_LONG_SECONDS ||
+            hs_has_moved(other))
             continue;
         const hs_frame *place = find_later_place(jvm, root->thread, other->thread);
         if (!place)

@@ -6,7 +6,11 @@
 #include "analysis/summary.h"
 
 /* Whether it calls for a finding, and has none yet. */
-bool hs_is_open(const hs_jvm_analysis *jvm, const hs_trouble *trouble);
+static inline bool hs_is_open(const hs_trouble *trouble)
+{
+    return trouble->is_due && !trouble->is_reported;
+}
+
 /* Adds the finding, of the running detector's kind. What `finding` has already stays, and the
  * sentence in hand, if there is one, starts the summary. */
 void hs_report_trouble(hs_jvm_analysis *jvm, hs_trouble *trouble, hs_finding finding);

@@ -63,11 +63,6 @@ static void search_from(hs_heap_look *look, const hs_seen_thread *seen, loan_sea
     hs_search_near(look, &roots, &(hs_search){SEARCH_DEPTH, &search->barriers, claim_loan, search});
 }
 
-static bool has_room(const hs_resource *pool)
-{
-    return pool->used >= 0 && pool->used < pool->limit;
-}
-
 /* A pool that has room waits for whoever opens its connections. */
 static void add_openers(hs_heap_look *look, const hs_awaited *pool)
 {
@@ -91,7 +86,7 @@ void hs_find_borrowers(hs_heap_look *look)
     HS_EACH (item, look->awaited)
         if ((*item)->resource->kind == HS_POOL) {
             list_loans(look, *item, &search);
-            if (has_room((*item)->resource))
+            if (hs_has_room((*item)->resource))
                 add_openers(look, *item);
         }
     /* There may be too many waiters for the time that there is, so they come last. */

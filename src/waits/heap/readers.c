@@ -31,9 +31,9 @@ void hs_find_readers(hs_heap_look *look, hs_seen_thread *seen)
     const char *ended = first ? hs_name_if_ended(reader, first) : NULL;
     if (first && !ended)
         hs_add_holder(look, resource, hs_thread_number(reader, first));
-    HS_EACH (other, look->seen)
-        if (hs_now() < reader->deadline && has_counted_hold(look, *other, counter))
-            hs_add_holder(look, resource, (*other)->thread->number);
+    for (size_t i = 0; i < look->seen.count && hs_now() < reader->deadline; i++)
+        if (has_counted_hold(look, look->seen.items[i], counter))
+            hs_add_holder(look, resource, look->seen.items[i]->thread->number);
     resource->is_abandoned = ended;
     resource->name = ended ? hs_arena_string(&look->dump->arena, ended) : NULL;
 }

@@ -58,17 +58,11 @@ static bool is_in_known_trap(const hs_thread *thread)
 static double estimate_task_seconds(const hs_node *node)
 {
     const hs_thread *thread = node->thread;
-    double cpu_ms = 0, tasks = 0,
-           done = thread->completed_tasks > 0 ? (double)thread->completed_tasks : 0;
-    for (size_t i = 0; node->pool && i < node->pool->workers.count; i++) {
-        const hs_thread *other = node->pool->workers.items[i]->thread;
-        if (other->cpu_use <= HS_USE_WORKING && other->completed_tasks > 0) {
-            cpu_ms += other->cpu_ms;
-            tasks += (double)other->completed_tasks;
-        }
-    }
-    double own_ms =
-        tasks > 0 ? thread->cpu_ms - done * cpu_ms / tasks : thread->cpu_ms / (done + 1);
+    double done = thread->completed_tasks > 0 ? (double)thread->completed_tasks : 0;
+    const hs_worker_pool *pool = node->pool;
+    double own_ms = pool && pool->finished_tasks > 0
+                        ? thread->cpu_ms - done * pool->finished_cpu_ms / pool->finished_tasks
+                        : thread->cpu_ms / (done + 1);
     double seconds =
         own_ms / 10 / (thread->cpu_percent > BUSY_THREAD ? thread->cpu_percent : BUSY_THREAD);
     seconds = seconds > node->task_seconds ? seconds : node->task_seconds;
@@ -116,14 +110,9 @@ static const char *advice_for(const hs_thread *thread)
            "--locals its variables.";
 }
 
-static void add_victims(hs_jvm_analysis *jvm, const hs_node *node, hs_finding *finding)
+static void add_queue(hs_jvm_analysis *jvm, const hs_node *node, hs_finding *finding)
 {
-    if (!node || !node->trouble || node->trouble->is_reported)
-        return;
-    node->trouble->is_reported = true;
-    HS_EACH (victim, node->trouble->victims)
-        HS_PUSH(&jvm->arena, finding->victims, (*victim)->thread);
-    if (node->pool && node->pool->resource && node->pool->resource->queued > 0) {
+    if (node && node->pool && node->pool->resource && node->pool->resource->queued > 0) {
         hs_say(jvm, "%" PRId64 " tasks are queued behind it", node->pool->resource->queued);
         hs_add_evidence(jvm, finding);
     }
@@ -155,7 +144,9 @@ static void report(hs_jvm_analysis *jvm, const hs_thread_set *threads, double to
                     : "The dump does not show whether it gets anywhere");
     hs_add_evidence(jvm, &finding);
     hs_add_value_evidence(jvm, &finding, first->waits_on);
-    add_victims(jvm, node, &finding);
+    add_queue(jvm, node, &finding);
+    HS_EACH (thread, *threads)
+        hs_account_for(jvm, *thread, &finding);
     if (first->cpu_use && node && estimate_task_seconds(node) >= jvm->stuck_after)
         finding.severity = HS_SEVERITY_CRITICAL;
     hs_add_finding(jvm, finding);

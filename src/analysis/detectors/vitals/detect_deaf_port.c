@@ -45,7 +45,7 @@ static bool is_deaf(const hs_jvm_analysis *jvm, const hs_resource *port)
             (port->queued >= HS_MANY_WAITERS && port->silence >= HS_LONG_SECONDS));
 }
 
-/* Beside any other finding it is a symptom, and so becomes evidence of the first. */
+/* Beside a critical finding it is a symptom, and so becomes evidence of that. */
 void hs_detect_deaf_port(hs_jvm_analysis *jvm)
 {
     const hs_thread *remaining = NULL;
@@ -63,13 +63,15 @@ void hs_detect_deaf_port(hs_jvm_analysis *jvm)
         hs_add_evidence(jvm, &finding);
         hs_add_finding(jvm, finding);
     }
-    size_t others = jvm->findings.count;
+    size_t count = jvm->findings.count, worst = 0;
+    for (size_t i = 1; i < count; i++)
+        worst = jvm->findings.items[i].order < jvm->findings.items[worst].order ? i : worst;
     HS_EACH (port, jvm->dump->vital_signs) {
         if (!is_deaf(jvm, port))
             continue;
         say_backlog(jvm, port);
-        if (others) {
-            hs_add_evidence(jvm, &jvm->findings.items[missing ? others - 1 : 0]);
+        if (count && jvm->findings.items[worst].severity == HS_SEVERITY_CRITICAL) {
+            hs_add_evidence(jvm, &jvm->findings.items[worst]);
             continue;
         }
         hs_finding finding = {.summary = hs_end_sentence(jvm),

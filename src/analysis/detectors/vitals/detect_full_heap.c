@@ -6,10 +6,10 @@
 
 /* Shares of the time, and of the heap. The Parallel collector gives up with three quarters in use.
  */
-#define BUSY 0.3
 #define OVERWHELMED 0.5
 #define MOSTLY_LIVE 0.6
 #define FULL 0.75
+#define BRIMFUL 0.9
 
 static bool is_full(const hs_resource *heap)
 {
@@ -19,9 +19,9 @@ static bool is_full(const hs_resource *heap)
     if (heap->live < 0) /* garbage counts too */
         return (double)heap->used >= FULL * limit &&
                (heap->share >= OVERWHELMED || heap->failures > 0);
-    if (heap->share >= BUSY)
+    if (heap->share >= HS_BUSY_COLLECTOR)
         return (double)heap->live >= MOSTLY_LIVE * limit;
-    return (double)heap->live >= (heap->failures > 0 ? MOSTLY_LIVE : 0.9) * limit;
+    return (double)heap->live >= (heap->failures > 0 ? MOSTLY_LIVE : BRIMFUL) * limit;
 }
 
 static void say_share(hs_jvm_analysis *jvm, const hs_resource *heap)
@@ -34,12 +34,16 @@ static void report_full(hs_jvm_analysis *jvm, const hs_resource *heap, hs_findin
 {
     hs_say(jvm, "The heap is full: %s of %s are in use", hs_size_text(heap->used).text,
            hs_size_text(heap->limit).text);
-    if (heap->share >= BUSY) {
+    if (heap->share >= HS_BUSY_COLLECTOR) {
         hs_say(jvm, ", and ");
         say_share(jvm, heap);
     }
     finding->summary = hs_end_sentence(jvm);
-    finding->is_proven = heap->live >= 0;
+    /* An error that was thrown long ago may have been for one huge request. */
+    bool has_recovered = heap->share >= 0 && heap->share < HS_BUSY_COLLECTOR &&
+                         (double)heap->live < FULL * (double)heap->limit;
+    finding->is_proven = heap->live >= 0 && !has_recovered;
+    finding->severity = has_recovered ? HS_SEVERITY_WARNING : HS_SEVERITY_CRITICAL;
     finding->advice = "Bound or clear what keeps these objects; if they are all needed, raise "
                       "-Xmx. `hotstack histo` shows more.";
     hs_add_facts(jvm, finding, heap);
@@ -76,7 +80,7 @@ void hs_detect_full_heap(hs_jvm_analysis *jvm)
     HS_EACH (thread, jvm->threads)
         if (asks_for_collection(*thread))
             HS_PUSH(&jvm->arena, finding.threads, *thread);
-    if (heap->share < BUSY ||
+    if (heap->share < HS_BUSY_COLLECTOR ||
         !(finding.threads.count || (heap->state && hs_equal(heap->state, "System.gc()"))))
         return;
     hs_say(jvm, "Calls of System.gc() stop the JVM again and again: ");

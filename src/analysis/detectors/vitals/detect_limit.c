@@ -33,6 +33,7 @@ static void blame_largest_family(hs_jvm_analysis *jvm, hs_finding *finding)
     hs_say_thread(jvm, finding->threads.items[0]);
     hs_say(jvm, ", which is ");
     hs_say_doing(jvm, finding->threads.items[0]);
+    hs_account_for(jvm, finding->threads.items[0], finding);
     hs_add_evidence(jvm, finding);
 }
 
@@ -44,8 +45,9 @@ static void report(hs_jvm_analysis *jvm, const hs_resource *sign, size_t row)
                           .resource = sign,
                           .cause = hs_resource_words(sign->kind).name,
                           .advice = limits[row].advice};
-    /* Buffers that are garbage count until a collection, which the limit itself brings about. */
-    if (sign->kind == HS_DIRECT_MEMORY) {
+    /* Buffers and classes that are garbage count until a collection, which the limit itself brings
+     * about. */
+    if (limits[row].is_size && sign->failures <= 0) {
         finding.is_proven = false;
         finding.severity = HS_SEVERITY_WARNING;
     }

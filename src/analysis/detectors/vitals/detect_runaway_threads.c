@@ -16,7 +16,7 @@ static void report(hs_jvm_analysis *jvm, const hs_thread_set *threads, size_t po
     hs_finding finding = {.threads = *threads};
     hs_say(jvm, "%zu of the %zu threads are named like ", threads->count, jvm->threads.count);
     hs_say_thread(jvm, threads->items[0]);
-    if (node && node->trouble && hs_is_open(jvm, node->trouble)) {
+    if (node && node->trouble && hs_is_open(node->trouble)) {
         hs_say(jvm, ", and pile up: ");
         hs_report_trouble(jvm, node->trouble, finding);
         return;

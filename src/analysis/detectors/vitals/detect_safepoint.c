@@ -17,6 +17,7 @@ void hs_detect_safepoint(hs_jvm_analysis *jvm)
         finding.summary = hs_end_sentence(jvm);
         hs_say(jvm, "The VM has asked it to stop, and it has not");
         hs_add_evidence(jvm, &finding);
+        hs_account_for(jvm, *thread, &finding);
         hs_add_finding(jvm, finding);
     }
 }

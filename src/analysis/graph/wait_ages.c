@@ -75,7 +75,10 @@ static void compare_with(hs_jvm_analysis *jvm, const hs_dump *dump, double span,
     HS_EACH (item, *still) {
         hs_node *node = *item;
         const hs_thread *before = hs_map_get(&index, hs_thread_identity(node->thread));
-        if (stood_still(node->thread, before, allowance)) {
+        const hs_resource *socket = node->thread->waits_on;
+        bool has_spoken =
+            socket && socket->silence >= 0 && socket->silence < span - HS_LONG_SECONDS;
+        if (!has_spoken && stood_still(node->thread, before, allowance)) {
             node->waited = span > node->waited ? span : node->waited;
             still->items[kept++] = node;
         } else if (before && node->waited < 0 && span < TELLING_INTERVAL) {
