@@ -19,9 +19,10 @@
     ROW(hs_hikari)                                                                                 \
     ROW(hs_http_components)                                                                        \
     ROW(hs_jboss_threads)                                                                          \
-    ROW(hs_jdk) ROW(hs_jdk_http) ROW(hs_jdk_io) ROW(hs_jetty) ROW(hs_kafka) ROW(hs_log4j)          \
-        ROW(hs_logback) ROW(hs_mariadb) ROW(hs_netty) ROW(hs_okhttp) ROW(hs_postgresql)            \
-            ROW(hs_quarkus) ROW(hs_spring_boot) ROW(hs_tomcat) ROW(hs_any_library)
+    ROW(hs_jdk)                                                                                    \
+    ROW(hs_jdk_http) ROW(hs_jdk_io) ROW(hs_jetty) ROW(hs_kafka) ROW(hs_log4j) ROW(hs_logback)      \
+        ROW(hs_mariadb) ROW(hs_netty) ROW(hs_okhttp) ROW(hs_postgresql) ROW(hs_quarkus)            \
+            ROW(hs_spring_boot) ROW(hs_tomcat) ROW(hs_any_library)
 
 typedef enum {
     /* Whose code a frame is. All other Java code counts as the application's. */
@@ -62,6 +63,7 @@ typedef enum {
     HS_ROLE_ACCEPTS_FOR_POLLER, /* a server needs a thread of the next role too */
     HS_ROLE_POLLS_FOR_ACCEPTOR, /* likewise */
     HS_ROLE_ACCEPTS,
+    HS_ROLE_AWAITS_ROOM_TO_ACCEPT,
     HS_ROLE_RUNS_HOOKS,
     HS_ROLE_SELECTS,
     HS_ROLE_TAKES_LOCK, /* one that has a single owner */

@@ -128,6 +128,7 @@ CASES = [
         "ReportedWork Audit",
         says=(r"publishEntry|request-", r"disruptor|ring ?buffer|Sequencer"),
         jars=("disruptor",),
+        releases=(11, 99),
         needs=("cpu",),
         source=GITHUB + "LMAX-Exchange/disruptor/issues/118",
     ),
@@ -179,6 +180,7 @@ CASES = [
         "ReportedGrowth Ticker",
         says=(r"direct|off-heap|outbound", PEER + r"|outbound|writable|pushUpdate|netty"),
         jars=NETTY,
+        releases=(11, 99),
         flags=("-XX:MaxDirectMemorySize=49m",),
         needs=("silent-peer",),
         source=GITHUB + "mrniko/netty-socketio/pull/885",
@@ -215,7 +217,7 @@ CASES = [
 HEALTHY = [
     Case("quartz-between-jobs", "ReportedHealthy Housekeeping", jars=QUARTZ),
     Case("thread-awaits-an-endless-stream", "ReportedHealthy Pipeline", jars=RXJAVA),
-    Case("ring-buffers-idle-and-in-use", "ReportedHealthy Rings", jars=("disruptor",)),
+    Case("ring-buffers-idle-and-in-use", "ReportedHealthy Rings", jars=("disruptor",), releases=(11, 99)),
     Case(
         "object-pool-with-brief-waits",
         "ReportedHealthy Clients",

@@ -11,6 +11,8 @@
 
 #define WALKING_TIME HS_SECOND
 #define SEARCHING_TIME (300 * HS_MILLISECOND)
+#define SEARCHING_TIME_PER_THREAD (HS_MILLISECOND / 2)
+#define LONGEST_SEARCH (2 * HS_SECOND)
 #define CORE_TIME (10 * HS_SECOND)
 #define RETRYING_TIME (150 * HS_MILLISECOND)
 
@@ -33,7 +35,9 @@ static void see_threads(hs_heap_look *look, hs_snapshot *snapshot, bool with_vir
         hs_read_virtual_threads(reader, &classes, &snapshot->threads);
     }
     reader->observer = (hs_stack_observer){0};
-    reader->deadline = hs_now() + (look->is_live ? SEARCHING_TIME : CORE_TIME);
+    int64_t wanted = SEARCHING_TIME + (int64_t)look->seen.count * SEARCHING_TIME_PER_THREAD;
+    int64_t allowed = wanted < LONGEST_SEARCH ? wanted : LONGEST_SEARCH;
+    reader->deadline = hs_now() + (look->is_live ? allowed : CORE_TIME);
 }
 
 /* For a core, whose sockets the kernel cannot tell of. */

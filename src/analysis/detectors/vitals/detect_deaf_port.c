@@ -45,6 +45,28 @@ static bool is_deaf(const hs_jvm_analysis *jvm, const hs_resource *port)
             (port->queued >= HS_MANY_WAITERS && port->silence >= HS_LONG_SECONDS));
 }
 
+/* The sentence in hand is its summary. */
+static void report_port(hs_jvm_analysis *jvm, const hs_resource *port)
+{
+    const hs_thread *acceptor = thread_with(jvm, HS_ROLE_AWAITS_ROOM_TO_ACCEPT);
+    hs_finding finding = {
+        .summary = hs_end_sentence(jvm), .severity = HS_SEVERITY_CRITICAL, .resource = port};
+    if (acceptor && port->queued > 0) {
+        HS_PUSH(&jvm->arena, finding.threads, acceptor);
+        hs_say_thread(jvm, acceptor);
+        hs_say(jvm, " waits for a connection to close: the server is at its connection limit");
+        finding.advice = "Find what keeps connections open, such as requests that are never "
+                         "completed, before you raise maxConnections.";
+    } else {
+        hs_say(jvm, "Its %s thread is missing, has died, or is busy with something else",
+               port->queued > 0 ? "acceptor" : "poller or selector");
+        finding.advice = "Look for the thread that should: in the log if it has ended, and else "
+                         "among the other threads.";
+    }
+    hs_add_evidence(jvm, &finding);
+    hs_add_finding(jvm, finding);
+}
+
 /* Beside a critical finding it is a symptom, and so becomes evidence of that. */
 void hs_detect_deaf_port(hs_jvm_analysis *jvm)
 {
@@ -74,14 +96,6 @@ void hs_detect_deaf_port(hs_jvm_analysis *jvm)
             hs_add_evidence(jvm, &jvm->findings.items[worst]);
             continue;
         }
-        hs_finding finding = {.summary = hs_end_sentence(jvm),
-                              .severity = HS_SEVERITY_CRITICAL,
-                              .resource = port,
-                              .advice = "Look for the thread that should: in the log if it has "
-                                        "ended, and else among the other threads."};
-        hs_say(jvm, "Its %s thread is missing, has died, or is busy with something else",
-               port->queued > 0 ? "acceptor" : "poller or selector");
-        hs_add_evidence(jvm, &finding);
-        hs_add_finding(jvm, finding);
+        report_port(jvm, port);
     }
 }

@@ -14,6 +14,7 @@ static const hs_rule rules[] = {
     {"net.NioEndpoint", "serverSocketAccept", HS_ROLE_ACCEPTS_FOR_POLLER},
     {"net.Acceptor", "run", HS_ROLE_ACCEPTS},
     {"NioEndpoint$Acceptor", "run", HS_ROLE_ACCEPTS},
+    {"threads.LimitLatch", "countUpOrAwait", HS_ROLE_AWAITS_ROOM_TO_ACCEPT},
     {"NioEndpoint$Poller", "run", HS_ROLE_POLLS_FOR_ACCEPTOR},
 };
 
