@@ -52,7 +52,7 @@ def test_stuck_requests_are_not_taken_for_idle(jdk, java):
         ("stalled_pool", numbered("exhausted", 8)[1:]),
         ("stalled_pool", numbered("selecting", 4)),
     ]
-    text = succeeds(hotstack("analyze", jvm.pid))
+    text = succeeds(hotstack("analyze", "--stuck-after=0.3", jvm.pid))
     assert "7 of the 8 workers" in text and "cannot tell" in text
     assert "borrower" in text and "consumer" not in text
 

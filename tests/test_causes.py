@@ -32,7 +32,8 @@ INCIDENTS = """read-in-scheduler connect dns java-net-http httpclient4-leak http
     netty-loop-reads nobody-accepts full-pipe-logback-async full-pipe-log4j2-async
     child-output-unread file-lock full-heap-g1 regular-expression descriptors-sockets thread-limit
     metaspace frozen debugger-suspends-one virtual-pool-nested virtual-pinned
-    ring-buffer-whose-handler-threw""".split()
+    ring-buffer-whose-handler-threw own-pool-latch-compiled futures-await-each-other
+    datagram-under-monitor read-from-asynchronous-channel""".split()
 HEALTHY = """consumers-await-messages silent-clients daemon-reads-command-socket timers
     hand-made-pool netty-idle pool-always-in-io batch-uses-all-workers logback-contended
     followers-wait-to-accept""".split()

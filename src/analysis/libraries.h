@@ -20,9 +20,10 @@
     ROW(hs_http_components)                                                                        \
     ROW(hs_jboss_threads)                                                                          \
     ROW(hs_jdk)                                                                                    \
-    ROW(hs_jdk_http) ROW(hs_jdk_io) ROW(hs_jetty) ROW(hs_kafka) ROW(hs_log4j) ROW(hs_logback)      \
-        ROW(hs_mariadb) ROW(hs_netty) ROW(hs_okhttp) ROW(hs_postgresql) ROW(hs_quarkus)            \
-            ROW(hs_spring_boot) ROW(hs_tomcat) ROW(hs_any_library)
+    ROW(hs_jdk_http)                                                                               \
+    ROW(hs_jdk_io) ROW(hs_jetty) ROW(hs_kafka) ROW(hs_log4j) ROW(hs_logback) ROW(hs_mariadb)       \
+        ROW(hs_netty) ROW(hs_okhttp) ROW(hs_postgresql) ROW(hs_quarkus) ROW(hs_spring_boot)        \
+            ROW(hs_tomcat) ROW(hs_any_library)
 
 typedef enum {
     /* Whose code a frame is. All other Java code counts as the application's. */

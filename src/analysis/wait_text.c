@@ -146,7 +146,8 @@ void hs_add_wait_details(hs_buffer *out, const hs_thread *thread, double seconds
         hs_buffer_format(out, ", with a timeout of %s", hs_duration_text(resource->timeout).text);
     else if (may_time_out && resource->timeout == 0)
         hs_buffer_add_string(out, ", with no timeout");
-    if (seconds >= HS_STILL_SECONDS)
+    /* Of a virtual thread, a short time is only that for which it was watched. */
+    if (seconds >= (thread->is_virtual ? HS_LONG_SECONDS : HS_STILL_SECONDS))
         hs_buffer_format(out, ", for %s", hs_duration_text(seconds).text);
 }
 

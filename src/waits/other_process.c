@@ -64,9 +64,8 @@ static const char *describe_pipe_wait(hs_kernel_look *look, const hs_process *pr
         !hs_has_pipe_end(look->process->pid, link, !is_writing, hs_now() + SEARCH_TIME))
         return NULL;
     if (!is_writing)
-        return hs_arena_format(
-            &look->dump->arena,
-            "waits for its %s, a pipe that this JVM has neither written to nor closed", stream);
+        return hs_arena_format(&look->dump->arena,
+                               "waits for its %s, a pipe that this JVM keeps open", stream);
     if (is_being_read(look->dump, pipe) || !is_left_blocked(process))
         return NULL;
     resource->is_abandoned = true;

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from staging import Case
+from staging import COMPILED, Case
 
 SLF4J = ("slf4j-api", "slf4j-nop")
 POOLS = {
@@ -68,6 +68,8 @@ PEERS = [
     behind("read-under-lock", "Peers reentrant", "session-keeper", "renewSession", UNTIMED),
     behind("read-behind-future", "Peers future", "pricing-", "fetchRates", r"checkout|\b5\b"),
     silent("read-from-channel", "Peers channel", "quote-client", "readQuotes"),
+    silent("read-from-asynchronous-channel", "Peers asynchronous", "awaitQuotes"),
+    incident("datagram-under-monitor", "Peers datagram", "radius", "authenticate", "login-"),
     silent("tls-handshake", "Peers tls", "bank-client", "greetBank"),
     silent("write-to-peer", "Peers write", "report-upload", "uploadReport", "writ|send"),
     silent("http-url-connection", "Peers url", "downloadRates", UNTIMED),
@@ -140,6 +142,7 @@ WORKERS = [
     lasting("own-pool-of-one", "Workers single", "render-", OWN_POOL, "renderPage"),
     lasting("own-pool-completable", "Workers join 6", "render-", OWN_POOL, "priceBasket"),
     incident("own-pool-latch", "Workers latch 4", "render-", "splitBatch", r"\b8\b"),
+    incident("own-pool-latch-compiled", "Workers latch 4", "count stands at", flags=COMPILED),
     lasting("own-pool-jboss", "Workers jboss", "render-", OWN_POOL, jars=JBOSS, releases=FROM_11),
     behind("common-pool", "Workers common", COMMON, "enrichItem", r"\b37\b", flags=THREE_WORKERS),
     silent("parallel-stream", "Workers stream", COMMON, "enrichItem", flags=THREE_WORKERS),
@@ -148,6 +151,7 @@ WORKERS = [
     lasting("dead-consumer", "Workers outbox 4", "queue", "full", "postEvent", GONE),
     incident("dead-consumer-one-producer", "Workers outbox 1", "queue", "postEvent", GONE),
     lasting("semaphore-leak", "Workers slots", "semaphore", "permit", "convertImage"),
+    incident("futures-await-each-other", "Workers promises", CYCLE, "load-config", "load-secrets"),
     incident("future-never-completed", "Workers promise", "render-", "future", "awaitReply"),
 ]
 

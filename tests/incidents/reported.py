@@ -217,7 +217,12 @@ CASES = [
 HEALTHY = [
     Case("quartz-between-jobs", "ReportedHealthy Housekeeping", jars=QUARTZ),
     Case("thread-awaits-an-endless-stream", "ReportedHealthy Pipeline", jars=RXJAVA),
-    Case("ring-buffers-idle-and-in-use", "ReportedHealthy Rings", jars=("disruptor",), releases=(11, 99)),
+    Case(
+        "ring-buffers-idle-and-in-use",
+        "ReportedHealthy Rings",
+        jars=("disruptor",),
+        releases=(11, 99),
+    ),
     Case(
         "object-pool-with-brief-waits",
         "ReportedHealthy Clients",

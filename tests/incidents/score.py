@@ -9,7 +9,7 @@ import time
 import zlib
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 sys.path.insert(1, str(Path(__file__).resolve().parents[2] / "scripts"))
@@ -41,6 +41,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--seed", type=int, default=0, help="turns the rotation of JDKs")
     add("--repeat", type=int, default=1, metavar="N", help="analyze each healthy JVM N times")
     add("--overload", action="store_true", help="run 4 busy loops per core meanwhile")
+    add("--compiled", action="store_true", help="compile all code, which drops dead references")
     add("--stuck-after", type=float, metavar="S", help="is passed on, and shortens the wait")
     add("--core", action="store_true", help="analyze cores, of the cases that a core can tell")
     add("--verbose", action="store_true", help="print what analyze says of each miss")
@@ -81,8 +82,9 @@ def examine(trial: Trial, jvm: staging.Jvm, options: argparse.Namespace) -> None
 
 
 def attempt(trial: Trial, options: argparse.Namespace) -> Trial:
+    case = replace(trial.case, flags=(*staging.COMPILED * options.compiled, *trial.case.flags))
     try:
-        with staging.staged(trial.case, trial.jdk, options.build, options.core) as jvm:
+        with staging.staged(case, trial.jdk, options.build, options.core) as jvm:
             examine(trial, jvm, options)
     except staging.Unavailable as reason:
         trial.skipped = str(reason)

@@ -27,6 +27,7 @@ from jdks import Jdk, find_jdks
 HERE = Path(__file__).resolve().parent
 CGROUPS = Path("/sys/fs/cgroup")
 LOOPBACK = "127.0.0.1"
+COMPILED = ("-Xcomp", "-XX:TieredStopAtLevel=1")
 SETS = {
     "known": ("known", "CASES"),
     "healthy": ("healthy", "CASES"),

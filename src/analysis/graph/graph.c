@@ -37,9 +37,12 @@ static bool is_follower(const hs_thread *thread)
         !(hs_is_listening(leader) || hs_is_near_top(leader, HS_ROLE_TAKES_FROM_QUEUE)) ||
         hs_awaited_kind(leader) == HS_POOL || hs_stack_has_role(thread, HS_ROLE_SERVES_REQUEST))
         return false;
+    /* Outside any loop, a datagram is awaited as the answer to a request. */
+    bool needs_loop = hs_is_pool_worker(thread) ||
+                      (hs_is_listening(leader) && hs_is_near_top(leader, HS_ROLE_RECEIVES));
     HS_EACH (frame, leader->frames)
         if (hs_routine_hash(frame->routine) == hs_routine_hash(place->routine))
-            return !hs_is_pool_worker(thread) || thread->loop_depth != 0;
+            return !needs_loop || thread->loop_depth != 0;
     return false;
 }
 

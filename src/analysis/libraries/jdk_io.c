@@ -51,6 +51,8 @@ static const hs_wait_rule waits[] = {
     {".SocketChannelImpl", "write", HS_SOCKET, CHANNEL},
     {".SocketChannelImpl", "blockingWrite", HS_SOCKET, CHANNEL},
     {"SocketAdaptor$SocketInputStream", "read", HS_SOCKET, CHANNEL},
+    {"ch.PendingFuture", "get", .object = "PendingFuture", .descriptor = "channel.readFuture.channel.fdVal",
+     .name = "channel.remoteAddress.holder.addr", .port = "channel.remoteAddress.holder.port"},
     {"FileChannelImpl", "lock", HS_FILE_LOCK, FILE_OF("FileChannelImpl")},
     {"FileInputStream", "read", HS_FILE, FILE_OF("FileInputStream")},
     {"FileOutputStream", "write", HS_FILE, FILE_OF("FileOutputStream")},

@@ -1,6 +1,7 @@
 /* What to do about a trouble, in one line. */
 #include "analysis/activity.h"
 #include "analysis/story/story.h"
+#include "model/labels.h"
 
 static const char *const by_kind[HS_RESOURCE_KIND_COUNT] = {
     [HS_NAME_LOOKUP] =
@@ -80,6 +81,16 @@ static const char *advice_for_io(hs_jvm_analysis *jvm, const hs_node *root)
                    : advice;
     if (resource && resource->is_abandoned && resource->pid > 0)
         return "Read the child's output and error streams while it runs, or redirect them.";
+    if (resource && resource->state && strstr(resource->state, "this JVM keeps open"))
+        return "Close the child's standard input once all is written, so that it sees the end.";
+    if (resource && root->kind == HS_PIPE && resource->descriptor < 0)
+        return "Start the process at the other end: a named pipe opens only once it has both.";
+    if (root->kind == HS_POOL && root->thread->still_seconds >= 0)
+        return "Look for a path that does not give its connection back, or for a thread that asks "
+               "for a second one.";
+    if (root->kind == HS_LATCH && hs_holds_up_queue(root))
+        return "Do not wait in a pool for tasks of the same pool; and count down in a finally "
+               "block.";
     if (root->kind == HS_SOCKET && hs_is_writing(root->thread))
         return "The peer has stopped reading: see why. A write in Java has no timeout.";
     return by_kind[root->kind];
@@ -93,8 +104,10 @@ const char *hs_advice_for(hs_jvm_analysis *jvm, const hs_trouble *trouble)
         return advice_for_cycle(trouble);
     if (hs_waits_for_lock(root) && !trouble->is_proven &&
         root->obstacle->status != HS_HOLDER_MISSING)
-        return "Find its holder: analyze on the running JVM names it, unless this is a "
-               "StampedLock.";
+        return strstr(hs_or_unknown(root->thread->wait.object.class_name), "Stamped")
+                   ? "A StampedLock records no holder, and is not reentrant: look for a thread "
+                     "that asks for it while it holds it, or a missing unlock."
+                   : "Find its holder: analyze on the running JVM names it.";
     if (root->is_idle && trouble->victims.count && trouble->victims.items[0]->kind == HS_FULL_QUEUE)
         return "Have the reader close the pipe in a finally block.";
     if (hs_waits_for_lock(root) || (root->is_idle && trouble->is_proven))

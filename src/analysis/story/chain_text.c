@@ -102,6 +102,8 @@ static void say_what_is_missing(hs_jvm_analysis *jvm, const hs_node *root)
         hs_say(jvm, "; no thread takes from it: its consumer %s",
                resource->is_abandoned || resource->facts.count ? "has died"
                                                                : "is missing, or has died");
+    else if (obstacle->kind == HS_LATCH && hs_holds_up_queue(root))
+        hs_say(jvm, "; if the queued tasks are to open it, no worker is left to run them");
     else if (obstacle->kind == HS_FUTURE && root->pool && !root->pool->has_free_worker &&
              (!root->pool->resource || root->pool->resource->queued != 0))
         hs_say(jvm, "; if that task is queued in the same pool, no worker is left to run it");

@@ -64,7 +64,7 @@ static void add_resource(hs_jvm_analysis *jvm, const hs_node *node, hs_finding *
         add_socket(jvm, resource, finding);
     } else if (resource->kind == HS_POOL && node->obstacle && node->obstacle->resource) {
         add_pool(jvm, node->obstacle, finding);
-    } else if (resource->kind == HS_FULL_QUEUE && resource->used >= 0) {
+    } else if (resource->kind == HS_FULL_QUEUE && resource->used > 0) {
         hs_say(jvm, "The queue holds %" PRId64 " elements", resource->used);
         hs_add_evidence(jvm, finding);
     } else if (resource->kind == HS_LATCH && resource->queued > 0) {
@@ -105,8 +105,7 @@ static void add_queues(hs_jvm_analysis *jvm, const hs_trouble *trouble, hs_findi
     HS_EACH_MEMBER(node, trouble)
     {
         hs_worker_pool *pool = node->pool;
-        if (!pool || pool->has_free_worker || !pool->resource || pool->resource->queued <= 0 ||
-            finding->evidence.count == limit)
+        if (!hs_holds_up_queue(node) || finding->evidence.count == limit)
             continue;
         pool->queue_fact = pool->queue_fact ? pool->queue_fact : describe_queue(jvm, pool);
         hs_say(jvm, "%s", pool->queue_fact);
@@ -219,6 +218,11 @@ static void add_age(hs_jvm_analysis *jvm, const hs_trouble *trouble, const hs_ob
         hs_say(jvm, "The longest wait has lasted at least %s", hs_duration_text(waited).text);
     else if (jvm->distinct_dumps > 1 && waited > 0)
         hs_say(jvm, "The dumps of the series show no progress");
+    else if (!finding->evidence.count && waited >= HS_STILL_SECONDS &&
+             !trouble->roots.items[0]->thread->cpu_use)
+        hs_say(jvm, "%s not moved for at least %s",
+               trouble->roots.count == 1 ? "The thread has" : "One of them has",
+               hs_duration_text(waited).text);
     else
         return;
     hs_add_evidence(jvm, finding);

@@ -121,6 +121,9 @@ void hs_read_awaited_object(hs_heap_look *look, hs_seen_thread *seen)
         entry->resource->timeout = 0; /* Java has none for writes */
     if (match.rule->kind == HS_SOCKET || match.rule->kind == HS_FUTURE)
         add_client_facts(look, seen, entry->resource);
+    if (match.rule->kind == HS_FUTURE &&
+        entry->resource->descriptor >= 0) /* an asynchronous read */
+        entry->resource->kind = HS_SOCKET;
 }
 
 static hs_address find_worker(hs_heap_look *look, const hs_seen_thread *seen,

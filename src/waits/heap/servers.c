@@ -122,8 +122,10 @@ typedef struct {
 
 static bool note_user(void *context, hs_address object, unsigned depth)
 {
-    (void)depth;
     use_search *search = context;
+    hs_reader *reader = search->look->reader;
+    if (depth == USE_DEPTH && hs_is_instance(reader, object, "Semaphore|CountDownLatch"))
+        object = hs_object_at(reader, object, "sync");
     hs_resource *resource = hs_map_get(&search->wanted, object);
     if (resource && resource != search->thread->resource) {
         hs_add_holder(search->look, resource, search->thread->thread->number);
@@ -169,12 +171,37 @@ static void search_from(const hs_seen_thread *seen, use_search *search,
     hs_search_near(look, &roots, &(hs_search){USE_DEPTH, &search->wanted, visit, search});
 }
 
+/* One that waits for a future may well have a list of others; but one that it has in hand, it is
+ * likely to complete next. */
+static bool note_next_future(void *context, hs_address object, unsigned depth)
+{
+    const use_search *search = context;
+    const hs_resource *resource = hs_map_get(&search->wanted, object);
+    return !resource || resource->kind != HS_FUTURE || resource->holders.count ||
+           note_user(context, object, depth);
+}
+
+static void search_from_future_waiters(use_search *search)
+{
+    hs_heap_look *look = search->look;
+    HS_EACH (item, look->seen) {
+        const hs_resource *awaited = (*item)->resource;
+        if (!awaited || awaited->kind != HS_FUTURE || !lacks_server(awaited) ||
+            hs_is_main((*item)->now))
+            continue;
+        hs_addresses roots = hs_roots_of_frames(look, *item, 0, SIZE_MAX);
+        search->thread = *item;
+        hs_search_near(look, &roots, &(hs_search){1, &search->wanted, note_next_future, search});
+    }
+}
+
 /* main has made everything, and so refers to everything. */
 static bool may_serve(const hs_seen_thread *seen)
 {
-    return !hs_is_idle(seen->now) && !hs_is_main(seen->now) &&
-           !(seen->resource && lacks_server(seen->resource) &&
-             seen->resource->kind != HS_FULL_QUEUE && seen->resource->kind != HS_SEMAPHORE);
+    hs_resource_kind kind = seen->resource ? seen->resource->kind : hs_awaited_kind(seen->thread);
+    bool awaits_unknown_server = (kind == HS_FUTURE || kind == HS_LATCH) &&
+                                 (!seen->resource || lacks_server(seen->resource));
+    return !hs_is_idle(seen->now) && !hs_is_main(seen->now) && !awaits_unknown_server;
 }
 
 void hs_find_servers(hs_heap_look *look)
@@ -195,6 +222,8 @@ void hs_find_servers(hs_heap_look *look)
             (search.wanted.count > 1 || !(*item)->resource ||
              !hs_map_get(&search.wanted, (*item)->resource->identity)))
             search_from(*item, &search, note_user);
+    if (search.wanted.count > 1)
+        search_from_future_waiters(&search);
     hs_map examined = {0};
     HS_EACH (item, look->seen) {
         hs_resource *resource = (*item)->resource;

@@ -1,7 +1,7 @@
 import java.io.*;
 import java.net.*;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
+import java.nio.channels.*;
 import java.util.concurrent.*;
 import java.util.concurrent.locks.*;
 
@@ -40,6 +40,19 @@ public class Peers extends Stage {
         SocketChannel channel = SocketChannel.open(new InetSocketAddress(HOST, PEER));
         channel.write(ByteBuffer.wrap("QUOTES\n".getBytes()));
         channel.read(ByteBuffer.allocate(64));
+    }
+
+    static void awaitQuotes() throws Exception {
+        AsynchronousSocketChannel channel = AsynchronousSocketChannel.open();
+        channel.connect(new InetSocketAddress(HOST, PEER)).get();
+        channel.write(ByteBuffer.wrap("QUOTES\n".getBytes())).get();
+        channel.read(ByteBuffer.allocate(64)).get();
+    }
+
+    static synchronized void authenticate(DatagramSocket server) throws IOException {
+        DatagramSocket socket = new DatagramSocket(new InetSocketAddress(HOST, 0));
+        socket.send(new DatagramPacket(new byte[4], 4, server.getLocalSocketAddress()));
+        socket.receive(new DatagramPacket(new byte[64], 64));
     }
 
     static void greetBank() throws IOException {
@@ -107,6 +120,16 @@ public class Peers extends Stage {
             break;
         case "channel":
             start("quote-client", Peers::readQuotes);
+            break;
+        case "asynchronous":
+            ready();
+            awaitQuotes();
+            return;
+        case "datagram":
+            DatagramSocket mute = new DatagramSocket(new InetSocketAddress(HOST, 0));
+            start("radius", () -> authenticate(mute));
+            sleep(300);
+            crowd("login", 3, () -> authenticate(mute));
             break;
         case "tls":
             start("bank-client", Peers::greetBank);

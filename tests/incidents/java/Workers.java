@@ -116,6 +116,12 @@ public class Workers extends Stage {
             sleep(300);
             submit(pool, 20, () -> convertImage(true));
             break;
+        case "promises":
+            CompletableFuture<String> config = new CompletableFuture<>();
+            CompletableFuture<String> secrets = new CompletableFuture<>();
+            start("load-config", () -> config.complete(secrets.get()));
+            start("load-secrets", () -> secrets.complete(config.get()));
+            break;
         case "promise":
             submit(pool, 20, Workers::awaitReply);
             break;

@@ -80,7 +80,9 @@ void hs_detect_full_heap(hs_jvm_analysis *jvm)
     HS_EACH (thread, jvm->threads)
         if (asks_for_collection(*thread))
             HS_PUSH(&jvm->arena, finding.threads, *thread);
-    if (heap->share < HS_BUSY_COLLECTOR ||
+    /* The JDK itself asks for collections when direct memory runs out. */
+    const hs_resource *direct = hs_vital_sign(jvm->dump, HS_DIRECT_MEMORY);
+    if (heap->share < HS_BUSY_COLLECTOR || (direct && hs_is_near_limit(direct)) ||
         !(finding.threads.count || (heap->state && hs_equal(heap->state, "System.gc()"))))
         return;
     hs_say(jvm, "Calls of System.gc() stop the JVM again and again: ");
