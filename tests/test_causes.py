@@ -166,7 +166,7 @@ def test_what_keeps_it_alive(any_jdk):
 def test_in_a_container(any_jdk, root):
     """The child has another pid there."""
     inside = ("unshare", "--pid", "--fork", "--kill-child", "--mount", "--mount-proc")
-    with staged("child-output-unread", 1, via=inside) as jvm:
+    with staged("child-output-unread", 2, via=inside) as jvm:
         pid, child = staging.descendants(jvm.pid)[:2]
         [finding] = analysis(pid)["findings"]
         assert finding["proven"] and finding["resource"]["pid"] == child

@@ -9,21 +9,15 @@
 #include "model/resource.h"
 
 /* Of two waits of one kind, that of the earlier library counts. */
-#define HS_LIBRARIES(ROW)                                                                          \
-    ROW(hs_akka)                                                                                   \
-    ROW(hs_c3p0)                                                                                   \
-    ROW(hs_caches)                                                                                 \
-    ROW(hs_commons_pool)                                                                           \
-    ROW(hs_disruptor)                                                                              \
-    ROW(hs_frameworks)                                                                             \
-    ROW(hs_hikari)                                                                                 \
-    ROW(hs_http_components)                                                                        \
-    ROW(hs_jboss_threads)                                                                          \
-    ROW(hs_jdk)                                                                                    \
-    ROW(hs_jdk_http)                                                                               \
-    ROW(hs_jdk_io) ROW(hs_jetty) ROW(hs_kafka) ROW(hs_log4j) ROW(hs_logback) ROW(hs_mariadb)       \
-        ROW(hs_netty) ROW(hs_okhttp) ROW(hs_postgresql) ROW(hs_quarkus) ROW(hs_spring_boot)        \
-            ROW(hs_tomcat) ROW(hs_any_library)
+// clang-format off
+#define HS_LIBRARIES(ROW) \
+    ROW(hs_akka) ROW(hs_c3p0) ROW(hs_caches) ROW(hs_commons_pool) \
+    ROW(hs_disruptor) ROW(hs_frameworks) ROW(hs_hikari) ROW(hs_http_components) \
+    ROW(hs_jboss_threads) ROW(hs_jdk) ROW(hs_jdk_http) ROW(hs_jdk_io) \
+    ROW(hs_jetty) ROW(hs_kafka) ROW(hs_log4j) ROW(hs_logback) \
+    ROW(hs_mariadb) ROW(hs_netty) ROW(hs_okhttp) ROW(hs_postgresql) \
+    ROW(hs_quarkus) ROW(hs_spring_boot) ROW(hs_tomcat) ROW(hs_any_library)
+// clang-format on
 
 typedef enum {
     /* Whose code a frame is. All other Java code counts as the application's. */

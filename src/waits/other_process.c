@@ -14,7 +14,9 @@
 #define SEARCH_TIME (50 * HS_MILLISECOND)
 /* A child that writes faster than it is read is blocked most of the time, but not for so long. */
 #define BLOCKED_SECONDS 2.0
-#define PIPE_CAPACITY 65536
+#define PIPE_CAPACITY                                                                              \
+    (65536 + 64) /* and what the JDK's helper wrote before it became the child                     \
+                  */
 
 pid_t hs_find_child(hs_kernel_look *look, int64_t inner_id)
 {

@@ -7,6 +7,7 @@
 #include "hotspot/threads/thread_object.h"
 
 #define ROOT_LIMIT 1024
+#define GETSTATIC 0xb2
 #define FINGERPRINT_SIZE 1024
 #define LOOP_LIMIT 2 /* more make no difference */
 
@@ -24,8 +25,9 @@ static void add_root(void *context, const hs_variable *variable, hs_address obje
         HS_PUSH(&list->reader->scratch, list->seen->roots, (hs_frame_root){object, list->frame});
 }
 
-/* A loop is a branch back, from after the frame's place to before it. */
-static int count_loops(hs_reader *reader, const hs_scope_desc *scope)
+/* Reads on from the frame's place, and returns the number of loops around it: a loop is a branch
+ * back to before that place. */
+static int scan_rest_of_method(hs_reader *reader, const hs_scope_desc *scope, hs_seen_thread *seen)
 {
     HS_AUTO_ARENA hs_arena arena = {0};
     hs_bytecodes code;
@@ -39,6 +41,7 @@ static int count_loops(hs_reader *reader, const hs_scope_desc *scope)
     for (uint32_t bci = (uint32_t)scope->bci; bci < code.size; bci += instruction.length) {
         if (!hs_decode_bytecode(&code, bci, &instruction))
             return LOOP_LIMIT;
+        seen->will_read_static |= instruction.opcode == GETSTATIC;
         uint32_t target =
             instruction.target_count ? hs_branch_target(&code, &instruction, 0) : UINT32_MAX;
         if (target <= (uint32_t)scope->bci && target != head) {
@@ -97,7 +100,7 @@ static void read_frames(hs_heap_look *look, const hs_walk *walk, hs_seen_thread 
                 continue;
             HS_PUSH(&reader->scratch, seen->klasses, scope->method->holder->address);
             loops += loops < LOOP_LIMIT && !hs_frame_has_role(shown, HS_ROLE_SERVER_CODE)
-                         ? count_loops(reader, scope)
+                         ? scan_rest_of_method(reader, scope, seen)
                          : 0;
         }
     if (seen->is_unmoved)

@@ -21,6 +21,7 @@ typedef struct {
     bool is_unmoved;              /* its frames are those of the dump */
     HS_LIST(hs_frame_root) roots; /* innermost first; none if it is idle */
     hs_addresses klasses;         /* of the application's frames */
+    bool will_read_static;        /* one of those reads a static field further on */
     uint64_t fingerprint;         /* of the memory of a virtual thread's frames */
     hs_resource *resource;        /* what it waits on */
 } hs_seen_thread;

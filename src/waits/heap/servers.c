@@ -118,6 +118,7 @@ typedef struct {
     hs_map wanted;
     bool wants_queue;
     const hs_seen_thread *thread;
+    bool skips_latches;
 } use_search;
 
 static bool note_user(void *context, hs_address object, unsigned depth)
@@ -127,7 +128,8 @@ static bool note_user(void *context, hs_address object, unsigned depth)
     if (depth == USE_DEPTH && hs_is_instance(reader, object, "Semaphore|CountDownLatch"))
         object = hs_object_at(reader, object, "sync");
     hs_resource *resource = hs_map_get(&search->wanted, object);
-    if (resource && resource != search->thread->resource) {
+    if (resource && resource != search->thread->resource &&
+        !(search->skips_latches && resource->kind == HS_LATCH)) {
         hs_add_holder(search->look, resource, search->thread->thread->number);
         resource->is_guess = true;
     }
@@ -165,10 +167,16 @@ static void search_from(const hs_seen_thread *seen, use_search *search,
 {
     hs_heap_look *look = search->look;
     hs_addresses roots = hs_roots_of_frames(look, seen, 0, SIZE_MAX);
+    hs_addresses statics = {0};
     for (size_t i = 0; i < seen->klasses.count && may_use_statics(seen, search); i++)
-        hs_add_referents(look->reader, seen->klasses.items[i], true, &roots);
+        hs_add_referents(look->reader, seen->klasses.items[i], true, &statics);
+    const hs_search near = {USE_DEPTH, &search->wanted, visit, search};
     search->thread = seen;
-    hs_search_near(look, &roots, &(hs_search){USE_DEPTH, &search->wanted, visit, search});
+    search->skips_latches = false;
+    hs_search_near(look, &roots, &near);
+    /* To open a latch in a static field, it has yet to read that. */
+    search->skips_latches = !seen->will_read_static;
+    hs_search_near(look, &statics, &near);
 }
 
 /* One that waits for a future may well have a list of others; but one that it has in hand, it is

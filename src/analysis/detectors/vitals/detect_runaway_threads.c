@@ -32,15 +32,6 @@ static void report(hs_jvm_analysis *jvm, const hs_thread_set *threads, size_t po
     hs_add_finding(jvm, finding);
 }
 
-/* A wait that leads nowhere, as at a latch, does not explain why there are so many. */
-static bool are_symptom(const hs_jvm_analysis *jvm, const hs_thread *typical)
-{
-    const hs_node *node = hs_node_of(&jvm->graph, typical);
-    return hs_is_marked(&jvm->explained, typical) &&
-           (!node || node->kind != HS_LATCH || hs_next_node(node) || !node->trouble ||
-            !node->trouble->stalled_pool);
-}
-
 void hs_detect_runaway_threads(hs_jvm_analysis *jvm)
 {
     hs_groups families = hs_group_threads(&jvm->arena, &jvm->threads, hs_key_of_platform_family);
@@ -52,7 +43,7 @@ void hs_detect_runaway_threads(hs_jvm_analysis *jvm)
         if (pools < MANY_POOLS && hs_is_pool_worker(threads->items[0]) &&
             threads->count < RUNAWAY_IDLE_POOL)
             continue;
-        if (!are_symptom(jvm, threads->items[threads->count / 2]))
+        if (!hs_is_marked(&jvm->explained, threads->items[threads->count / 2]))
             report(jvm, threads, pools);
     }
 }
