@@ -3,6 +3,8 @@
 The expected facts are model-labelled.
 """
 
+from typing import Any
+
 from staging import Case
 
 GITHUB = "https://github.com/"
@@ -19,7 +21,9 @@ ITSELF = CYCLE + r"|itself|\bown\b|\bself\b"
 SPINS = r"\bcpu\b|\bspin|\bloop|\bbusy|\bhot\b|\bburn"
 
 
-def incident(name, program, report, *facts, flags=(), **rest):
+def incident(
+    name: str, program: str, report: str, *facts: str, flags: Any = (), **rest: Any
+) -> Case:
     return Case(
         name,
         program,
@@ -30,7 +34,7 @@ def incident(name, program, report, *facts, flags=(), **rest):
     )
 
 
-def healthy(name, scenario, flags=(), **rest):
+def healthy(name: str, scenario: str, flags: Any = (), **rest: Any) -> Case:
     return Case(name, f"FreshHealthy {scenario}", flags=("-Xmx128m",) + flags, **rest)
 
 

@@ -93,7 +93,7 @@ static void say_what_is_missing(hs_jvm_analysis *jvm, const hs_node *root)
                        !jvm->dump->knows_waits
                    ? " (-l would)"
                    : "");
-    else if (obstacle->kind == HS_POOL && hs_state_of_pool(obstacle) == HS_POOL_LEAKED)
+    else if (resource && obstacle->kind == HS_POOL && hs_state_of_pool(obstacle) == HS_POOL_LEAKED)
         hs_say(jvm,
                "; all %" PRId64
                " are in use, but no thread works with any: they have probably leaked",

@@ -49,7 +49,8 @@ static void add_pool(hs_jvm_analysis *jvm, const hs_obstacle *obstacle, hs_findi
                "No thread was found that works with %" PRId64 " of them: those may have leaked",
                lost);
         hs_add_evidence(jvm, finding);
-    } else if (hs_state_of_pool(obstacle) == HS_POOL_HELD && !obstacle->next->is_suspect) {
+    } else if (hs_state_of_pool(obstacle) == HS_POOL_HELD && obstacle->next &&
+               !obstacle->next->is_suspect) {
         hs_say(jvm, "Their holder is not using them: it may have leaked them");
         hs_add_evidence(jvm, finding);
     }

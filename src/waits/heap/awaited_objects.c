@@ -24,7 +24,7 @@ hs_awaited *hs_awaited_entry(hs_heap_look *look, hs_resource_kind kind, hs_addre
         return entry;
     hs_resource *resource = hs_keep_resource(&look->dump->arena, hs_blank_resource(kind));
     entry = resource ? HS_NEW(scratch, hs_awaited) : NULL;
-    if (!hs_map_put(scratch, &look->awaited_by_identity, key, entry))
+    if (!entry || !hs_map_put(scratch, &look->awaited_by_identity, key, entry))
         return NULL;
     entry->resource = resource;
     resource->identity = identity;
