@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import zlib
 from contextlib import contextmanager
 from dataclasses import replace
@@ -186,3 +187,22 @@ def test_the_library_gives_findings(any_jdk, public):
     ):
         assert [it.removeprefix(lead) for it in lines if it.startswith(lead)] == wanted
     assert any(it.startswith("evidence The connection is") for it in lines)
+
+
+OWN_PEER = """
+import fcntl, os, socket, struct, sys
+SIOCSIFFLAGS, IFF_UP = 0x8914, 1
+fcntl.ioctl(socket.socket(), SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
+[port] = (int(it.split("=")[1]) for it in sys.argv if it.startswith("-Dpeer.port="))
+peer = socket.create_server(("127.0.0.1", port))
+peer.set_inheritable(True)
+os.execvp(sys.argv[1], sys.argv[1:])
+"""
+
+
+def test_a_socket_in_another_network_namespace(any_jdk, root):
+    inside = ("unshare", "--net", sys.executable, "-c", OWN_PEER)
+    with staged("read-in-main", 2, via=inside) as jvm:
+        socket = analysis(QUICKLY, jvm.pid)["findings"][0]["resource"]
+    assert (socket["state"], socket["last_sender"]) == ("ESTABLISHED", "jvm")
+    assert socket["silent_s"] >= 2

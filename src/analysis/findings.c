@@ -91,6 +91,10 @@ void hs_account_for(hs_jvm_analysis *jvm, const hs_thread *thread, hs_finding *f
     if (!node || !node->trouble || node->trouble->is_reported || hs_next_node(node))
         return;
     node->trouble->is_reported = true;
+    hs_map listed = {0};
+    HS_EACH (other, finding->threads)
+        hs_mark(jvm, &listed, *other);
     HS_EACH (victim, node->trouble->victims)
-        HS_PUSH(&jvm->arena, finding->victims, (*victim)->thread);
+        if (!hs_is_marked(&listed, (*victim)->thread))
+            HS_PUSH(&jvm->arena, finding->victims, (*victim)->thread);
 }
