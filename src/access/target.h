@@ -15,6 +15,14 @@ typedef struct {
     bool done; /* all of it was read */
 } hs_transfer;
 
+/* A thread whose sleep has been dated. That age belongs to a later stack only if it has not woken.
+ */
+typedef struct {
+    int64_t runs;     /* when it was dated */
+    bool was_stopped; /* by a freeze, which counts as a run too */
+    bool has_woken;   /* by itself, before that */
+} hs_sleeper;
+
 typedef struct {
     pid_t id;       /* as we see it */
     pid_t inner_id; /* as the JVM does */
@@ -25,6 +33,7 @@ typedef struct {
     int nice;
     int64_t delay, runs; /* as in hs_schedule */
     unsigned processor;  /* the one that it last ran on */
+    hs_sleeper *sleeper; /* or NULL */
     bool is_spared;      /* a freeze lets it sleep on, unless it wakes by itself */
     bool has_exited;
     bool has_registers; /* perhaps only the pc and the stack pointer; the rest are then 0 */

@@ -28,6 +28,7 @@ static hs_error *take_examined_dump(hs_jvm *jvm, hs_dump_request request, int64_
         HS_TRY(hs_survey_cpu(&jvm->peer.process, window, &survey));
     request.sleepers = &survey.sleepers;
     HS_TRY(hs_ask_or_read(jvm, &request, &taken));
+    hs_forget_ended_sleeps(&jvm->peer.process, taken, &survey);
     hs_apply_cpu_survey(&survey, taken);
     HS_TRY(hs_examine(jvm, request.flags, &survey.sleepers, taken));
     *dump = hs_dump_take(&taken);

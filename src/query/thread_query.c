@@ -73,7 +73,7 @@ static void prepare(hs_query *base, hs_snapshot *snapshot)
         !(query->flags & HS_DUMP_LOCKS) && !may_have_virtual_threads(query, snapshot);
     if (base->sleepers && may_have_virtual_threads(query, snapshot) &&
         has_many_virtual_threads(query, snapshot))
-        base->sleepers = NULL;
+        base->spares_none = true;
     if (query->flags & HS_DUMP_LOCKS) {
         hs_await_end_of_collection(snapshot->vm);
         hs_search_locks_ahead(&snapshot->reader, &snapshot->threads, &query->locks);

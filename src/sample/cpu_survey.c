@@ -13,6 +13,7 @@
 typedef struct {
     hs_os_thread before;
     int64_t last_run;
+    hs_sleeper sleeper;
     double percent, still_seconds, polling_seconds;
     bool wants_cpu, is_listed;
 } usage;
@@ -106,10 +107,25 @@ hs_error *hs_survey_cpu(const hs_process *process, int64_t window, hs_cpu_survey
             measure_use(use, thread, end - start);
         use->still_seconds = time_asleep(use, thread, clocks, window);
         use->polling_seconds = time_polling(use, thread, window);
+        use->sleeper.runs = use->before.runs;
         if (use->still_seconds >= LEAST_SPARED_SECONDS)
-            hs_map_put(&target->arena, &survey->sleepers, (uint64_t)thread->id, &use->before.runs);
+            hs_map_put(&target->arena, &survey->sleepers, (uint64_t)thread->id, &use->sleeper);
     }
     return NULL;
+}
+
+void hs_forget_ended_sleeps(const hs_process *process, const hs_dump *dump, hs_cpu_survey *survey)
+{
+    HS_EACH (thread, dump->threads) {
+        usage *use = hs_map_get(&survey->uses, (uint64_t)(*thread)->nid);
+        /* The VM's own threads are stopped unrecorded. */
+        if (!use || use->still_seconds < LEAST_SPARED_SECONDS || !(*thread)->is_java)
+            continue;
+        const hs_sleeper *sleeper = &use->sleeper;
+        if (sleeper->was_stopped ? sleeper->has_woken
+                                 : hs_read_schedule(process, use->before.id).runs != sleeper->runs)
+            use->still_seconds = 0;
+    }
 }
 
 void hs_apply_cpu_survey(const hs_cpu_survey *survey, hs_dump *dump)

@@ -19,6 +19,8 @@ typedef struct {
 hs_error *hs_survey_cpu(const hs_process *process, int64_t window, hs_cpu_survey *survey);
 /* Gives the dump's threads their use, and adds any busy thread that it lacks. */
 void hs_apply_cpu_survey(const hs_cpu_survey *survey, hs_dump *dump);
+/* Before that: a thread that has woken between the survey and the dump is in another wait now. */
+void hs_forget_ended_sleeps(const hs_process *process, const hs_dump *dump, hs_cpu_survey *survey);
 void hs_cpu_survey_free(hs_cpu_survey *survey);
 #define HS_AUTO_CPU_SURVEY __attribute__((cleanup(hs_cpu_survey_free)))
 

@@ -46,13 +46,13 @@ static void rehearse_all_threads(live_run *run)
 static void spare_sleepers(live_run *run)
 {
     hs_snapshot *snapshot = run->snapshot;
-    if (!run->query->sleepers || run->query->needs_all_registers)
+    if (!run->query->sleepers)
         return;
+    bool may_spare = !run->query->needs_all_registers && !run->query->spares_none;
     HS_EACH (thread, snapshot->threads) {
         hs_os_thread *os = thread->os;
-        const int64_t *runs = os ? hs_map_get(run->query->sleepers, (uint64_t)os->id) : NULL;
-        if (runs)
-            os->is_spared = *runs == os->runs && os->state == 'S' &&
+        if (os && (os->sleeper = hs_map_get(run->query->sleepers, (uint64_t)os->id)))
+            os->is_spared = may_spare && os->sleeper->runs == os->runs && os->state == 'S' &&
                             !hs_is_in_motion(&snapshot->reader, thread);
     }
 }

@@ -38,8 +38,9 @@ struct hs_query {
     /* True if it needs the registers of every thread, not only of those that run Java code. */
     bool needs_all_registers;
     /* Threads that are not to be woken, because the kernel would forget since when they sleep: from
-     * the id of each to its count of runs. It may be NULL. */
+     * the id of each to its hs_sleeper. It may be NULL. */
     const hs_map *sleepers;
+    bool spares_none; /* they are stopped all the same */
     /* True if a process is to be left running. `prepare` may still decide so. */
     bool never_pauses;
     /* How much longer than usual a collection may take to end, if the query needs objects. The

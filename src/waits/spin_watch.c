@@ -31,8 +31,8 @@ typedef struct {
 
 static bool is_busy(const hs_thread *thread)
 {
-    return thread->wants_cpu && thread->is_java && thread->host_nid > 0 &&
-           (thread->frames.count || hs_end_is_failure(thread->end));
+    return (thread->wants_cpu || thread->holds_up_safepoint) && thread->is_java &&
+           thread->host_nid > 0 && (thread->frames.count || hs_end_is_failure(thread->end));
 }
 
 bool hs_has_busy_threads(const hs_dump *dump)
@@ -85,8 +85,10 @@ static bool watch_quietly(const hs_process *process, hs_vm *vm, watch *state)
     bool any = false;
     HS_EACH (watched, state->threads) {
         pid_t id = (pid_t)watched->thread->host_nid;
-        bool works = hs_count_sleeps(process, id) - watched->sleeps >
-                         SLEEPS_ALLOWED + SLEEPS_PER_COLLECTION * (int64_t)collections ||
+        int64_t sleeps = hs_count_sleeps(process, id) - watched->sleeps;
+        /* Then it has reached the safepoint: it was only waiting for a processor. */
+        watched->thread->holds_up_safepoint &= sleeps <= 0;
+        bool works = sleeps > SLEEPS_ALLOWED + SLEEPS_PER_COLLECTION * (int64_t)collections ||
                      hs_count_transferred(process, id) != watched->transferred;
         watched->thread->cpu_use = works ? HS_USE_WORKING : HS_USE_COMPUTING;
         any |= !works;

@@ -241,7 +241,13 @@ static bool sleeps_on(const hs_freeze *freeze, const hs_tracee *tracee)
 
 static hs_error *seize_or_give_up(hs_freeze *freeze, hs_tracee *tracee)
 {
+    const hs_os_thread *thread = thread_of(freeze, tracee);
+    hs_sleeper *sleeper = thread->sleeper;
     int number = seize(freeze, tracee);
+    if (!number && sleeper && !sleeper->was_stopped) {
+        sleeper->has_woken = hs_read_schedule(freeze->process, thread->id).runs != sleeper->runs;
+        sleeper->was_stopped = true;
+    }
     if (!number)
         return NULL;
     stop_running(freeze); /* only a stopped thread can be let go */

@@ -107,8 +107,8 @@ static bool is_starved(const hs_node *node)
 }
 
 typedef struct {
-    size_t held_up, still, long_still; /* at locks and classes */
-    size_t starved, long_starved;      /* at pools and the like, and standing still */
+    size_t held_up, still;        /* at locks and classes */
+    size_t starved, long_starved; /* at pools and the like, and standing still */
 } census;
 
 static census count_waiters(const hs_trouble *trouble)
@@ -119,7 +119,6 @@ static census count_waiters(const hs_trouble *trouble)
         if (is_held_up(node)) {
             counts.held_up++;
             counts.still += !hs_has_moved(node);
-            counts.long_still += node->waited >= HS_LONG_SECONDS;
         } else if (is_starved(node)) {
             counts.starved += !hs_has_moved(node);
             counts.long_starved += node->waited >= HS_LONG_SECONDS;
@@ -154,13 +153,16 @@ static bool has_telling_shape(const hs_trouble *trouble)
     return false;
 }
 
+/* A lock that is not fair passes some waiters over for seconds, so its holder must be stuck too. */
 static bool is_crowd(const circumstances *around, const hs_trouble *trouble, const census *counts)
 {
     const hs_node *root = trouble->roots.items[0];
     bool is_root_stuck = !hs_has_moved(root) || root->thread->cpu_use > HS_USE_WORKING;
-    if (counts->held_up >= HS_MANY_WAITERS &&
+    /* Caught between two owners, a lock has no holder, and its next one is awake. */
+    bool changes_hands = hs_waits_for_lock(root) && counts->still < counts->held_up;
+    if (counts->held_up >= HS_MANY_WAITERS && !changes_hands &&
         ((is_root_stuck && counts->still >= HS_MANY_WAITERS - 1) ||
-         root->waited >= HS_LONG_SECONDS || counts->long_still >= HS_MANY_WAITERS))
+         root->waited >= HS_LONG_SECONDS))
         return true;
     if (counts->starved < HS_MANY_WAITERS)
         return false;

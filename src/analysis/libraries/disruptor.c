@@ -2,8 +2,8 @@
 #include "analysis/libraries.h"
 
 static const hs_rule rules[] = {
-    {"TimeoutBlockingWaitStrategy", "waitFor", HS_ROLE_AWAITS_WORK},
-    {".BlockingWaitStrategy", "waitFor", HS_ROLE_AWAITS_WORK},
+    {"WaitStrategy", "waitFor", HS_ROLE_AWAITS_WORK},
+    {"WaitStrategy", "applyWaitMethod", HS_ROLE_AWAITS_WORK},
     {"com.lmax.", "", HS_ROLE_LIBRARY_CODE},
 };
 

@@ -93,6 +93,9 @@ static const char *advice_for_io(hs_jvm_analysis *jvm, const hs_node *root)
                "block.";
     if (root->kind == HS_SOCKET && hs_is_writing(root->thread))
         return "The peer has stopped reading: see why. A write in Java has no timeout.";
+    if (root->kind == HS_SOCKET && resource && resource->timeout > 0)
+        return "The peer is the cause: see why it does not answer, and whether the timeout is too "
+               "long.";
     return by_kind[root->kind];
 }
 
@@ -123,6 +126,10 @@ const char *hs_advice_for(hs_jvm_analysis *jvm, const hs_trouble *trouble)
         return "Give a connection back before doing other work, and close it on every path.";
     if (hs_activity_of(root->thread) == HS_RUNNING)
         return "See why that code does not end: `hotstack --locals` shows its variables.";
+    if (trouble->victims.count && hs_is_near_top(root->thread, HS_ROLE_TAKES_FROM_QUEUE) &&
+        !hs_waits_for_lock(trouble->victims.items[0]))
+        return "It waits for work, and has not been told to end: interrupt it, or call "
+               "shutdownNow.";
     return trouble->victims.count
                ? "Move the slow call out of what the others wait for, or give it a timeout."
                : "See what should end this wait, and give it a timeout.";

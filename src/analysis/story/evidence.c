@@ -50,7 +50,8 @@ static void add_pool(hs_jvm_analysis *jvm, const hs_obstacle *obstacle, hs_findi
                lost);
         hs_add_evidence(jvm, finding);
     } else if (hs_state_of_pool(obstacle) == HS_POOL_HELD && obstacle->next &&
-               !obstacle->next->is_suspect) {
+               !obstacle->next->is_suspect &&
+               !hs_stack_has_role(obstacle->next->thread, HS_ROLE_AWAITS_REPLY)) {
         hs_say(jvm, "Their holder is not using them: it may have leaked them");
         hs_add_evidence(jvm, finding);
     }

@@ -6,6 +6,7 @@
 #include "model/labels.h"
 
 /* In percent of one processor. Threads of one family count together, since they may share it. */
+#define LEAST_WATCHED 1
 #define BUSY_THREAD 5
 #define BUSY_FAMILY 30
 #define LEAST_LIFETIME_CPU_MS 300
@@ -74,7 +75,9 @@ static bool spins(const hs_jvm_analysis *jvm, const hs_node *node)
 {
     const hs_thread *thread = node->thread;
     const hs_worker_pool *pool = node->pool;
-    if (thread->cpu_use <= HS_USE_WORKING)
+    /* One that got no processor has had no chance to wait. And some wait for work by spinning. */
+    if (thread->cpu_use <= HS_USE_WORKING || thread->cpu_percent < LEAST_WATCHED ||
+        hs_is_near_top(thread, HS_ROLE_AWAITS_WORK))
         return false;
     double seconds = estimate_task_seconds(node);
     bool is_looping = thread->cpu_use == HS_USE_LOOPING,
