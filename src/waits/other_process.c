@@ -11,7 +11,7 @@
 #include <stdio.h>
 
 #define GENERATION_LIMIT 4
-#define SEARCH_TIME (50 * HS_MILLISECOND)
+#define SEARCH_TIME (150 * HS_MILLISECOND)
 /* A child that writes faster than it is read is blocked most of the time, but not for so long. */
 #define BLOCKED_SECONDS 2.0
 #define PIPE_CAPACITY                                                                              \

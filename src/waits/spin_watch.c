@@ -48,6 +48,8 @@ static void note_sample(void *context, const hs_thread *model)
     watched_thread *watched = hs_map_get(&((watch *)context)->by_id, (uint64_t)model->number);
     if (watched)
         watched->sample_count += model->frames.count > 0;
+    if (watched && hs_is_near_top(model, HS_ROLE_AWAITS_WORK))
+        watched->thread->cpu_use = HS_USE_WORKING;
     HS_EACH (frame, hs_working_part(model)->frames) {
         if (hs_frame_has_role(frame, HS_ROLE_JDK_CODE))
             continue;
