@@ -301,7 +301,7 @@ static circumstances find_circumstances(const hs_jvm_analysis *jvm)
     const hs_resource *heap = hs_vital_sign(jvm->dump, HS_HEAP);
     const hs_resource *stop = hs_vital_sign(jvm->dump, HS_STOP);
     circumstances around = {jvm->stuck_after, hs_soon(jvm), jvm->whole_series,
-                            stop && (stop->used <= 0 || 2 * stop->used > stop->limit),
+                            stop && (stop->used <= 0 || stop->used > stop->limit / 2),
                             .is_hindered = heap && heap->share >= HS_BUSY_COLLECTOR};
     HS_EACH (item, jvm->graph.nodes) {
         const hs_node *node = *item;

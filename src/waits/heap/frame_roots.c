@@ -65,6 +65,14 @@ static uint64_t fingerprint_of(const hs_walk *walk)
     return hash | 1;
 }
 
+/* The JVM's own dump and its memory may encode a character beyond ASCII differently. */
+static bool is_same_name(const char *left, const char *right)
+{
+    for (; *left == *right && *left; left++)
+        right++;
+    return *left == *right || ((unsigned char)*left > 0x7f && (unsigned char)*right > 0x7f);
+}
+
 static bool has_same_frames(const hs_thread *left, const hs_thread *right)
 {
     size_t next = 0;
@@ -72,7 +80,7 @@ static bool has_same_frames(const hs_thread *left, const hs_thread *right)
         if (frame->kind == HS_FRAME_NATIVE)
             continue;
         const hs_frame *other = hs_thread_frame(right, next++);
-        if (!other || strcmp(frame->routine->name, other->routine->name) != 0 ||
+        if (!other || !is_same_name(frame->routine->name, other->routine->name) ||
             (frame->line > 0 && other->line > 0 && frame->line != other->line))
             return false;
     }
