@@ -79,6 +79,8 @@ def test_no_progress(jdk, java, scratch):
     files = [scratch / name for name in "abc"]
     for file in files:
         file.write_text(jstack(jdk, jvm))
+        # Within one second, those of JDK 8 cannot be told from copies.
+        time.sleep(1 if jdk.release == 8 else 0)
     assert found(*files) == wanted
     assert found("-", input="".join(file.read_text() for file in files)) == wanted
 
