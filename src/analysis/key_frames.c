@@ -54,11 +54,10 @@ const hs_frame *hs_application_frame(const hs_thread *thread, const char *main_c
     HS_EACH (frame, thread->frames)
         if (main_class && is_of_vendor(frame, main_class))
             return frame;
-    const hs_frame *first = first_unknown(thread),
-                   *end = thread->frames.items + thread->frames.count;
+    const hs_frame *first = first_unknown(thread);
     if (!first)
         return hs_significant_frame(thread);
-    const hs_frame *caller = first;
+    const hs_frame *caller = first, *end = thread->frames.items + thread->frames.count;
     while (caller < end && is_of_vendor(caller, first->routine->class_name))
         caller++;
     hs_resource_kind kind = hs_awaited_kind(thread);
