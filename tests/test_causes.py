@@ -204,5 +204,5 @@ def test_a_socket_in_another_network_namespace(any_jdk, root):
     inside = ("unshare", "--net", sys.executable, "-c", OWN_PEER)
     with staged("read-in-main", 2, via=inside) as jvm:
         socket = analysis(QUICKLY, jvm.pid)["findings"][0]["resource"]
-    assert (socket["state"], socket["last_sender"]) == ("ESTABLISHED", "jvm")
+    assert (socket["state"], socket["last_sender"]) == ("ESTABLISHED", "only_jvm")
     assert socket["silent_s"] >= 2

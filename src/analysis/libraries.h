@@ -46,6 +46,7 @@ typedef enum {
     HS_ROLE_RUNS_SCHEDULED, /* the same, and later runs wait for it */
     HS_ROLE_AWAITS_REPLY,   /* a client, in the midst of an exchange */
     HS_ROLE_RECEIVES,       /* messages, whenever they may come */
+    HS_ROLE_POLLS_PEER,     /* asks it for news, which it may hold back until it has some */
     HS_ROLE_COMPLETES,      /* runs the task of a future */
     HS_ROLE_SHARES_WORK,    /* a part of a parallel computation */
     HS_ROLE_MATCHES_PATTERN,
@@ -77,8 +78,9 @@ typedef struct {
     hs_role role;
 } hs_rule;
 
-/* The frame is named as in a rule, and must be near the top of the stack; but that of an executor
- * or a pattern may be anywhere. So may one of no kind, which adds its facts to a socket's.
+/* The frame is named as in a rule, and must be near the top of the stack; but that of an executor,
+ * a pattern or a request may be anywhere. So may one of no kind, which adds its facts to a
+ * socket's.
  *
  * The facts are paths from `object`; "" is the object itself. In "a.b|c.*.d", a dot leads to a
  * field, a bar to the way of another version, a star to each element or value, 0 to the first, and
@@ -100,6 +102,9 @@ typedef struct {
     const char *tasks;     /* that are queued; they are counted if there is no `queued` */
     /* A pool's entries; and from each, what only its borrower can reach other than through it. */
     const char *entries, *loan;
+    /* When a request began, by System.currentTimeMillis or nanoTime; and what of its answer is
+     * sent. */
+    const char *began_ms, *began_ns, *sent;
     const char *title; /* to call it by; a pool's name follows */
     const char *advice;
 } hs_wait_rule;

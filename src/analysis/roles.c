@@ -101,6 +101,14 @@ bool hs_stack_has_role(const hs_thread *thread, hs_role role)
     return false;
 }
 
+const hs_thread *hs_thread_with_role(const hs_dump *dump, hs_role role)
+{
+    HS_EACH (thread, dump->threads)
+        if (hs_stack_has_role(*thread, role))
+            return *thread;
+    return NULL;
+}
+
 const hs_wait_rule *hs_wait_rule_of(const hs_frame *frame, hs_resource_kind first,
                                     hs_resource_kind last)
 {

@@ -3,11 +3,13 @@
 #define HS_ANALYSIS_ROLES_H
 
 #include "analysis/libraries.h"
-#include "model/thread.h"
+#include "model/dump.h"
 
 bool hs_frame_has_role(const hs_frame *frame, hs_role role);
 /* Whether any of its frames has. */
 bool hs_stack_has_role(const hs_thread *thread, hs_role role);
+/* The first such thread, or NULL. */
+const hs_thread *hs_thread_with_role(const hs_dump *dump, hs_role role);
 
 typedef struct {
     const hs_wait_rule *rule; /* NULL if there is none */

@@ -3,6 +3,7 @@
 #include "analysis/activity.h"
 #include "analysis/key_frames.h"
 #include "analysis/wait_text.h"
+#include "base/quantities.h"
 #include "model/labels.h"
 
 void hs_say_thread(hs_jvm_analysis *jvm, const hs_thread *thread)
@@ -71,6 +72,30 @@ void hs_add_value_evidence(hs_jvm_analysis *jvm, hs_finding *finding, const hs_r
     hs_add_evidence(jvm, finding);
 }
 
+void hs_add_failure_evidence(hs_jvm_analysis *jvm, hs_finding *finding, const hs_resource *failure)
+{
+    if (!failure)
+        return;
+    hs_say(jvm, "One thread has just met %s", hs_or_unknown(failure->name));
+    if (failure->failures > 1)
+        hs_say(jvm, " %s%" PRId64 " times in a row", failure->limit < 0 ? "at least " : "",
+               failure->failures);
+    if (failure->value)
+        hs_say(jvm, ", with the message `%s`", failure->value);
+    hs_add_evidence(jvm, finding);
+}
+
+void hs_add_request_evidence(hs_jvm_analysis *jvm, hs_finding *finding, const hs_resource *request)
+{
+    if (!request || request->age < HS_LONG_SECONDS)
+        return;
+    hs_say(jvm, "A request");
+    if (request->value)
+        hs_say(jvm, " for `%s`", request->value);
+    hs_say(jvm, " has had no answer for %s", hs_duration_text(request->age).text);
+    hs_add_evidence(jvm, finding);
+}
+
 /* The critical ones first, by rank; then the larger; then as they were found: 1, 8, 27, 28 bits. */
 static uint64_t order_of(const hs_finding *finding, size_t index)
 {
@@ -84,7 +109,7 @@ static uint64_t order_of(const hs_finding *finding, size_t index)
 static uint64_t hash_of(const hs_jvm_analysis *jvm, const hs_finding *finding)
 {
     const hs_resource *resource = finding->resource;
-    if (resource && (resource->kind >= HS_PORT ||
+    if (resource && (resource->kind >= HS_FAILURE ||
                      (resource->name && resource->kind <= HS_POOL && !resource->is_inbound)))
         return hs_hash_text(HS_HASH_START, resource->name);
     uint64_t least = UINT64_MAX;

@@ -21,6 +21,9 @@ void hs_add_evidence(hs_jvm_analysis *jvm, hs_finding *finding);
 void hs_add_facts(hs_jvm_analysis *jvm, hs_finding *finding, const hs_resource *resource);
 /* The application's data, if `resource` has any. It may be NULL. */
 void hs_add_value_evidence(hs_jvm_analysis *jvm, hs_finding *finding, const hs_resource *resource);
+/* Likewise, for what a thread `fails_with` and `serves`. */
+void hs_add_failure_evidence(hs_jvm_analysis *jvm, hs_finding *finding, const hs_resource *failure);
+void hs_add_request_evidence(hs_jvm_analysis *jvm, hs_finding *finding, const hs_resource *request);
 
 /* Adds a finding of the running detector's kind. Unless they are given, its summary is the sentence
  * in hand; its culprits are its threads; its frames are the first culprit's; and it is critical if

@@ -53,10 +53,11 @@ struct hs_node {
     const hs_thread *thread;
     hs_resource_kind kind; /* of what it waits on, if that is no lock */
     bool is_idle, is_in_cycle;
-    bool is_polling; /* it keeps waking, only to wait again; `waited` is then an estimate */
+    bool is_polling; /* it keeps waking, only to wait again; `waited` is then of its task */
     bool is_suspect; /* its wait is not one that is meant to last */
     double waited;   /* in seconds; 0 if it has moved, and HS_UNKNOWN if one dump is all we have */
-    double task_seconds; /* for so much of a series, a worker has finished no task */
+    double task_seconds;        /* for at least so long, a worker has finished no task */
+    const hs_resource *failure; /* what a poller keeps failing with; that is overdue at once */
     hs_obstacle *obstacle;
     hs_worker_pool *pool;
     hs_trouble *trouble; /* NULL for an idle thread that holds nobody up */
@@ -77,6 +78,8 @@ typedef struct {
 #define HS_LONG_SECONDS 1.0
 /* So many threads behind one obstacle are a crowd. */
 #define HS_MANY_WAITERS 3
+/* So many like exceptions in a row are no chance. */
+#define HS_LEAST_FAILURES 3
 /* The share of the time from which a collector is a burden. */
 #define HS_BUSY_COLLECTOR 0.3
 /* How far a chain of waits is shown. */
@@ -100,7 +103,14 @@ static inline bool hs_waits_for_lock(const hs_node *node)
 
 static inline bool hs_has_moved(const hs_node *node)
 {
-    return node->waited >= 0 && node->waited < HS_STILL_SECONDS;
+    return node->waited >= 0 && node->waited < HS_STILL_SECONDS && !node->failure;
+}
+
+/* Whether it is a worker of a pool that has tasks queued, and nobody free to run them. */
+static inline bool hs_holds_up_queue(const hs_node *node)
+{
+    const hs_worker_pool *pool = node->pool;
+    return pool && !pool->has_free_worker && pool->resource && pool->resource->queued > 0;
 }
 
 /* The roots of a trouble, and then its victims; NULL once `index` is past the last. */

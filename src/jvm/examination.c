@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "proc/cgroup.h"
 #include "waits/heap/waits_query.h"
+#include "waits/heap_contents.h"
 #include "waits/kernel_waits.h"
 #include "waits/spin_watch.h"
 #include "waits/vital_signs.h"
@@ -19,10 +20,12 @@ static bool has_active_virtual_threads(const hs_dump *dump)
     return false;
 }
 
-static bool is_matching(const hs_dump *dump)
+/* Whether its queue grows then tells for how long it has been at its task. */
+static bool has_polling_worker(const hs_dump *dump)
 {
     HS_EACH (thread, dump->threads)
-        if (hs_stack_has_role(*thread, HS_ROLE_MATCHES_PATTERN))
+        if ((*thread)->works_for && (*thread)->works_for->queued > 0 && (*thread)->loop_depth > 0 &&
+            (*thread)->completed_tasks >= 0 && hs_is_in_state(*thread, "TIMED_WAITING"))
             return true;
     return false;
 }
@@ -51,24 +54,25 @@ static void date_virtual_threads(hs_dump *dump)
 static bool watch_further(hs_jvm *jvm, hs_waits_query *query, const hs_vitals *cgroup)
 {
     hs_dump *dump = query->dump;
-    bool is_busy = hs_has_busy_threads(dump), has_virtual = has_active_virtual_threads(dump);
-    if (!is_busy && !has_virtual && cgroup->throttled_periods <= 0)
+    bool is_busy = hs_has_busy_threads(dump);
+    bool needs_progress = is_busy || has_active_virtual_threads(dump) || has_polling_worker(dump);
+    if (!needs_progress && cgroup->throttled_periods <= 0)
         return false;
     if (is_busy)
         hs_watch_busy_threads(&jvm->peer.process, SECOND_WINDOW, dump);
     else
         hs_sleep(SECOND_WINDOW);
-    if (is_busy || has_virtual)
+    if (needs_progress)
         hs_error_free(hs_run_query(jvm, hs_waits_query_for(query, HS_READ_PROGRESS)));
     return true;
 }
 
-static void add_heap_contents(hs_jvm *jvm, hs_dump *dump)
+static void add_heap_contents(hs_jvm *jvm, const hs_report *vitals, hs_dump *dump)
 {
     hs_report *histogram = NULL;
     if (hs_succeeded(hs_jvm_histogram(jvm, &histogram)) &&
         hs_succeeded(hs_jvm_find_keepers(jvm, histogram)))
-        hs_add_heap_contents(dump, histogram);
+        hs_add_heap_contents(dump, vitals, histogram);
     hs_report_free(histogram);
 }
 
@@ -88,8 +92,8 @@ static void add_vital_signs(hs_jvm *jvm, unsigned flags, hs_waits_query *query,
         return;
     }
     hs_add_vital_signs(dump, report, has_watched ? &earlier : NULL, look);
-    if (may_stop && hs_may_have_full_heap(dump, report))
-        add_heap_contents(jvm, dump);
+    if (may_stop && hs_needs_heap_contents(dump, report))
+        add_heap_contents(jvm, report, dump);
     hs_report_free(report);
 }
 
@@ -110,7 +114,8 @@ hs_error *hs_examine(hs_jvm *jvm, unsigned flags, const hs_map *sleepers, hs_dum
     }
     if (flags & HS_DUMP_VITALS)
         add_vital_signs(jvm, flags, &query, is_live ? &look : NULL);
-    if (flags & HS_DUMP_VALUES && !(flags & HS_DUMP_NO_FALLBACK) && is_matching(dump))
+    if (flags & HS_DUMP_VALUES && !(flags & HS_DUMP_NO_FALLBACK) &&
+        hs_thread_with_role(dump, HS_ROLE_MATCHES_PATTERN))
         hs_error_free(hs_run_query(jvm, hs_waits_query_for(&query, HS_READ_PATTERNS)));
     return dump->arena.failed ? hs_out_of_memory() : NULL;
 }

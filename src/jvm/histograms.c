@@ -67,9 +67,8 @@ static hs_class_count copy_count(hs_arena *arena, hs_class_count count)
     return (hs_class_count){hs_arena_string(arena, count.name), count.instances, count.bytes};
 }
 
-static void copy_keeper(hs_report *report, hs_keeper keeper)
+static void copy_keeper(hs_arena *arena, hs_keeper keeper, hs_keepers *copies)
 {
-    hs_arena *arena = &report->arena;
     size_t length = 0;
     while (keeper.path[length])
         length++;
@@ -80,7 +79,7 @@ static void copy_keeper(hs_report *report, hs_keeper keeper)
     for (size_t i = 0; i < keeper.class_count; i++)
         HS_PUSH(arena, classes, copy_count(arena, keeper.classes[i]));
     if (path)
-        HS_PUSH(arena, report->keepers,
+        HS_PUSH(arena, *copies,
                 (hs_keeper){keeper.kind, hs_arena_string(arena, keeper.root), path,
                             copy_count(arena, keeper.kept), keeper.bytes, classes.items,
                             classes.count});
@@ -91,7 +90,11 @@ static void take_trace(hs_report *report, const hs_report *trace, const traces *
 {
     HS_EACH (keeper, trace->keepers)
         if (!all || is_confirmed(all, trace, keeper))
-            copy_keeper(report, *keeper);
+            copy_keeper(&report->arena, *keeper, &report->keepers);
+    HS_EACH (keeper, trace->buffer_keepers)
+        copy_keeper(&report->arena, *keeper, &report->buffer_keepers);
+    HS_EACH (keeper, trace->loader_keepers)
+        copy_keeper(&report->arena, *keeper, &report->loader_keepers);
     HS_EACH (gap, trace->gaps)
         hs_report_add_gap(report, "%s", *gap);
     HS_EACH (note, trace->notes)

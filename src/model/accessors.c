@@ -85,6 +85,8 @@ static bool drop_values(const hs_thread *thread)
     bool had_values = drop_locals(&thread->frames);
     had_values |= drop_value(thread->waits_on);
     had_values |= drop_value(thread->works_for);
+    had_values |= drop_value(thread->serves);
+    had_values |= drop_value(thread->fails_with);
     return (thread->mounted && drop_values(thread->mounted)) || had_values;
 }
 

@@ -26,6 +26,8 @@ struct hs_report {
     hs_histogram histogram;
     hs_class_counts classes;
     hs_keepers keepers;
+    /* Of small objects that each keep much outside the heap: none or one. */
+    hs_keepers buffer_keepers, loader_keepers;
     bool has_sought_keepers;
     int64_t reached_bytes; /* of all that the search for keepers reached */
 };

@@ -22,11 +22,13 @@ const hs_resource_member hs_resource_members[] = {
     MEMBER("failures", failures),
     MEMBER("timeout_s", timeout),
     MEMBER("silent_s", silence),
+    MEMBER("age_s", age),
     MEMBER("share", share),
     MEMBER("writing", is_writing),
     MEMBER("inbound", is_inbound),
     MEMBER("carriers", has_carriers),
     MEMBER("abandoned", is_abandoned),
+    MEMBER("awaits_input", awaits_input),
     MEMBER("guessed", is_guess),
     {NULL, 0, HS_MEMBER_FLAG},
 };

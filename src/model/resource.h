@@ -29,6 +29,9 @@ typedef enum {
     HS_CLASS,
     HS_EXECUTOR, /* as a wait: for a task that is still in its queue */
     HS_PATTERN,  /* a regular expression that it is matching */
+    /* Not waits. */
+    HS_REQUEST, /* that a server's thread has in hand, and has sent no answer to */
+    HS_FAILURE, /* an exception that it meets again and again */
     /* The vital signs. A thread that accepts connections waits on a port. */
     HS_PORT,
     HS_HEAP,
@@ -46,6 +49,7 @@ typedef enum {
     HS_SENDER_UNKNOWN,
     HS_SENDER_NOBODY,
     HS_SENDER_JVM,
+    HS_SENDER_ONLY_JVM, /* the peer has never sent any */
     HS_SENDER_PEER,
     HS_SENDER_COUNT
 } hs_sender;
@@ -64,15 +68,17 @@ typedef struct {
     const char *program;
     int64_t used, limit, queued;
     int64_t live;     /* the bytes of a heap that are not garbage */
-    int64_t failures; /* the OutOfMemoryErrors so far */
+    int64_t failures; /* the OutOfMemoryErrors so far, or the exceptions in a row */
     double timeout;   /* in seconds, as is the next; 0 if there is none */
     double silence;   /* since data last went either way */
+    double age;       /* of a request, or of the first task in a queue that stands still */
     double share;     /* from 0 to 1, of the recent time that went to collections or throttling */
     hs_sender last_sender;
     bool is_writing;
     bool is_inbound;       /* the JVM accepted this connection */
     bool has_carriers;     /* the executor of virtual threads */
     bool is_abandoned;     /* whoever should end the wait is gone, or in turn waits for this JVM */
+    bool awaits_input;     /* the other process waits for this JVM to write, or to close */
     bool is_guess;         /* its holders merely refer to it */
     hs_thread_ids holders; /* those who can end the wait; a thread once for each share it has */
     hs_sentences facts;
@@ -101,6 +107,7 @@ static inline hs_resource hs_blank_resource(hs_resource_kind kind)
                          .failures = HS_UNKNOWN,
                          .timeout = HS_UNKNOWN,
                          .silence = HS_UNKNOWN,
+                         .age = HS_UNKNOWN,
                          .share = HS_UNKNOWN};
 }
 
@@ -108,6 +115,11 @@ static inline hs_resource hs_blank_resource(hs_resource_kind kind)
 static inline hs_resource *hs_keep_resource(hs_arena *arena, hs_resource resource)
 {
     return hs_arena_copy(arena, &resource, 1, sizeof resource);
+}
+
+static inline bool hs_has_sent_last(const hs_resource *socket)
+{
+    return socket->last_sender == HS_SENDER_JVM || socket->last_sender == HS_SENDER_ONLY_JVM;
 }
 
 /* Of a pool: it may open more connections. */
@@ -119,6 +131,13 @@ static inline bool hs_has_room(const hs_resource *pool)
 static inline bool hs_is_near_limit(const hs_resource *sign)
 {
     return sign->limit > 0 && (double)sign->used >= 0.95 * (double)sign->limit;
+}
+
+/* Metaspace is committed in steps, so its last request may fail well short of the limit. */
+static inline bool hs_is_at_limit(const hs_resource *sign)
+{
+    return hs_is_near_limit(sign) || (sign->failures > 0 && sign->limit > 0 &&
+                                      (double)sign->used >= 0.8 * (double)sign->limit);
 }
 
 #define hs_add_fact(arena, resource, ...)                                                          \

@@ -14,7 +14,8 @@ hs_thread hs_blank_thread(void)
                        .completed_tasks = HS_UNKNOWN,
                        .still_seconds = HS_UNKNOWN,
                        .loop_depth = HS_UNKNOWN,
-                       .polling_seconds = HS_UNKNOWN,
+                       .wakes = HS_UNKNOWN,
+                       .wake_period = HS_UNKNOWN,
                        .cpu_ms = HS_UNKNOWN,
                        .elapsed_seconds = HS_UNKNOWN,
                        .cpu_percent = HS_UNKNOWN};

@@ -155,12 +155,14 @@ struct hs_thread {
     bool wants_cpu;     /* it ran, or was ready to, for most of that time */
     hs_cpu_use cpu_use;
     double still_seconds; /* for at least so long it has not run; 0 if it has just moved */
-    /* For how long it must have been waking at its present rate, to have run as often as it has. */
-    double polling_seconds;
+    int64_t wakes;        /* how often it has been given a processor */
+    double wake_period;   /* the seconds from one such time to the next, just now */
     /* The loops that the application's frames stand in. With none, it is not there to serve for
      * ever; a wait for a condition has one of its own. */
     int loop_depth;
+    bool is_retrying; /* it stands in such a loop at a place to which only an exception leads */
     const hs_resource *waits_on, *works_for; /* the latter is an executor */
+    const hs_resource *serves, *fails_with;
     int64_t completed_tasks;
     int64_t allocated_bytes, defined_classes; /* with jstack -e */
     uint64_t tid, last_java_page;

@@ -119,6 +119,8 @@ hs_words hs_resource_words(unsigned kind)
         [HS_CLASS] = {"class", "the initialization of a class"},
         [HS_EXECUTOR] = {"executor", "a task that is still queued"},
         [HS_PATTERN] = {"pattern", "a regular expression"},
+        [HS_REQUEST] = {"request", "a request"},
+        [HS_FAILURE] = {"failure", "an exception"},
         [HS_PORT] = {"port", "a port"},
         [HS_HEAP] = {"heap", "heap"},
         [HS_METASPACE] = {"metaspace", "metaspace"},
@@ -134,8 +136,10 @@ hs_words hs_resource_words(unsigned kind)
 
 hs_words hs_sender_words(unsigned sender)
 {
-    static const char *const names[] = {
-        [HS_SENDER_NOBODY] = "nobody", [HS_SENDER_JVM] = "jvm", [HS_SENDER_PEER] = "peer"};
+    static const char *const names[] = {[HS_SENDER_NOBODY] = "nobody",
+                                        [HS_SENDER_JVM] = "jvm",
+                                        [HS_SENDER_ONLY_JVM] = "only_jvm",
+                                        [HS_SENDER_PEER] = "peer"};
     _Static_assert(HS_COUNT(names) == HS_SENDER_COUNT, "a value has no words");
     return (hs_words){names[sender], NULL};
 }

@@ -5,13 +5,14 @@
 #include "proc/thread_clocks.h"
 
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
-#define ARGUMENT_COUNT 3
+#define ARGUMENT_COUNT 4
 
 static const struct {
     long number;
@@ -74,6 +75,19 @@ static void read_poll(const hs_process *process, long number, const uint64_t *ar
         call->timeout = (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
+/* The C library gives a condition variable's timeout as an instant. */
+static void read_futex(const hs_process *process, const uint64_t *arguments, hs_system_call *call)
+{
+    struct timespec end = {0}, now;
+    if (((int)arguments[1] & FUTEX_CMD_MASK) != FUTEX_WAIT_BITSET || !arguments[3] ||
+        !read_memory(process, arguments[3], &end, sizeof end) ||
+        clock_gettime(arguments[1] & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC, &now))
+        return;
+    call->kind = HS_CALL_SLEEP;
+    call->timeout =
+        (double)end.tv_sec - (double)now.tv_sec + ((double)end.tv_nsec - (double)now.tv_nsec) / 1e9;
+}
+
 void hs_read_system_call(const hs_process *process, pid_t id, hs_system_call *call)
 {
     *call = (hs_system_call){.descriptor = -1, .timeout = -1};
@@ -87,6 +101,8 @@ void hs_read_system_call(const hs_process *process, pid_t id, hs_system_call *ca
         arguments[i] = strtoull(rest, &rest, 16);
     if (number == SYS_ppoll || is_poll(number))
         read_poll(process, number, arguments, call);
+    if (number == SYS_futex)
+        read_futex(process, arguments, call);
     for (size_t i = 0; i < HS_COUNT(calls); i++) {
         if (calls[i].number != number)
             continue;

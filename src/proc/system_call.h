@@ -14,15 +14,16 @@ typedef enum {
     HS_CALL_ACCEPT,
     HS_CALL_EPOLL,
     HS_CALL_LOCK,
-    HS_CALL_PATH, /* opens a file, or asks about one */
-    HS_CALL_WAIT, /* for a child */
+    HS_CALL_PATH,  /* opens a file, or asks about one */
+    HS_CALL_WAIT,  /* for a child */
+    HS_CALL_SLEEP, /* until an instant, unless it is woken */
 } hs_call_kind;
 
 /* A poll of one descriptor counts as the read or write that it waits for. */
 typedef struct {
     hs_call_kind kind;
     int descriptor; /* or -1 */
-    double timeout; /* of a poll, in seconds; 0 if it has none, and -1 for any other call */
+    double timeout; /* in seconds: a poll's, or 0 if it has none; what is left of a sleep; or -1 */
     char path[PATH_MAX];
 } hs_system_call;
 

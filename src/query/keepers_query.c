@@ -74,6 +74,8 @@ static hs_error *trace_heap(hs_keepers_query *query, hs_snapshot *snapshot, hs_r
     hs_trace *trace = hs_trace_of(tracer);
     take_counts(query, trace);
     query->report->keepers = hs_find_keepers(reader, trace, &query->report->arena);
+    query->report->buffer_keepers = hs_find_buffer_keeper(reader, trace, &query->report->arena);
+    query->report->loader_keepers = hs_find_loader_keeper(reader, trace, &query->report->arena);
     if (snapshot->denial)
         hs_report_add_gap(query->report, "what only running threads keep is missing: %s",
                           hs_error_message(snapshot->denial));

@@ -69,10 +69,9 @@ static void prepare(hs_query *base, hs_snapshot *snapshot)
     hs_snapshot_start_over(snapshot, base->results, hs_now() + PREPARING_WALK_TIME);
     walk_stacks(query, snapshot, &snapshot->threads);
     find_virtual_classes(query, snapshot);
-    base->can_read_copy =
-        !(query->flags & HS_DUMP_LOCKS) && !may_have_virtual_threads(query, snapshot);
-    if (base->sleepers && may_have_virtual_threads(query, snapshot) &&
-        has_many_virtual_threads(query, snapshot))
+    bool may_have_virtual = may_have_virtual_threads(query, snapshot);
+    base->can_read_copy = !(query->flags & HS_DUMP_LOCKS) && !may_have_virtual;
+    if (base->sleepers && may_have_virtual && has_many_virtual_threads(query, snapshot))
         base->spares_none = true;
     if (query->flags & HS_DUMP_LOCKS) {
         hs_await_end_of_collection(snapshot->vm);

@@ -147,8 +147,10 @@ static void add_platform_members(hs_json *json, const hs_thread *thread)
     hs_json_decimal(json, "elapsed_s", thread->elapsed_seconds);
     if (thread->cpu_percent >= 0)
         hs_json_decimal(json, "cpu_percent", thread->cpu_percent);
-    if (thread->polling_seconds >= 0)
-        hs_json_decimal(json, "polling_s", thread->polling_seconds);
+    if (thread->wakes >= 0)
+        hs_json_count(json, "wakes", thread->wakes);
+    if (thread->wake_period >= 0)
+        hs_json_decimal(json, "wake_period_s", thread->wake_period);
     if (thread->wants_cpu)
         hs_json_bool(json, "wants_cpu", true);
     if (thread->cpu_use)
@@ -187,6 +189,10 @@ static void add_thread_members(hs_json *json, const hs_thread *thread, bool is_l
         hs_json_close(json, '}');
     }
     hs_json_resource(json, "waits_on", thread->waits_on);
+    hs_json_resource(json, "serves", thread->serves);
+    hs_json_resource(json, "fails_with", thread->fails_with);
+    if (thread->is_retrying)
+        hs_json_bool(json, "retrying", true);
     if (thread->still_seconds >= 0)
         hs_json_decimal(json, "still_s", thread->still_seconds);
     if (thread->loop_depth >= 0)

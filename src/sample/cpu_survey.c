@@ -6,7 +6,6 @@
 #include "sample/foreign_thread.h"
 
 #define WANTING_PERCENT 60
-#define LONGEST_POLL_SECONDS 10
 /* One that has slept less may well wake during a freeze, which then has to read again. */
 #define LEAST_SPARED_SECONDS 0.2
 
@@ -14,7 +13,7 @@ typedef struct {
     hs_os_thread before;
     int64_t last_run;
     hs_sleeper sleeper;
-    double percent, still_seconds, polling_seconds;
+    double percent, still_seconds, wake_period;
     bool wants_cpu, is_listed;
 } usage;
 
@@ -76,13 +75,12 @@ static void measure_use(usage *use, const hs_os_thread *now, int64_t passed)
 }
 
 /* One that has not woken in the window has a period of at least its present sleep. */
-static double time_polling(const usage *use, const hs_os_thread *now, int64_t window)
+static double wake_period(const usage *use, const hs_os_thread *now, int64_t window)
 {
     int64_t wakes = now->runs - use->before.runs;
-    if (!window || !now->runs || wakes < 0 || use->still_seconds > LONGEST_POLL_SECONDS)
+    if (!window || !now->runs || wakes < 0)
         return HS_UNKNOWN;
-    double period = wakes ? hs_seconds(window) / (double)wakes : use->still_seconds;
-    return (double)now->runs * (period < 1 ? period : 1);
+    return wakes ? hs_seconds(window) / (double)wakes : use->still_seconds;
 }
 
 hs_error *hs_survey_cpu(const hs_process *process, int64_t window, hs_cpu_survey *survey)
@@ -106,7 +104,7 @@ hs_error *hs_survey_cpu(const hs_process *process, int64_t window, hs_cpu_survey
         if (window)
             measure_use(use, thread, end - start);
         use->still_seconds = time_asleep(use, thread, clocks, window);
-        use->polling_seconds = time_polling(use, thread, window);
+        use->wake_period = wake_period(use, thread, window);
         use->sleeper.runs = use->before.runs;
         if (use->still_seconds >= LEAST_SPARED_SECONDS)
             hs_map_put(&target->arena, &survey->sleepers, (uint64_t)thread->id, &use->sleeper);
@@ -137,7 +135,8 @@ void hs_apply_cpu_survey(const hs_cpu_survey *survey, hs_dump *dump)
             (*thread)->cpu_percent = use->percent;
             (*thread)->wants_cpu = use->wants_cpu;
             (*thread)->still_seconds = use->still_seconds;
-            (*thread)->polling_seconds = use->polling_seconds;
+            (*thread)->wakes = use->before.runs ? use->before.runs : HS_UNKNOWN;
+            (*thread)->wake_period = use->wake_period;
             use->is_listed = true;
         } else if (uses->count && (*thread)->nid > 0) { /* it has just been started */
             (*thread)->still_seconds = 0;

@@ -1,12 +1,14 @@
 #include "waits/descriptor_signs.h"
 
+#include "base/quantities.h"
 #include "base/sort.h"
 #include "base/text.h"
 
 #include <inttypes.h>
 
 #define USES_SHOWN 3
-#define ASKED_LIMIT 1000 /* connections whose times are asked for */
+#define LEAST_BACKLOG 16384 /* bytes */
+#define ASKED_LIMIT 1000    /* connections whose times are asked for */
 
 typedef struct {
     uint64_t order; /* the fewer, the higher */
@@ -58,6 +60,22 @@ void hs_count_descriptors_by_use(hs_kernel_look *look, hs_resource *sign)
             hs_add_fact(&look->dump->arena, sign, "%" PRIu64 " are %s%s%s.", count, use->use,
                         use->example ? ", such as " : "", use->example ? use->example : "");
     }
+}
+
+/* What a server cannot send, it queues in buffers. */
+void hs_add_slowest_reader(hs_kernel_look *look, hs_resource *sign)
+{
+    const hs_socket *fullest = NULL;
+    HS_EACH (socket, hs_sockets_of(look)->all)
+        if (socket->unsent > (fullest ? fullest->unsent : LEAST_BACKLOG) && hs_tcp_state(socket) &&
+            !hs_is_listener(socket) && hs_is_own_socket(look, socket))
+            fullest = socket;
+    hs_traffic traffic;
+    if (fullest && hs_read_traffic(&look->sockets, fullest, &traffic) && traffic.since_sent >= 1)
+        hs_add_fact(&look->dump->arena, sign,
+                    "%s has taken no data for %s, so what is written to it may pile up in buffers.",
+                    hs_name_socket_end(&look->arena, fullest->family, &fullest->remote),
+                    hs_duration_text(traffic.since_sent).text);
 }
 
 static hs_resource *sign_for(hs_kernel_look *look, hs_map *signs, const hs_socket *listener)

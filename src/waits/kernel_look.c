@@ -17,10 +17,11 @@ const hs_open_files *hs_files_of(hs_kernel_look *look)
         return &look->files;
     look->has_files = true;
     look->files = hs_list_open_files(look->process, hs_now() + LISTING_TIME, &look->arena);
-    HS_EACH (file, look->files)
-        if (hs_inode_in_link(file->link, "socket"))
-            hs_map_put(&look->arena, &look->own_sockets, hs_inode_in_link(file->link, "socket"),
-                       file);
+    HS_EACH (file, look->files) {
+        uint64_t inode = hs_inode_in_link(file->link, "socket");
+        if (inode)
+            hs_map_put(&look->arena, &look->own_sockets, inode, file);
+    }
     return &look->files;
 }
 

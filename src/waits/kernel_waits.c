@@ -11,12 +11,13 @@
 #include <sys/socket.h>
 
 #define SEARCH_TIME (150 * HS_MILLISECOND)
+#define LONGEST_PERIOD 600 /* in seconds; a time namespace could make any of it */
 
 static hs_sender last_sender(const hs_traffic *traffic)
 {
     if (!traffic->segments_sent || !traffic->bytes_received) {
         if (traffic->segments_sent)
-            return HS_SENDER_JVM;
+            return HS_SENDER_ONLY_JVM;
         return traffic->bytes_received ? HS_SENDER_PEER : HS_SENDER_NOBODY;
     }
     if (traffic->since_sent == traffic->since_received) /* within one tick of the kernel's */
@@ -137,6 +138,16 @@ static void take_call(hs_kernel_look *look, const hs_thread *thread, hs_resource
         resource->timeout = call.timeout < 0 ? 0 : call.timeout;
 }
 
+/* The time that it has slept may be any part of its period; with what is left, it is all of it. */
+static void complete_wake_period(const hs_kernel_look *look, hs_thread *thread)
+{
+    hs_system_call call;
+    hs_read_system_call(look->process, (pid_t)thread->host_nid, &call);
+    double period = thread->still_seconds + call.timeout;
+    if (call.kind == HS_CALL_SLEEP && period > thread->wake_period && period < LONGEST_PERIOD)
+        thread->wake_period = period;
+}
+
 static void describe_wait(hs_kernel_look *look, hs_thread *thread)
 {
     hs_resource *known = (hs_resource *)thread->waits_on; /* these are still ours to complete */
@@ -185,6 +196,9 @@ void hs_read_kernel_waits(hs_kernel_look *look)
     hs_map described = {0};
     HS_EACH (thread, look->dump->threads) {
         const hs_resource *known = (*thread)->waits_on;
+        if ((*thread)->loop_depth > 0 && (*thread)->wake_period > 0 &&
+            hs_is_in_state(*thread, "TIMED_WAITING"))
+            complete_wake_period(look, *thread);
         if (!(*thread)->frames.count || (known && known->kind > HS_FILE) ||
             hs_map_get(&described, (uintptr_t)known))
             continue;

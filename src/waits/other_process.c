@@ -14,9 +14,8 @@
 #define SEARCH_TIME (150 * HS_MILLISECOND)
 /* A child that writes faster than it is read is blocked most of the time, but not for so long. */
 #define BLOCKED_SECONDS 2.0
-#define PIPE_CAPACITY                                                                              \
-    (65536 + 64) /* and what the JDK's helper wrote before it became the child                     \
-                  */
+/* With what the JDK's helper wrote before it became the child. */
+#define PIPE_CAPACITY (65536 + 64)
 
 pid_t hs_find_child(hs_kernel_look *look, int64_t inner_id)
 {
@@ -65,6 +64,7 @@ static const char *describe_pipe_wait(hs_kernel_look *look, const hs_process *pr
     if (!pipe || !stream ||
         !hs_has_pipe_end(look->process->pid, link, !is_writing, hs_now() + SEARCH_TIME))
         return NULL;
+    resource->awaits_input = !is_writing;
     if (!is_writing)
         return hs_arena_format(&look->dump->arena,
                                "waits for its %s, a pipe that this JVM keeps open", stream);

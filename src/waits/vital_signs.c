@@ -1,17 +1,10 @@
 #include "waits/vital_signs.h"
 
-#include "base/quantities.h"
 #include "base/text.h"
-#include "model/descriptors.h"
 #include "model/labels.h"
 #include "waits/descriptor_signs.h"
 
-#define CLASSES_SHOWN 3
-#define KEEPERS_SHOWN 2
 #define LEAST_PERIODS 3
-/* The Parallel collector gives up with two thirds of the heap in use, and a ninth in eden. */
-#define FULLISH 0.65
-#define BUSY_SHARE 0.2
 
 static hs_resource *add_sign(hs_dump *dump, hs_resource_kind kind, int64_t used, int64_t limit)
 {
@@ -134,50 +127,8 @@ void hs_add_vital_signs(hs_dump *dump, const hs_report *report, const hs_vitals 
     sign = add_sign(dump, HS_DESCRIPTORS, vitals->descriptors.used, vitals->descriptors.max);
     if (sign && hs_is_near_limit(sign))
         hs_count_descriptors_by_use(look, sign);
+    sign = (hs_resource *)hs_vital_sign(dump, HS_DIRECT_MEMORY);
+    if (sign && hs_is_at_limit(sign))
+        hs_add_slowest_reader(look, sign);
     hs_add_port_signs(look);
-}
-
-/* A heap that is full of garbage is not collected again and again, and throws no error. */
-bool hs_may_have_full_heap(const hs_dump *dump, const hs_report *report)
-{
-    const hs_resource *heap = hs_vital_sign(dump, HS_HEAP);
-    if (!heap || heap->limit <= 0 || (double)heap->used < FULLISH * (double)heap->limit)
-        return false;
-    return heap->share >= BUSY_SHARE || heap->failures > 0 ||
-           ((heap->failures < 0 || heap->share < 0) && report->vitals.full_collections > 0 &&
-            hs_is_near_limit(heap));
-}
-
-static const char *describe_keeper(hs_arena *arena, const hs_keeper *keeper)
-{
-    HS_AUTO_BUFFER hs_buffer text = {0};
-    bool is_thread = hs_equal(keeper->kind, "thread");
-    hs_buffer_format(&text, "%s is kept by %s%s%s", hs_size_text(keeper->bytes).text,
-                     is_thread ? "the thread \"" : "", keeper->root, is_thread ? "\"" : "");
-    for (const char *const *step = keeper->path; *step; step++)
-        hs_buffer_format(&text, " -> %s", *step);
-    hs_buffer_format(&text, " -> %s %s.", hs_count_text(keeper->kept.instances).text,
-                     hs_source_name(arena, keeper->kept.name));
-    return hs_arena_string(arena, hs_buffer_text(&text));
-}
-
-void hs_add_heap_contents(hs_dump *dump, const hs_report *histogram)
-{
-    hs_arena *arena = &dump->arena;
-    hs_resource *heap = (hs_resource *)hs_vital_sign(dump, HS_HEAP);
-    /* A trace that has broken off has reached too little, which matters only if that is not much.
-     */
-    bool is_telling =
-        !histogram->gaps.count || (double)histogram->reached_bytes >= FULLISH * (double)heap->limit;
-    heap->live = is_telling ? histogram->reached_bytes : HS_UNKNOWN;
-    for (size_t i = 0; i < histogram->keepers.count && i < KEEPERS_SHOWN; i++)
-        HS_PUSH(arena, heap->facts, describe_keeper(arena, &histogram->keepers.items[i]));
-    HS_AUTO_BUFFER hs_buffer text = {0};
-    for (size_t i = 0; i < histogram->classes.count && i < CLASSES_SHOWN; i++) {
-        const hs_class_count *count = &histogram->classes.items[i];
-        hs_buffer_format(&text, "%s%s %s (%s)", i ? ", " : "", hs_count_text(count->instances).text,
-                         hs_source_name(arena, count->name), hs_size_text(count->bytes).text);
-    }
-    if (text.length)
-        hs_add_fact(arena, heap, "The largest classes: %s.", hs_buffer_text(&text));
 }

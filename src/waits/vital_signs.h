@@ -9,9 +9,5 @@
  * before. */
 void hs_add_vital_signs(hs_dump *dump, const hs_report *report, const hs_vitals *earlier,
                         hs_kernel_look *look);
-/* Whether what the heap holds is worth the time that it takes to find out. */
-bool hs_may_have_full_heap(const hs_dump *dump, const hs_report *report);
-/* Adds the classes and keepers of a histogram to the heap's sign. */
-void hs_add_heap_contents(hs_dump *dump, const hs_report *histogram);
 
 #endif

@@ -42,6 +42,7 @@ CASES = [
     busy("pool-awaits-other-pool", "Calm two-pools", "echo-peer"),
     busy("contended-monitor", "Calm monitor"),
     busy("contended-read-write-lock", "Calm read-write"),
+    busy("exceptions-and-long-polls", "Retries tolerant", "silent-peer"),
     busy("back-pressure", "Calm back-pressure"),
     busy("batch-uses-all-workers", "Calm batch", "cpu"),
     busy("many-regular-expressions", "Calm parse", "cpu"),

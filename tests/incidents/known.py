@@ -103,6 +103,11 @@ def database(name: str, program: str, *says: str, pool: str = "hikari", **option
     return lasting(name, program, title, r"\b5\b", *says, **options)
 
 
+def mariadb(name: str, program: str, *says: str, **options: Any) -> Case:
+    jars = ("HikariCP", "mariadb-java-client", *SLF4J)
+    return incident(name, program, DATABASE, *says, jars=jars, needs=("mariadb",), **options)
+
+
 SLOW = (DATABASE, "sumRevenue")
 SQL = ("yearly_revenue",)
 DATABASES = [
@@ -115,6 +120,9 @@ DATABASES = [
         database(f"{it}-nested", f"Orders twice {it} 3", TWICE, "placeOrder|writeAudit", pool=it)
         for it in POOLS
     ),
+    mariadb("mariadb-slow-query", "Orders slow hikari 25", "orders-db", "sumRevenue", values=SQL),
+    mariadb("mariadb-own-pool", "Orders slow mariadb 25", "MariaDB pool.*orders-db", "sumRevenue"),
+    mariadb("mariadb-row-lock", "Orders row hikari", "reserveStock", values=("set on_hand",)),
     database("hikari-leak-waiters-time-out", "Orders unclosed hasty 8", LEAK),
     database(
         "hikari-held-over-remote-call",
@@ -278,9 +286,21 @@ VITALS = [
     incident("descriptors-files", "Shop files", *DESCRIPTORS, r"receipt\.txt", via=FEW_FILES),
     silent("descriptors-sockets", "Shop sockets", *DESCRIPTORS, via=FEW_FILES),
     incident("thread-limit", "Shop timers", r"\b120\b", "thread", "reminder-", needs=("few-pids",)),
-    lasting("metaspace", "Shop plugins", "metaspace", "24", flags=("-XX:MaxMetaspaceSize=24m",)),
     lasting(
-        "direct-memory", "Shop buffers", "direct", "16", flags=("-XX:MaxDirectMemorySize=16m",)
+        "metaspace",
+        "Shop plugins",
+        "metaspace",
+        "24",
+        "URLClassLoader",
+        flags=("-XX:MaxMetaspaceSize=24m",),
+    ),
+    lasting(
+        "direct-memory",
+        "Shop buffers",
+        "direct",
+        "16",
+        r"Shop\.kept",
+        flags=("-XX:MaxDirectMemorySize=16m",),
     ),
     incident(
         "sigstop", "Shop quotes", "stopped|SIGSTOP", "SIGCONT|-CONT|signal", needs=("stopped",)
@@ -289,6 +309,47 @@ VITALS = [
     incident("debugger-suspends-all", "Shop quotes", DEBUGGER, needs=("debugger",)),
     incident("debugger-suspends-one", "Shop quotes", DEBUGGER, "quoting", needs=("breakpoint",)),
     incident("debugger-awaited", "Shop quotes", DEBUGGER, needs=("awaited-debugger",)),
+]
+
+TIMEOUTS = ("again and again", "timeout of 1", "fetchRates")
+POLLS = ("awaitWarmCache", "again and again")
+RETRIES = [
+    silent("calls-time-out-and-retry", "Retries timeouts", *TIMEOUTS, r"\b16\b"),
+    incident("workers-poll-after-short-tasks", "Retries polls", *POLLS, "api-"),
+    incident(
+        "main-retries-a-connect",
+        "Retries broker",
+        "ConnectException",
+        "awaitBroker",
+        values=("Connection refused",),
+    ),
+    incident(
+        "poison-message",
+        "Retries poison",
+        "NumberFormatException",
+        "order-consumer",
+        needs=CPU,
+        values=("12,50",),
+    ),
+    silent("tomcat-retries", "Servers timeouts tomcat", *TIMEOUTS, jars=TOMCAT, releases=FROM_11),
+    silent("jetty-retries", "Servers timeouts jetty", *TIMEOUTS, jars=JETTY),
+    incident(
+        "tomcat-request-polls",
+        "Servers polls tomcat",
+        *POLLS,
+        "no answer",
+        jars=TOMCAT,
+        releases=FROM_11,
+        values=("/rates/eur",),
+    ),
+    incident(
+        "jetty-request-polls",
+        "Servers polls jetty",
+        *POLLS,
+        "no answer",
+        jars=JETTY,
+        values=("/rates/eur",),
+    ),
 ]
 
 MANY = r"\b2,?00[05]\b"
@@ -305,4 +366,4 @@ VIRTUAL = [
     silent("virtual-pinned", "Fibers carriers", "pinn|carrier", "priceItem", releases=(21, 23)),
 ]
 
-CASES = PEERS + DATABASES + WORKERS + LOCKS + SERVERS + OUTPUT + VITALS + VIRTUAL
+CASES = PEERS + DATABASES + WORKERS + LOCKS + SERVERS + OUTPUT + VITALS + RETRIES + VIRTUAL

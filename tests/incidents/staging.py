@@ -228,29 +228,51 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
-@functools.cache
-def start_postgresql() -> int:
-    """One server for the whole run. Gives its port."""
-    servers = sorted(Path("/usr/lib/postgresql").glob("*/bin/postgres"))
-    require(servers, "PostgreSQL: run `scripts/install-packages incidents`")
+def start_database(install: list[str], serve: list[str], stop: signal.Signals) -> int:
+    """One server for the whole run. `{data}` and `{port}` are filled in. Gives its port."""
     cleanup = ExitStack()
     atexit.register(cleanup.close)
-    data = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="hotstack-postgresql-"))
+    data = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="hotstack-database-"))
     options: Json = {"cwd": data, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    if os.geteuid() == 0:  # it refuses to run as root
+    if os.geteuid() == 0:  # they refuse to run as root
         os.chown(data, 65534, 65534)
         options |= {"user": 65534, "group": 65534, "extra_groups": []}
-    initdb = [str(servers[-1].with_name("initdb")), "-N", "-A", "trust", "-U", "postgres"]
-    subprocess.run([*initdb, "--no-locale", "-E", "UTF8", data], check=True, **options)
+    subprocess.run([it.format(data=data) for it in install], check=True, **options)
     port = free_port()
-    # The check ends the slow queries of a JVM that is gone.
-    settings = ["--max_connections=300", "--fsync=off", "--client_connection_check_interval=1000"]
-    address = ["-h", LOOPBACK, "-p", str(port)]
-    server = subprocess.Popen([servers[-1], "-D", data, "-k", data, *address, *settings], **options)
+    server = subprocess.Popen([it.format(data=data, port=port) for it in serve], **options)
     cleanup.callback(server.wait)
-    cleanup.callback(server.send_signal, signal.SIGQUIT)
-    probe = [str(servers[-1].with_name("pg_isready")), "-q", "-U", "postgres", *address]
+    cleanup.callback(server.send_signal, stop)
+    return port
+
+
+@functools.cache
+def start_postgresql() -> int:
+    servers = sorted(Path("/usr/lib/postgresql").glob("*/bin"))
+    require(servers, "PostgreSQL: run `scripts/install-packages incidents`")
+    install = f"{servers[-1]}/initdb -N -A trust -U postgres --no-locale -E UTF8 {{data}}"
+    serve = f"{servers[-1]}/postgres -D {{data}} -k {{data}} -h {LOOPBACK} -p {{port}}"
+    # The check ends the slow queries of a JVM that is gone.
+    settings = " --max_connections=300 --fsync=off --client_connection_check_interval=1000"
+    port = start_database(install.split(), (serve + settings).split(), signal.SIGQUIT)
+    probe = f"{servers[-1]}/pg_isready -q -U postgres -h {LOOPBACK} -p {port}".split()
     wait_until(lambda: subprocess.run(probe).returncode == 0, "PostgreSQL")
+    return port
+
+
+@functools.cache
+def start_mariadb() -> int:
+    server = Path("/usr/sbin/mariadbd")
+    require(server.exists(), "MariaDB: run `scripts/install-packages incidents`")
+    serve = f"{server} --no-defaults --datadir={{data}} --socket={{data}}/socket --port={{port}}"
+    settings = f" --bind-address={LOOPBACK} --skip-grant-tables --innodb-log-file-size=4M"
+    port = start_database(["mkdir", "{data}/shop"], (serve + settings).split(), signal.SIGKILL)
+
+    def greets() -> bool:
+        with suppress(OSError), socket.create_connection((LOOPBACK, port)) as link:
+            return bool(link.recv(1))
+        return False
+
+    wait_until(greets, "MariaDB")
     return port
 
 
@@ -291,14 +313,22 @@ def cgroup(jvm: Jvm, controller: str, v1: dict[str, str], v2: dict[str, str]) ->
 
 # A need prepares up to its `yield`, and goes on from there when the program is ready.
 Need = Iterator[None]
-POSTGRESQL_LOCK = threading.Lock()
+DATABASE_LOCK = threading.Lock()
 
 
 def postgresql(jvm: Jvm) -> Need:
-    with POSTGRESQL_LOCK:
+    with DATABASE_LOCK:
         port = start_postgresql()
     jvm.offer("db.port", port)
     jvm.offer("db.url", f"jdbc:postgresql://{LOOPBACK}:{port}/postgres?user=postgres")
+    yield
+
+
+def mariadb(jvm: Jvm) -> Need:
+    with DATABASE_LOCK:
+        port = start_mariadb()
+    jvm.offer("db.port", port)
+    jvm.offer("db.url", f"jdbc:mariadb://{LOOPBACK}:{port}/shop?user=root")
     yield
 
 
@@ -420,6 +450,7 @@ def debugger(jvm: Jvm, is_breakpoint: bool = False) -> Need:
 NEEDS: dict[str, Callable[[Jvm], Need]] = {
     "cpu": lambda jvm: iter(()),  # only tells the scorer to run one at a time
     "postgresql": postgresql,
+    "mariadb": mariadb,
     "silent-peer": silent_peer,
     "echo-peer": echo_peer,
     "full-backlog": full_backlog,

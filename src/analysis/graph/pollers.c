@@ -1,18 +1,27 @@
 /* A thread that waits by trying again and again always seems to have just moved. So does one that
- * works. What tells them apart is how often a worker has woken for each task that it has finished.
- */
+ * works. What tells them apart is for how long it has been at one task, and the exceptions that it
+ * keeps meeting. */
 #include "analysis/activity.h"
 #include "analysis/graph/graph.h"
+#include "base/text.h"
+#include "model/labels.h"
 
+/* Each turn may wake a thread several times, so a longer period would make too much of few. */
+#define LONGEST_PERIOD 1.0
+/* So many failures in a row are no passing fault, however quick. */
+#define MANY_FAILURES 20
+
+/* By how often a worker has woken for each task that it has finished, unless more is known. */
 static double time_at_task(const hs_node *node)
 {
     const hs_thread *thread = node->thread;
+    if (thread->serves)
+        return thread->serves->age;
     double tasks = thread->completed_tasks > 0 ? (double)thread->completed_tasks + 1 : 1;
-    double seconds = thread->polling_seconds < thread->elapsed_seconds ? thread->polling_seconds
-                                                                       : thread->elapsed_seconds;
-    if (thread->polling_seconds < 0)
-        return 0;
-    return seconds / tasks > node->task_seconds ? seconds / tasks : node->task_seconds;
+    double period = thread->wake_period < LONGEST_PERIOD ? thread->wake_period : LONGEST_PERIOD;
+    double seconds = period > 0 ? (double)thread->wakes * period : 0;
+    seconds = (seconds < thread->elapsed_seconds ? seconds : thread->elapsed_seconds) / tasks;
+    return seconds > node->task_seconds ? seconds : node->task_seconds;
 }
 
 /* Where a consumer or a borrower is known, whether that one moves says all. */
@@ -22,27 +31,113 @@ static bool retries_in_vain(const hs_node *node)
     if (!obstacle || obstacle->holders.count ||
         (node->kind != HS_POOL && node->kind != HS_FULL_QUEUE))
         return false;
-    return node->thread->completed_tasks >= 0 ||
+    return node->thread->completed_tasks >= 0 || node->thread->serves ||
            (node->kind == HS_FULL_QUEUE && obstacle->resource);
 }
 
-/* It would be a timer like any other, if it did not keep tasks from their turn. */
+/* It would be a timer like any other, if it did not keep a client or other tasks waiting. */
 static bool hogs_worker(const hs_node *node)
 {
-    const hs_worker_pool *pool = node->pool;
-    return pool && !pool->has_free_worker && pool->resource && pool->resource->queued > 0 &&
-           node->thread->completed_tasks >= 0 && node->thread->loop_depth > 0 && !node->kind;
+    const hs_thread *thread = node->thread;
+    return thread->loop_depth > 0 && !node->kind &&
+           (thread->serves || (hs_holds_up_queue(node) && thread->completed_tasks >= 0));
+}
+
+/* Its call will time out, and the peer has not sent a byte on that connection. */
+static bool calls_mute_peer(const hs_node *node)
+{
+    const hs_resource *socket = node->thread->waits_on;
+    return socket && socket->timeout > 0 && !socket->is_inbound &&
+           (socket->kind == HS_CONNECT || socket->last_sender == HS_SENDER_ONLY_JVM);
+}
+
+static bool polls(const hs_jvm_analysis *jvm, const hs_node *node)
+{
+    if (node->thread->serves && node->thread->loop_depth > 0 && calls_mute_peer(node))
+        return time_at_task(node) >= jvm->stuck_after &&
+               node->thread->waits_on->timeout < jvm->stuck_after;
+    return hs_is_in_state(node->thread, "TIMED_WAITING") &&
+           time_at_task(node) >= jvm->stuck_after && (retries_in_vain(node) || hogs_worker(node));
+}
+
+static bool is_timeout(const hs_resource *failure)
+{
+    return hs_ends_with(hs_or_unknown(failure->name), "TimeoutException");
+}
+
+/* Clients probe their idle connections with a timeout, and loops use one to look at a flag. */
+static bool has_real_failures(const hs_node *node)
+{
+    const hs_thread *thread = node->thread;
+    const hs_resource *failure = thread->fails_with, *socket = thread->waits_on;
+    if (!failure || (socket && socket->is_inbound))
+        return false;
+    if (!failure->is_guess || thread->is_retrying)
+        return true;
+    return is_timeout(failure) && calls_mute_peer(node);
+}
+
+/* A daemon that cannot reach its collector of metrics holds nobody up. */
+static bool keeps_failing(const hs_jvm_analysis *jvm, const hs_node *node)
+{
+    const hs_thread *thread = node->thread;
+    if (!has_real_failures(node))
+        return false;
+    const hs_resource *failure = thread->fails_with;
+    if (thread->serves)
+        return thread->serves->age >= jvm->stuck_after ||
+               (hs_holds_up_queue(node) && is_timeout(failure));
+    if (hs_holds_up_queue(node) && is_timeout(failure))
+        return true;
+    if (thread->loop_depth == 0 || (thread->is_daemon && !node->pool))
+        return false;
+    double turn = thread->waits_on && thread->waits_on->timeout > 0 ? thread->waits_on->timeout
+                                                                    : thread->wake_period;
+    return failure->failures >= MANY_FAILURES ||
+           (failure->failures >= HS_LEAST_FAILURES &&
+            (failure->limit < 0 || (double)(failure->failures + 1) * turn >= jvm->stuck_after / 2));
+}
+
+/* The same for workers that are caught in one loop, wherever in it they stand. */
+static uint64_t key_of_loop(const hs_node *node)
+{
+    const hs_frame *frame = hs_significant_frame(node->thread);
+    return hs_mix((uintptr_t)node->pool, frame ? hs_routine_hash(frame->routine) : 0);
+}
+
+static bool may_poll(const hs_jvm_analysis *jvm, const hs_node *node)
+{
+    return !node->is_idle && !node->is_polling && node->waited < jvm->stuck_after &&
+           hs_activity_of(node->thread) != HS_RUNNING && !hs_waits_for_lock(node);
 }
 
 void hs_find_pollers(hs_jvm_analysis *jvm)
 {
+    hs_map loops = {0};
     HS_EACH (item, jvm->graph.nodes) {
         hs_node *node = *item;
-        if (node->is_idle || !hs_is_in_state(node->thread, "TIMED_WAITING") ||
-            node->waited >= jvm->stuck_after || time_at_task(node) < jvm->stuck_after ||
-            !(retries_in_vain(node) || hogs_worker(node)))
+        if (!may_poll(jvm, node))
+            continue;
+        if (node->waited >= 0 && keeps_failing(jvm, node))
+            node->failure = node->thread->fails_with;
+        else if (polls(jvm, node))
+            node->waited = time_at_task(node);
+        else
             continue;
         node->is_polling = true;
-        node->waited = time_at_task(node);
+        if (hs_holds_up_queue(node) && (node->failure || !hs_map_get(&loops, key_of_loop(node))))
+            hs_map_put(&jvm->arena, &loops, key_of_loop(node), node);
+    }
+    /* One whose TLAB has just been renewed, or that is in the midst of an attempt, shows less. */
+    HS_EACH (item, jvm->graph.nodes) {
+        hs_node *node = *item;
+        const hs_node *twin =
+            loops.count && node->pool ? hs_map_get(&loops, key_of_loop(node)) : NULL;
+        if (!twin || !(node->is_polling || may_poll(jvm, node)) ||
+            (!twin->failure && time_at_task(node) < jvm->stuck_after / 2))
+            continue;
+        node->waited = node->is_polling || twin->failure ? node->waited : twin->waited;
+        node->failure = twin->failure;
+        node->is_polling = true;
     }
 }

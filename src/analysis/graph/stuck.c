@@ -11,9 +11,10 @@
 typedef struct {
     double stuck_after, soon, whole_series;
     bool is_stopped;
-    bool is_hindered; /* by its collector: then any thread may stand still for a moment */
-    size_t active;    /* threads that are not idle, and so may hold what nobody is known to */
-    bool has_runner;  /* one of those runs, so its references were not seen */
+    bool is_hindered;        /* by its collector: then any thread may stand still for a moment */
+    bool has_unread_clients; /* for `stuck_after` */
+    size_t active;   /* threads that are not idle, and so may hold what nobody is known to */
+    bool has_runner; /* one of those runs, so its references were not seen */
 } circumstances;
 
 static bool is_timed(const hs_node *node)
@@ -35,7 +36,7 @@ static bool is_overdue(const circumstances *around, const hs_node *node)
     bool may_end = node->thread->completed_tasks > 0 || node->thread->loop_depth > 0 ||
                    is_timed(node) ||
                    (resource && (resource->timeout > 0 || resource->last_sender == HS_SENDER_PEER));
-    return node->waited >= around->stuck_after ||
+    return node->waited >= around->stuck_after || node->failure ||
            (around->whole_series > 0 && node->waited >= around->whole_series && !may_end);
 }
 
@@ -241,6 +242,12 @@ static bool counts_as_stalled(const circumstances *around, const hs_worker_pool 
 {
     hs_activity activity = hs_activity_of(worker->thread);
     int64_t queued = pool->resource ? pool->resource->queued : HS_UNKNOWN;
+    const hs_resource *request = worker->thread->serves;
+    /* A batch may mean to have a queue; a server's clients wait in it. */
+    if (worker->trouble && queued > 0 && !around->is_hindered &&
+        ((worker->is_suspect && request && request->age >= HS_LONG_SECONDS) ||
+         (around->has_unread_clients && activity != HS_RUNNING && hs_is_in_request(worker))))
+        return true;
     if (!worker->trouble || (activity == HS_RUNNING && worker->kind != HS_CLASS) ||
         hs_has_moved(worker))
         return false;
@@ -303,6 +310,8 @@ static circumstances find_circumstances(const hs_jvm_analysis *jvm)
     circumstances around = {jvm->stuck_after, hs_soon(jvm), jvm->whole_series,
                             stop && (stop->used <= 0 || stop->used > stop->limit / 2),
                             .is_hindered = heap && heap->share >= HS_BUSY_COLLECTOR};
+    HS_EACH (sign, jvm->dump->vital_signs)
+        around.has_unread_clients |= sign->kind == HS_PORT && sign->silence >= jvm->stuck_after;
     HS_EACH (item, jvm->graph.nodes) {
         const hs_node *node = *item;
         bool is_active = !node->is_idle && (node->is_suspect || !hs_is_main(node->thread));

@@ -39,6 +39,19 @@ bool hs_is_in_request(const hs_node *node)
            (has_role(node, HS_ROLE_RUNS_SCHEDULED) && (node->kind || !is_in_loop(node)));
 }
 
+/* A client that waits for news, and asks again whenever its timeout is near. */
+static bool is_long_poll(const hs_node *node)
+{
+    const hs_thread *thread = node->thread;
+    if (!is_in_loop(node) || !thread->waits_on || thread->waits_on->timeout <= 0 ||
+        hs_is_in_request(node) || hs_holds_up_queue(node))
+        return false;
+    const char *name = thread->name ? thread->name : "";
+    return thread->is_daemon || has_role(node, HS_ROLE_RECEIVES) ||
+           has_role(node, HS_ROLE_POLLS_PEER) || strcasestr(name, "poll") ||
+           strcasestr(name, "watch");
+}
+
 static bool is_suspect_read(const hs_node *node)
 {
     const hs_thread *thread = node->thread;
@@ -46,9 +59,11 @@ static bool is_suspect_read(const hs_node *node)
     hs_sender sender = socket ? socket->last_sender : HS_SENDER_UNKNOWN;
     if (socket && socket->is_inbound)
         return has_role(node, HS_ROLE_SERVES_REQUEST);
+    if (is_long_poll(node))
+        return false;
     if (has_role(node, HS_ROLE_AWAITS_REPLY) || hs_is_in_request(node))
         return true;
-    if (((sender == HS_SENDER_JVM
+    if (((socket && hs_has_sent_last(socket)
               ? hs_frame_has_role(hs_significant_frame(thread), HS_ROLE_RECEIVES)
               : has_role(node, HS_ROLE_RECEIVES)) &&
          thread->loop_depth != 0) ||
@@ -63,7 +78,7 @@ static bool is_suspect_read(const hs_node *node)
 
 static bool waits_for_jvm(const hs_resource *process)
 {
-    return process && process->state && strstr(process->state, "this JVM");
+    return process && (process->awaits_input || process->is_abandoned);
 }
 
 static bool is_suspect_file(const hs_node *node)
@@ -109,6 +124,8 @@ bool hs_is_suspect(const hs_node *node)
     const hs_thread *thread = node->thread;
     if (node->is_idle || !thread->frames.count)
         return false;
+    if (node->is_polling)
+        return true;
     if (hs_waits_for_lock(node) || hs_activity_of(thread) == HS_LOCKING)
         return !hs_awaits_work(thread);
     switch (node->kind) {

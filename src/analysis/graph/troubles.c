@@ -39,8 +39,12 @@ static uint64_t key_of_cause(const hs_node *node, const obstacles *held)
     uint64_t key = hs_mix(node->kind, (uint64_t)node->is_suspect << 1 | hs_has_moved(node));
     bool is_one_of_a_kind =
         node->kind == HS_FUTURE || node->kind == HS_THREAD || node->kind == HS_LATCH;
+    if (node->failure) /* whether it is in an attempt, or between two */
+        return hs_hash_text(hs_key_of_family(node->thread), node->failure->name);
     if (node->obstacle && !is_one_of_a_kind)
         return (uintptr_t)node->obstacle;
+    if (node->is_polling && frame && !holds_lock(held))
+        return hs_routine_hash(frame->routine);
     if (resource && resource->name && node->kind < HS_CHILD && !resource->is_inbound)
         return hs_hash_text(key, resource->name);
     if (holds_lock(held))
@@ -84,7 +88,12 @@ static void list_causes(finder *state)
                 return;
         }
         found->order -= (uint64_t)1 << 31;
-        HS_PUSH(&state->jvm->arena, found->roots, node);
+        /* The first stands for them all, and one in an attempt shows more. */
+        if (HS_PUSH(&state->jvm->arena, found->roots, node) && node->failure && node->kind &&
+            !found->roots.items[0]->kind) {
+            found->roots.items[found->roots.count - 1] = found->roots.items[0];
+            found->roots.items[0] = node;
+        }
     }
     HS_SORT_POINTERS(state->causes, order);
 }

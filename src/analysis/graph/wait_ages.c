@@ -122,6 +122,8 @@ static void measure_tasks(hs_jvm_analysis *jvm, double span)
         if (before && before->completed_tasks >= 0 &&
             before->completed_tasks == thread->completed_tasks && !hs_is_idle(before))
             (*node)->task_seconds = span;
+        if (thread->works_for && thread->works_for->age > (*node)->task_seconds)
+            (*node)->task_seconds = thread->works_for->age;
     }
 }
 

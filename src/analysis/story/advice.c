@@ -81,7 +81,7 @@ static const char *advice_for_io(hs_jvm_analysis *jvm, const hs_node *root)
                    : advice;
     if (resource && resource->is_abandoned && resource->pid > 0)
         return "Read the child's output and error streams while it runs, or redirect them.";
-    if (resource && resource->state && strstr(resource->state, "this JVM keeps open"))
+    if (resource && resource->awaits_input)
         return "Close the child's standard input once all is written, so that it sees the end.";
     if (resource && root->kind == HS_PIPE && resource->descriptor < 0)
         return "Start the process at the other end: a named pipe opens only once it has both.";
@@ -105,6 +105,11 @@ const char *hs_advice_for(hs_jvm_analysis *jvm, const hs_trouble *trouble)
     const hs_wait_rule *rule = hs_match_wait(root->thread).rule;
     if (trouble->is_cycle)
         return advice_for_cycle(trouble);
+    if (root->failure)
+        return hs_arena_format(&jvm->arena,
+                               "Remove the cause of that exception, and give the "
+                               "retries a limit and a back-off.%s",
+                               root->failure->value ? "" : " --values shows its message.");
     if (hs_waits_for_lock(root) && !trouble->is_proven &&
         root->obstacle->status != HS_HOLDER_MISSING)
         return strstr(hs_or_unknown(root->thread->wait.object.class_name), "Stamped")

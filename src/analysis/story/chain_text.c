@@ -29,14 +29,14 @@ static const char *link_of(const hs_obstacle *obstacle)
         return "all of which are pinned by";
     switch (obstacle->kind) {
     case HS_READERS:
-        return "whose read lock is held by";
+        return "with its read lock held by";
     case HS_POOL:
-        return hs_state_of_pool(obstacle) == HS_POOL_OPENING ? "which is being opened by"
-                                                             : "whose connections are held by";
+        return hs_state_of_pool(obstacle) == HS_POOL_OPENING ? "being opened by"
+                                                             : "with its connections held by";
     case HS_FULL_QUEUE:
-        return "which is emptied by";
+        return "emptied by";
     case HS_THREAD:
-        return "namely";
+        return "that is";
     case HS_FUTURE:
     case HS_CLASS:
         return "run by";
@@ -129,8 +129,12 @@ static void say_root(hs_jvm_analysis *jvm, const hs_trouble *trouble, const hs_n
         return;
     }
     hs_say_doing(jvm, root->thread);
-    hs_say(jvm, root->is_polling ? " again and again, in a loop that retries" : "");
-    hs_add_wait_details(&jvm->sentence, root->thread, hs_longest_wait(roots));
+    hs_say(jvm, !root->is_polling          ? ""
+                : root->thread->loop_depth ? " again and again, in a loop that retries"
+                                           : " again and again");
+    hs_add_wait_details(&jvm->sentence, root->thread, root->failure ? 0 : hs_longest_wait(roots));
+    if (root->failure)
+        hs_say(jvm, "; attempts fail with %s", hs_or_unknown(root->failure->name));
     if (resource && resource->state && resource->pid > 0)
         hs_say(jvm, "; that process %s", resource->state);
     if (root->obstacle)
@@ -212,7 +216,7 @@ void hs_say_chain(hs_jvm_analysis *jvm, const hs_trouble *trouble, const hs_obst
         say_awaited(jvm, obstacle);
         bool is_guess = obstacle->is_guess && (obstacle->kind != HS_POOL || !obstacle->resource ||
                                                obstacle->resource->is_guess);
-        hs_say(jvm, ", %s%s ", link_of(obstacle), is_guess ? ", it seems," : "");
+        hs_say(jvm, ", %s%s ", is_guess ? "probably " : "", link_of(obstacle));
         subjects = holders_in(jvm, obstacle);
         if (!subjects.count)
             return;

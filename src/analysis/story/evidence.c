@@ -17,6 +17,7 @@ static void add_socket(hs_jvm_analysis *jvm, const hs_resource *socket, hs_findi
         [HS_SENDER_UNKNOWN] = "",
         [HS_SENDER_NOBODY] = "; nothing has been sent either way",
         [HS_SENDER_JVM] = "; this JVM sent the last data, and the peer has not answered",
+        [HS_SENDER_ONLY_JVM] = "; this JVM sent the last data, and the peer has never answered",
         [HS_SENDER_PEER] = "; the peer sent the last data"};
     if (socket->state) {
         hs_say(jvm, "The connection is in state %s", socket->state);
@@ -89,6 +90,15 @@ static void add_values(hs_jvm_analysis *jvm, const hs_trouble *trouble, hs_findi
     for (size_t i = 0;
          i < trouble->roots.count && i < HS_CHAIN_LIMIT && finding->evidence.count < limit; i++)
         hs_add_value_evidence(jvm, finding, trouble->roots.items[i]->thread->waits_on);
+}
+
+static void add_oldest_request(hs_jvm_analysis *jvm, const hs_trouble *trouble, hs_finding *finding)
+{
+    const hs_resource *oldest = NULL;
+    HS_EACH_MEMBER(node, trouble)
+    if (node->thread->serves && (!oldest || node->thread->serves->age > oldest->age))
+        oldest = node->thread->serves;
+    hs_add_request_evidence(jvm, finding, oldest);
 }
 
 static const char *describe_queue(hs_jvm_analysis *jvm, const hs_worker_pool *pool)
@@ -211,7 +221,10 @@ static void add_age(hs_jvm_analysis *jvm, const hs_trouble *trouble, const hs_ob
                     hs_finding *finding)
 {
     double waited = hs_longest_wait(start ? &start->waiters : &trouble->roots);
-    if (trouble->roots.items[0]->is_polling)
+    const hs_node *root = trouble->roots.items[0];
+    if (root->failure || (root->is_polling && root->thread->serves))
+        return;
+    if (root->is_polling)
         hs_say(jvm, "That time is an estimate, from how often the thread has woken and how many "
                     "tasks it has finished");
     else if (waited < 0 && !trouble->is_proven)
@@ -220,8 +233,7 @@ static void add_age(hs_jvm_analysis *jvm, const hs_trouble *trouble, const hs_ob
         hs_say(jvm, "The longest wait has lasted at least %s", hs_duration_text(waited).text);
     else if (jvm->distinct_dumps > 1 && waited > 0)
         hs_say(jvm, "The dumps of the series show no progress");
-    else if (!finding->evidence.count && waited >= HS_STILL_SECONDS &&
-             !trouble->roots.items[0]->thread->cpu_use)
+    else if (!finding->evidence.count && waited >= HS_STILL_SECONDS && !root->thread->cpu_use)
         hs_say(jvm, "%s not moved for at least %s",
                trouble->roots.count == 1 ? "The thread has" : "One of them has",
                hs_duration_text(waited).text);
@@ -235,7 +247,9 @@ void hs_gather_evidence(hs_jvm_analysis *jvm, const hs_trouble *trouble, const h
 {
     hs_map told = {0};
     add_resource(jvm, trouble->roots.items[0], finding);
+    hs_add_failure_evidence(jvm, finding, trouble->roots.items[0]->failure);
     add_values(jvm, trouble, finding);
+    add_oldest_request(jvm, trouble, finding);
     for (const hs_obstacle *obstacle = start;
          obstacle && obstacle->next && told.count < HS_CHAIN_LIMIT;
          obstacle = obstacle->next->obstacle) {

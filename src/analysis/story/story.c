@@ -32,6 +32,8 @@ static const char *cause_of(const hs_trouble *trouble)
         return "cycle";
     if (hs_waits_for_lock(root))
         return "lock";
+    if (root->failure)
+        return "failure";
     if (root->kind)
         return hs_resource_words(root->kind).name;
     return hs_activity_of(root->thread) == HS_RUNNING ? "cpu" : "wait";
@@ -56,7 +58,7 @@ void hs_report_trouble(hs_jvm_analysis *jvm, hs_trouble *trouble, hs_finding fin
     finding.is_proven = trouble->is_proven;
     finding.severity = severity_of(jvm, trouble);
     finding.cause = cause_of(trouble);
-    finding.resource = root->thread->waits_on;
+    finding.resource = root->failure ? root->failure : root->thread->waits_on;
     finding.advice = finding.advice ? finding.advice : hs_advice_for(jvm, trouble);
     if (trouble->is_cycle && !finding.chain.count)
         finding.chain = finding.culprits;

@@ -11,13 +11,6 @@ static inline bool hs_is_open(const hs_trouble *trouble)
     return trouble->is_due && !trouble->is_reported;
 }
 
-/* Whether it is a worker of a pool that has tasks queued, and nobody free to run them. */
-static inline bool hs_holds_up_queue(const hs_node *node)
-{
-    const hs_worker_pool *pool = node->pool;
-    return pool && !pool->has_free_worker && pool->resource && pool->resource->queued > 0;
-}
-
 /* Adds the finding, of the running detector's kind. What `finding` has already stays, and the
  * sentence in hand, if there is one, starts the summary. */
 void hs_report_trouble(hs_jvm_analysis *jvm, hs_trouble *trouble, hs_finding finding);

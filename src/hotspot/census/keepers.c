@@ -236,3 +236,44 @@ hs_keepers hs_find_keepers(hs_reader *reader, hs_trace *trace, hs_arena *arena)
         qsort(keepers.items, keepers.count, sizeof *keepers.items, compare_keepers);
     return keepers;
 }
+
+static hs_keepers find_keeper_of_most(hs_reader *reader, const hs_trace *trace, hs_arena *arena,
+                                      bool (*is_sought)(const hs_shape *shape))
+{
+    const hs_path_node *most = NULL;
+    HS_EACH (node, trace->paths.nodes)
+        if ((*node)->shape && (*node)->instances > (most ? most->instances : 1) &&
+            is_sought((*node)->shape))
+            most = *node;
+    search state = {reader, &trace->paths, arena, .least = 1};
+    const hs_path_node *top = most;
+    while (top && top->edge)
+        top = top->edge->parent;
+    HS_EACH (root, trace->paths.roots)
+        if (root->node == top)
+            add_candidate(&state, root, most);
+    hs_keepers keepers = {0};
+    HS_EACH (found, state.candidates)
+        HS_PUSH(arena, keepers, describe(&state, found));
+    return keepers;
+}
+
+static bool is_direct_buffer(const hs_shape *shape)
+{
+    return hs_equal(shape->class->name, "java.nio.DirectByteBuffer");
+}
+
+static bool is_loader(const hs_shape *shape)
+{
+    return shape->is_loader;
+}
+
+hs_keepers hs_find_buffer_keeper(hs_reader *reader, const hs_trace *trace, hs_arena *arena)
+{
+    return find_keeper_of_most(reader, trace, arena, is_direct_buffer);
+}
+
+hs_keepers hs_find_loader_keeper(hs_reader *reader, const hs_trace *trace, hs_arena *arena)
+{
+    return find_keeper_of_most(reader, trace, arena, is_loader);
+}

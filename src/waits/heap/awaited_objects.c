@@ -9,6 +9,7 @@
 #include "waits/heap/nearby.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 #define CALLERS_SEARCHED 3 /* the frame's own `this` may be dead */
 #define SEARCH_DEPTH 2
@@ -185,6 +186,42 @@ int64_t hs_count_completed_tasks(hs_heap_look *look, const hs_seen_thread *seen)
     const hs_wait_rule *rule = hs_match_anywhere(seen->thread, HS_EXECUTOR, 0).rule;
     return rule ? hs_number_at(look->reader, find_worker(look, seen, rule), rule->completed)
                 : HS_UNKNOWN;
+}
+
+int64_t hs_count_queued_tasks(hs_heap_look *look, const hs_seen_thread *seen)
+{
+    const hs_wait_rule *rule = hs_match_anywhere(seen->thread, HS_EXECUTOR, 0).rule;
+    return rule ? hs_number_at(look->reader, find_worker(look, seen, rule), rule->queued)
+                : HS_UNKNOWN;
+}
+
+static double age_of_request(hs_reader *reader, hs_address request, const hs_wait_rule *rule)
+{
+    struct timespec now;
+    int64_t ns = hs_number_at(reader, request, rule->began_ns);
+    int64_t ms = hs_number_at(reader, request, rule->began_ms);
+    if (ns > 0)
+        return hs_seconds(hs_now() - ns);
+    return ms > 0 && clock_gettime(CLOCK_REALTIME, &now) == 0
+               ? (double)now.tv_sec + (double)now.tv_nsec / 1e9 - (double)ms / 1e3
+               : HS_UNKNOWN;
+}
+
+/* One that streams its answer may mean to go on for ever. One that seems older than its thread has
+ * been dated by another clock, or was suspended and is now resumed. */
+void hs_read_request(hs_heap_look *look, hs_seen_thread *seen)
+{
+    hs_wait_match match = hs_match_anywhere(seen->now, HS_REQUEST, 0);
+    hs_address request = look->is_live ? find_object(look, seen, match) : 0;
+    hs_resource found = hs_blank_resource(HS_REQUEST);
+    hs_thread *thread = seen->thread;
+    thread->serves = NULL;
+    found.age = request ? age_of_request(look->reader, request, match.rule) : HS_UNKNOWN;
+    if (found.age < 0 || hs_number_at(look->reader, request, match.rule->sent) != 0 ||
+        (thread->elapsed_seconds >= 0 && found.age > thread->elapsed_seconds + HS_LONG_SECONDS))
+        return;
+    read_facts(look, match.rule, request, &found);
+    thread->serves = hs_keep_resource(&look->dump->arena, found);
 }
 
 /* The Matcher is passed down through every frame of the match. */

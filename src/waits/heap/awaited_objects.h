@@ -8,7 +8,9 @@
 void hs_read_awaited_object(hs_heap_look *look, hs_seen_thread *seen);
 void hs_read_executor(hs_heap_look *look, hs_seen_thread *seen);
 void hs_read_pattern(hs_heap_look *look, hs_seen_thread *seen);
-/* The tasks that a worker has finished, or HS_UNKNOWN. */
+void hs_read_request(hs_heap_look *look, hs_seen_thread *seen);
+/* The tasks that wait for a worker's executor, and those that it has finished; or HS_UNKNOWN. */
+int64_t hs_count_queued_tasks(hs_heap_look *look, const hs_seen_thread *seen);
 int64_t hs_count_completed_tasks(hs_heap_look *look, const hs_seen_thread *seen);
 /* Finds or adds the entry for an identity. It is new if it has no waiters yet. NULL when memory
  * runs out. */

@@ -2,7 +2,8 @@
 
 #include "analysis/activity.h"
 #include "analysis/roles.h"
-#include "hotspot/code/bytecodes.h"
+#include "base/text.h"
+#include "hotspot/code/control_flow.h"
 #include "hotspot/stack/locals.h"
 #include "hotspot/threads/thread_object.h"
 
@@ -49,6 +50,8 @@ static int scan_rest_of_method(hs_reader *reader, const hs_scope_desc *scope, hs
             count++;
         }
     }
+    if (count && seen->is_unmoved && hs_follows_exception(&code, (uint32_t)scope->bci))
+        seen->thread->is_retrying = true;
     return count;
 }
 
@@ -68,9 +71,11 @@ static uint64_t fingerprint_of(const hs_walk *walk)
 /* The JVM's own dump and its memory may encode a character beyond ASCII differently. */
 static bool is_same_name(const char *left, const char *right)
 {
-    for (; *left == *right && *left; left++)
-        right++;
-    return *left == *right || ((unsigned char)*left > 0x7f && (unsigned char)*right > 0x7f);
+    const char *left_end = left + strlen(left), *right_end = right + strlen(right);
+    while (left < left_end && right < right_end)
+        if (hs_decode_character(&left, left_end) != hs_decode_character(&right, right_end))
+            return false;
+    return left == left_end && right == right_end;
 }
 
 static bool has_same_frames(const hs_thread *left, const hs_thread *right)

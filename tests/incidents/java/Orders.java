@@ -2,9 +2,10 @@ import java.sql.*;
 import java.util.concurrent.*;
 import javax.sql.DataSource;
 
-/** Connection pools on PostgreSQL. The arguments are the scenario and the pool's library. */
+/** Connection pools on a database. The arguments are the scenario and the pool's library. */
 public class Orders extends Stage {
     static final String URL = System.getProperty("db.url");
+    static final String SLEEP = ("" + URL).startsWith("jdbc:mariadb") ? "sleep" : "pg_sleep";
     static final int SIZE = 5;
     static final int PATIENCE = 1_800_000;
     static DataSource source;
@@ -42,10 +43,19 @@ public class Orders extends Stage {
         }
     }
 
+    static class MariaDb {
+        static DataSource open() {
+            return new org.mariadb.jdbc.MariaDbPoolDataSource(
+                URL + "&poolName=orders-db&maxPoolSize=" + SIZE + "&connectTimeout=" + PATIENCE);
+        }
+    }
+
     static void open(String library) throws Exception {
         source = library.equals("dbcp")   ? Dbcp.open()
                  : library.equals("c3p0") ? C3p0.open()
-                                          : Hikari.open(library.equals("hasty") ? 2000 : PATIENCE);
+                 : library.equals("mariadb")
+                     ? MariaDb.open()
+                     : Hikari.open(library.equals("hasty") ? 2000 : PATIENCE);
         listOrders();
     }
 
@@ -61,10 +71,10 @@ public class Orders extends Stage {
         }
     }
 
-    static void listOrders() throws SQLException { query("select pg_sleep(0.01)"); }
+    static void listOrders() throws SQLException { query("select " + SLEEP + "(0.01)"); }
 
     static void sumRevenue() throws SQLException {
-        query("select pg_sleep(3600) as yearly_revenue");
+        query("select " + SLEEP + "(3600) as yearly_revenue");
     }
 
     static void countOrders() throws SQLException { execute(source.getConnection(), "select 1"); }

@@ -22,6 +22,7 @@ public class Servers extends Stage {
     static class Catalina extends jakarta.servlet.http.HttpServlet {
         protected void doGet(jakarta.servlet.http.HttpServletRequest request,
                              jakarta.servlet.http.HttpServletResponse response) {
+            sink = request.getRequestURI(); // as any framework does
             handleRequest();
         }
 
@@ -91,7 +92,8 @@ public class Servers extends Stage {
     static void call(int count) throws Exception {
         for (int i = 0; i < count; i++) {
             Socket socket = new Socket(HOST, port);
-            socket.getOutputStream().write("GET / HTTP/1.1\r\nHost: shop\r\n\r\n".getBytes());
+            socket.getOutputStream().write(
+                "GET /rates/eur HTTP/1.1\r\nHost: shop\r\n\r\n".getBytes());
             CALLERS.add(socket);
         }
     }
@@ -154,6 +156,15 @@ public class Servers extends Stage {
         case "peer":
             handler = Servers::fetchRates;
             call(30);
+            break;
+        case "timeouts":
+        case "polls":
+            handler = () -> {};
+            for (int i = 0; i < 500; i++)
+                get(url);
+            handler =
+                args[0].equals("polls") ? Retries::awaitWarmCache : Retries::fetchUntilItWorks;
+            call(args[0].equals("polls") ? 1 : 30);
             break;
         case "database":
             Orders.open("hikari");

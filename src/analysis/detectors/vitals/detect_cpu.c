@@ -59,6 +59,8 @@ static bool is_in_known_trap(const hs_thread *thread)
 static double estimate_task_seconds(const hs_node *node)
 {
     const hs_thread *thread = node->thread;
+    if (thread->serves)
+        return thread->serves->age;
     double done = thread->completed_tasks > 0 ? (double)thread->completed_tasks : 0;
     const hs_worker_pool *pool = node->pool;
     double own_ms = pool && pool->finished_tasks > 0
@@ -70,11 +72,21 @@ static double estimate_task_seconds(const hs_node *node)
     return seconds < thread->elapsed_seconds ? seconds : thread->elapsed_seconds;
 }
 
+/* A loop that logs each failure does I/O, and so would pass for work. */
+static bool spins_on_failure(const hs_thread *thread)
+{
+    const hs_resource *failure = thread->fails_with;
+    return failure && !failure->is_guess && failure->failures >= HS_LEAST_FAILURES &&
+           thread->loop_depth != 0 && thread->cpu_percent >= BUSY_THREAD && thread->wants_cpu;
+}
+
 /* A batch keeps all its workers at work, and that is its job. */
 static bool spins(const hs_jvm_analysis *jvm, const hs_node *node)
 {
     const hs_thread *thread = node->thread;
     const hs_worker_pool *pool = node->pool;
+    if (spins_on_failure(thread))
+        return true;
     /* One that got no processor has had no chance to wait. And some wait for work by spinning. */
     if (thread->cpu_use <= HS_USE_WORKING || thread->cpu_percent < LEAST_WATCHED ||
         hs_is_near_top(thread, HS_ROLE_AWAITS_WORK))
@@ -109,6 +121,8 @@ static const char *advice_for(const hs_thread *thread)
     if (hs_is_near_top(thread, HS_ROLE_WALKS_MAP))
         return "If threads share that HashMap or TreeMap without a lock, a race has corrupted it: "
                "use a concurrent map.";
+    if (spins_on_failure(thread))
+        return "Remove the cause of that exception, and give the retries a limit and a back-off.";
     return "See whether that loop can end: `hotstack record` shows where its time goes, and "
            "--locals its variables.";
 }
@@ -130,6 +144,8 @@ static void report(hs_jvm_analysis *jvm, const hs_thread_set *threads, double to
     hs_say(jvm, " %s %d%% of a CPU", verb_for(threads), (int)total);
     if (hs_stack_has_role(hs_working_part(first), HS_ROLE_MATCHES_PATTERN))
         hs_say(jvm, " to match a regular expression");
+    else if (spins_on_failure(first))
+        hs_say(jvm, " in a loop that fails and retries,");
     else if (first->cpu_use == HS_USE_LOOPING)
         hs_say(jvm, " in what may be an endless loop,");
     hs_say_place(jvm, first);
@@ -142,10 +158,13 @@ static void report(hs_jvm_analysis *jvm, const hs_thread_set *threads, double to
     if (first->cpu_ms >= 0)
         hs_say(jvm, "It has used %s of CPU time in all. ",
                hs_duration_text(first->cpu_ms / 1000).text);
-    hs_say(jvm, first->cpu_use
+    hs_say(jvm, spins_on_failure(first) ? "It does not pause between attempts"
+                : first->cpu_use
                     ? "While it was watched, it did not wait, read, write or finish a task"
                     : "The dump does not show whether it gets anywhere");
     hs_add_evidence(jvm, &finding);
+    hs_add_failure_evidence(jvm, &finding, first->fails_with);
+    hs_add_request_evidence(jvm, &finding, first->serves);
     hs_add_value_evidence(jvm, &finding, first->waits_on);
     add_queue(jvm, node, &finding);
     HS_EACH (thread, *threads)

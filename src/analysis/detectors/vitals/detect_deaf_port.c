@@ -5,23 +5,16 @@
 #include "base/quantities.h"
 #include "model/labels.h"
 
-static const hs_thread *thread_with(const hs_jvm_analysis *jvm, hs_role role)
-{
-    HS_EACH (thread, jvm->threads)
-        if (hs_stack_has_role(*thread, role))
-            return *thread;
-    return NULL;
-}
-
 /* An excerpt may lack either thread. */
 static const char *find_missing_thread(const hs_jvm_analysis *jvm, const hs_thread **remaining)
 {
-    const hs_thread *poller = thread_with(jvm, HS_ROLE_POLLS_FOR_ACCEPTOR);
-    if (jvm->dump->has_gaps || hs_is_excerpt(jvm->dump) || thread_with(jvm, HS_ROLE_RUNS_HOOKS))
+    const hs_thread *poller = hs_thread_with_role(jvm->dump, HS_ROLE_POLLS_FOR_ACCEPTOR);
+    if (jvm->dump->has_gaps || hs_is_excerpt(jvm->dump) ||
+        hs_thread_with_role(jvm->dump, HS_ROLE_RUNS_HOOKS))
         return NULL;
-    *remaining = poller ? poller : thread_with(jvm, HS_ROLE_ACCEPTS_FOR_POLLER);
+    *remaining = poller ? poller : hs_thread_with_role(jvm->dump, HS_ROLE_ACCEPTS_FOR_POLLER);
     if (poller)
-        return thread_with(jvm, HS_ROLE_ACCEPTS) ? NULL : "acceptor";
+        return hs_thread_with_role(jvm->dump, HS_ROLE_ACCEPTS) ? NULL : "acceptor";
     return *remaining ? "poller" : NULL;
 }
 
@@ -48,7 +41,7 @@ static bool is_deaf(const hs_jvm_analysis *jvm, const hs_resource *port)
 /* The sentence in hand is its summary. */
 static void report_port(hs_jvm_analysis *jvm, const hs_resource *port)
 {
-    const hs_thread *acceptor = thread_with(jvm, HS_ROLE_AWAITS_ROOM_TO_ACCEPT);
+    const hs_thread *acceptor = hs_thread_with_role(jvm->dump, HS_ROLE_AWAITS_ROOM_TO_ACCEPT);
     hs_finding finding = {
         .summary = hs_end_sentence(jvm), .severity = HS_SEVERITY_CRITICAL, .resource = port};
     if (acceptor && port->queued > 0) {

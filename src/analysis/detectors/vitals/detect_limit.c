@@ -5,9 +5,6 @@
 #include "model/labels.h"
 #include "model/words.h"
 
-/* Metaspace is committed in steps, so its last request may fail well short of the limit. */
-#define FAILING_SHARE 0.8
-
 static const struct {
     hs_resource_kind kind;
     bool is_size;
@@ -69,9 +66,7 @@ void hs_detect_limit(hs_jvm_analysis *jvm)
 {
     for (size_t row = 0; row < HS_COUNT(limits); row++) {
         const hs_resource *sign = hs_vital_sign(jvm->dump, limits[row].kind);
-        if (sign &&
-            (hs_is_near_limit(sign) || (sign->failures > 0 && sign->limit > 0 &&
-                                        (double)sign->used >= FAILING_SHARE * (double)sign->limit)))
+        if (sign && hs_is_at_limit(sign))
             report(jvm, sign, row);
     }
 }

@@ -18,6 +18,8 @@ static const hs_rule rules[] = {
 static const hs_wait_rule waits[] = {
     {"QueuedThreadPool$Runner", "run", HS_EXECUTOR, .object = "QueuedThreadPool", .name = "_name",
      .used = "_threads", .limit = "_maxThreads", .queued = "_jobs._size"},
+    {"HttpChannel", "handle", HS_REQUEST, .object = "server.HttpChannel", .value = "_request._originalURI",
+     .began_ms = "_request._timeStamp", .sent = "_written"},
 };
 // clang-format on
 

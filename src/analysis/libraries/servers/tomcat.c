@@ -18,4 +18,11 @@ static const hs_rule rules[] = {
     {"NioEndpoint$Poller", "run", HS_ROLE_POLLS_FOR_ACCEPTOR},
 };
 
-HS_DEFINE_RULES(hs_tomcat, rules);
+// clang-format off
+static const hs_wait_rule waits[] = {
+    {"CoyoteAdapter", "service", HS_REQUEST, .object = "coyote.Request", .value = "uriMB.strValue",
+     .began_ms = "startTime", .began_ns = "startTimeNanos", .sent = "response.committed|response.commited"},
+};
+// clang-format on
+
+HS_DEFINE_RULES_AND_WAITS(hs_tomcat, rules, waits);
