@@ -35,6 +35,7 @@ typedef enum {
     HS_ROLE_TAKES_FROM_QUEUE,
     HS_ROLE_AWAITS_PARTIES, /* of a barrier */
     HS_ROLE_WRITES,
+    HS_ROLE_READS_STREAM,
     HS_ROLE_WALKS_MAP, /* one that a race can tie into a ring */
     /* These count anywhere in a stack. */
     HS_ROLE_POOL_WORKER,

@@ -130,6 +130,9 @@ void hs_add_doing(hs_buffer *out, const hs_thread *thread, hs_resource_kind kind
     } else if (thread->cpu_use == HS_USE_LOOPING) {
         hs_buffer_add_string(out, "running in a loop");
     } else if (hs_activity_of(thread) == HS_WAITING &&
+               hs_is_near_top(thread, HS_ROLE_READS_STREAM)) {
+        hs_buffer_add_string(out, "waiting for more of a stream");
+    } else if (hs_activity_of(thread) == HS_WAITING &&
                hs_is_near_top(thread, HS_ROLE_TAKES_FROM_QUEUE)) {
         hs_buffer_add_string(out, "waiting on an empty queue");
     } else {

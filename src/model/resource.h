@@ -117,9 +117,9 @@ static inline hs_resource *hs_keep_resource(hs_arena *arena, hs_resource resourc
     return hs_arena_copy(arena, &resource, 1, sizeof resource);
 }
 
-static inline bool hs_has_sent_last(const hs_resource *socket)
+static inline bool hs_has_sent_last(hs_sender sender)
 {
-    return socket->last_sender == HS_SENDER_JVM || socket->last_sender == HS_SENDER_ONLY_JVM;
+    return sender == HS_SENDER_JVM || sender == HS_SENDER_ONLY_JVM;
 }
 
 /* Of a pool: it may open more connections. */

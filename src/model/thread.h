@@ -162,6 +162,7 @@ struct hs_thread {
     int loop_depth;
     bool is_retrying; /* it stands in such a loop at a place to which only an exception leads */
     const hs_resource *waits_on, *works_for; /* the latter is an executor */
+    const hs_resource *may_wait_on; /* a peer or a file lock that seems to lie behind its wait */
     const hs_resource *serves, *fails_with;
     int64_t completed_tasks;
     int64_t allocated_bytes, defined_classes; /* with jstack -e */

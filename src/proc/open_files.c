@@ -95,20 +95,22 @@ pid_t hs_find_lock_holder(const hs_process *process, int descriptor)
     read_descriptor_info(process, descriptor, &info);
     int64_t inode = hs_number_after(hs_buffer_text(&info), "\nino:"); /* from Linux 5.14 on */
     hs_read_file(AT_FDCWD, "/proc/locks", TEXT_LIMIT, &locks);
-    long holder = 0;
+    long holder = 0, other = 0;
     for (char *rest = locks.data, *line; (line = hs_next_line(&rest));) {
         char *place = strstr(line, "WRITE ") ? strstr(line, "WRITE ") : strstr(line, "READ ");
         if (!place)
             continue;
         long pid = strtol(strchr(place, ' '), &place, 10);
         const char *colon = strrchr(place, ':');
-        if (!strstr(line, "->"))
+        bool is_same_file = colon && strtoll(colon + 1, NULL, 10) == inode;
+        if (!strstr(line, "->")) {
             holder = pid;
-        else if (pid == process->pid && colon &&
-                 (inode < 0 || strtoll(colon + 1, NULL, 10) == inode))
+            other = is_same_file && pid != process->pid ? pid : other;
+        } else if (pid == process->pid && (inode < 0 || is_same_file)) {
             return holder > 0 ? (pid_t)holder : 0;
+        }
     }
-    return 0;
+    return other > 0 ? (pid_t)other : 0; /* it tries the lock, and so is in no queue */
 }
 
 hs_open_files hs_list_watched(const hs_process *process, int descriptor, hs_arena *arena)

@@ -189,6 +189,7 @@ static void add_thread_members(hs_json *json, const hs_thread *thread, bool is_l
         hs_json_close(json, '}');
     }
     hs_json_resource(json, "waits_on", thread->waits_on);
+    hs_json_resource(json, "may_wait_on", thread->may_wait_on);
     hs_json_resource(json, "serves", thread->serves);
     hs_json_resource(json, "fails_with", thread->fails_with);
     if (thread->is_retrying)

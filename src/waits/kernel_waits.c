@@ -7,23 +7,13 @@
 #include "proc/system_call.h"
 #include "proc/thread_clocks.h"
 #include "waits/other_process.h"
+#include "waits/silent_peers.h"
+#include "waits/traffic.h"
 
 #include <sys/socket.h>
 
 #define SEARCH_TIME (150 * HS_MILLISECOND)
 #define LONGEST_PERIOD 600 /* in seconds; a time namespace could make any of it */
-
-static hs_sender last_sender(const hs_traffic *traffic)
-{
-    if (!traffic->segments_sent || !traffic->bytes_received) {
-        if (traffic->segments_sent)
-            return HS_SENDER_ONLY_JVM;
-        return traffic->bytes_received ? HS_SENDER_PEER : HS_SENDER_NOBODY;
-    }
-    if (traffic->since_sent == traffic->since_received) /* within one tick of the kernel's */
-        return HS_SENDER_UNKNOWN;
-    return traffic->since_sent < traffic->since_received ? HS_SENDER_JVM : HS_SENDER_PEER;
-}
 
 static void describe_local_peer(hs_kernel_look *look, const hs_socket *socket,
                                 hs_resource *resource)
@@ -68,9 +58,8 @@ static void describe_socket(hs_kernel_look *look, uint64_t inode, hs_resource *r
     hs_traffic traffic;
     if (!hs_read_traffic(&look->sockets, socket, &traffic))
         return;
-    resource->silence =
-        traffic.since_sent < traffic.since_received ? traffic.since_sent : traffic.since_received;
-    resource->last_sender = last_sender(&traffic);
+    resource->silence = hs_silence_of(&traffic);
+    resource->last_sender = hs_last_sender(&traffic);
 }
 
 static bool sleeps_on_fifo(const hs_kernel_look *look, const hs_thread *thread)
@@ -191,12 +180,25 @@ static void count_readers_of_children(hs_kernel_look *look)
         }
 }
 
+/* The heap shows only that a thread sleeps with a file in hand. */
+static void confirm_file_locks(hs_kernel_look *look, int64_t deadline)
+{
+    HS_EACH (thread, look->dump->threads) {
+        hs_resource *file = (hs_resource *)(*thread)->may_wait_on;
+        if (file && hs_now() < deadline)
+            hs_describe_other_process(
+                look, hs_find_lock_holder(look->process, (int)file->descriptor), file);
+        if (file && file->pid <= 0)
+            (*thread)->may_wait_on = NULL;
+    }
+}
+
 void hs_read_kernel_waits(hs_kernel_look *look)
 {
     hs_map described = {0};
     HS_EACH (thread, look->dump->threads) {
         const hs_resource *known = (*thread)->waits_on;
-        if ((*thread)->loop_depth > 0 && (*thread)->wake_period > 0 &&
+        if (((*thread)->loop_depth > 0 || (*thread)->serves) && (*thread)->wake_period > 0 &&
             hs_is_in_state(*thread, "TIMED_WAITING"))
             complete_wake_period(look, *thread);
         if (!(*thread)->frames.count || (known && known->kind > HS_FILE) ||
@@ -218,4 +220,6 @@ void hs_read_kernel_waits(hs_kernel_look *look)
             hs_describe_other_process(look, find_other_process(look, resource, deadline), resource);
     }
     count_readers_of_children(look);
+    confirm_file_locks(look, deadline + 2 * SEARCH_TIME);
+    hs_match_silent_peers(look);
 }

@@ -5,13 +5,11 @@ The expected facts are model-labelled.
 
 from typing import Any
 
+from jars import JETTY, NETTY, SLF4J
 from staging import Case
 
 GITHUB = "https://github.com/"
-SLF4J = ("slf4j-api", "slf4j-nop")
-JETTY = ("jetty9-server", "jetty9-http", "jetty9-io", "jetty9-util", "servlet-api")
 LOG4J = ("log4j-api", "log4j-core", "disruptor")
-NETTY = ("netty-common", "netty-buffer", "netty-transport", "netty-resolver", "jctools-core")
 ASYNC_LOGGERS = (
     "-Dlog4j2.contextSelector=org.apache.logging.log4j.core.async.AsyncLoggerContextSelector",
     "-Dlog4j2.asyncLoggerRingBufferSize=128",

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from known import FROM_11, FROM_21, JETTY, LOGGERS, NETTY, POOLS, TOMCAT, XNIO
+from jars import HIKARI, JETTY, LOGGERS, NETTY, POOLS, TOMCAT, XNIO
+from known import FROM_11, FROM_21
 from staging import Case
 
 
@@ -15,7 +16,6 @@ def busy(name: str, program: str, *needs: str, **options: Any) -> Case:
     return Case(name, program, needs=needs, **options)
 
 
-HIKARI = POOLS["hikari"]
 CASES = [
     idle("main-on-latch", "Calm latch"),
     idle("main-has-returned", "Calm returned"),

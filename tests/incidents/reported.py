@@ -4,15 +4,12 @@ The expected facts are model-labelled, and were written without a look at what `
 Where a report gives only the symptom, the program supplies a likely cause.
 """
 
+from jars import HIKARI, NETTY, SLF4J, TOMCAT
 from staging import Case
 
 GITHUB = "https://github.com/"
-SLF4J = ("slf4j-api", "slf4j-nop")
-TOMCAT = ("tomcat10-embed-core", "jakarta-annotation-api")
 QUARTZ = ("quartz2", *SLF4J)
 MAIL = ("javax.mail", "javax.activation")
-HIKARI = ("HikariCP", "postgresql", *SLF4J)
-NETTY = ("netty-common", "netty-buffer", "netty-transport", "netty-resolver")
 RXJAVA = ("rxjava", "reactive-streams")
 PEER = r"\b{peer_port}\b"
 HEAP = r"heap|garbage|collector|\bGC\b|OutOfMemory"

@@ -28,13 +28,12 @@ HERE = Path(__file__).resolve().parent
 CGROUPS = Path("/sys/fs/cgroup")
 LOOPBACK = "127.0.0.1"
 COMPILED = ("-Xcomp", "-XX:TieredStopAtLevel=1")
+BLIND = ("fresh", "reported", "field")  # each was written without sight of the rules
 SETS = {
     "known": ("known", "CASES"),
     "healthy": ("healthy", "CASES"),
-    "fresh": ("fresh", "CASES"),
-    "fresh-healthy": ("fresh", "HEALTHY"),
-    "reported": ("reported", "CASES"),
-    "reported-healthy": ("reported", "HEALTHY"),
+    **{it: (it, "CASES") for it in BLIND},
+    **{f"{it}-healthy": (it, "HEALTHY") for it in BLIND},
 }
 # Cores are as large as the memory that a JVM has reserved, unless that is kept small.
 SMALL = ["-Xss512k", "-XX:CompressedClassSpaceSize=32m", "-XX:ReservedCodeCacheSize=32m"]
@@ -120,8 +119,7 @@ def compile_all(sources: list[Path], path: list[Path], output: Path) -> str:
 @functools.cache
 def classes(build: Path, folder: str) -> Path:
     """The compiled classes of a source folder, beside `errors`, which has what javac said."""
-    fresh = ["fresh", "fresh-healthy", "reported", "reported-healthy"]
-    sets = fresh if folder == "fresh" else ["known", "healthy"]
+    sets = [name for name, (module, _) in SETS.items() if (module in BLIND) == (folder == "fresh")]
     path = sorted({jar(it) for name in sets for case in cases(name) for it in case.jars})
     path = [it for it in path if it.exists()]
     if folder != "java":

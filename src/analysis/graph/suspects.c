@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #define RECEIVING_DEPTH 3
+#define LONGEST_POLL_SECONDS 120
 
 static bool has_role(const hs_node *node, hs_role role)
 {
@@ -43,13 +44,15 @@ bool hs_is_in_request(const hs_node *node)
 static bool is_long_poll(const hs_node *node)
 {
     const hs_thread *thread = node->thread;
-    if (!is_in_loop(node) || !thread->waits_on || thread->waits_on->timeout <= 0 ||
+    double timeout = thread->waits_on ? thread->waits_on->timeout : 0;
+    if (!is_in_loop(node) || timeout <= 0 || timeout > LONGEST_POLL_SECONDS ||
         hs_is_in_request(node) || hs_holds_up_queue(node))
         return false;
-    const char *name = thread->name ? thread->name : "";
-    return thread->is_daemon || has_role(node, HS_ROLE_RECEIVES) ||
-           has_role(node, HS_ROLE_POLLS_PEER) || strcasestr(name, "poll") ||
-           strcasestr(name, "watch");
+    HS_EACH (frame, thread->frames)
+        if (hs_frame_has_role(frame, HS_ROLE_POLLS_PEER) &&
+            !hs_frame_has_role(frame, HS_ROLE_JDK_CODE))
+            return true;
+    return thread->name && (strcasestr(thread->name, "poll") || strcasestr(thread->name, "watch"));
 }
 
 static bool is_suspect_read(const hs_node *node)
@@ -63,7 +66,7 @@ static bool is_suspect_read(const hs_node *node)
         return false;
     if (has_role(node, HS_ROLE_AWAITS_REPLY) || hs_is_in_request(node))
         return true;
-    if (((socket && hs_has_sent_last(socket)
+    if (((hs_has_sent_last(sender)
               ? hs_frame_has_role(hs_significant_frame(thread), HS_ROLE_RECEIVES)
               : has_role(node, HS_ROLE_RECEIVES)) &&
          thread->loop_depth != 0) ||
@@ -108,10 +111,23 @@ static bool is_suspect_wait_for_child(const hs_node *node)
            (waits_for_jvm(child) || (!hs_is_main(node->thread) && !is_in_loop(node)));
 }
 
+/* A server that holds a request until it has news, or for a time that it has chosen. */
+static bool holds_long_poll(const hs_node *node)
+{
+    const hs_thread *thread = node->thread;
+    return hs_is_in_state(thread, "TIMED_WAITING") && hs_activity_of(thread) == HS_WAITING &&
+           !thread->may_wait_on && thread->wake_period > thread->still_seconds &&
+           thread->wake_period <= LONGEST_POLL_SECONDS && has_role(node, HS_ROLE_SERVES_REQUEST) &&
+           !hs_holds_up_queue(node) && !hs_is_event_loop(thread) &&
+           hs_is_near_top(thread, HS_ROLE_TAKES_FROM_QUEUE);
+}
+
 /* A sleep, a take from a queue, or a wait for a condition of the application's own. */
 static bool is_suspect_pause(const hs_node *node)
 {
     const hs_thread *thread = node->thread;
+    if (holds_long_poll(node))
+        return false;
     if (hs_is_in_request(node)) /* one that streams events sleeps between them */
         return hs_activity_of(thread) != HS_SLEEPING || !is_in_loop(node) ||
                hs_is_event_loop(thread);
@@ -119,12 +135,24 @@ static bool is_suspect_pause(const hs_node *node)
            !receives(node) && !hs_is_near_top(thread, HS_ROLE_TAKES_FROM_QUEUE);
 }
 
+/* Another thread reads for it; but it has asked, and is not there to listen. */
+static bool awaits_reply(const hs_node *node)
+{
+    const hs_thread *thread = node->thread;
+    const hs_resource *peer = thread->may_wait_on;
+    if (!peer || peer->kind != HS_SOCKET || receives(node) || is_long_poll(node))
+        return false;
+    if (!hs_has_sent_last(peer->last_sender))
+        return !is_in_loop(node) && !thread->is_daemon;
+    return node->kind == HS_FUTURE || has_role(node, HS_ROLE_AWAITS_REPLY);
+}
+
 bool hs_is_suspect(const hs_node *node)
 {
     const hs_thread *thread = node->thread;
     if (node->is_idle || !thread->frames.count)
         return false;
-    if (node->is_polling)
+    if (node->is_polling || awaits_reply(node))
         return true;
     if (hs_waits_for_lock(node) || hs_activity_of(thread) == HS_LOCKING)
         return !hs_awaits_work(thread);

@@ -25,6 +25,8 @@ static const hs_rule rules[] = {
     {"Consumer", "poll", HS_ROLE_RECEIVES},
     {"", "poll", HS_ROLE_POLLS_PEER},
     {"", "longPoll", HS_ROLE_POLLS_PEER},
+    {"", "watch", HS_ROLE_POLLS_PEER},
+    {"", "receiveMessage", HS_ROLE_POLLS_PEER},
     {"Poller", "", HS_ROLE_POLLS_PEER},
     {"Watcher", "", HS_ROLE_POLLS_PEER},
     {"Servlet", "service", HS_ROLE_SERVES_REQUEST},

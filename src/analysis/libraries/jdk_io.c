@@ -24,6 +24,8 @@ static const hs_rule rules[] = {
     {"SocketInputStream", "read", HS_ROLE_AWAITS_SOCKET},
     {"NioSocketImpl", "park", HS_ROLE_AWAITS_SOCKET},
     {"nio.ch.Poller", "poll", HS_ROLE_AWAITS_SOCKET},
+    {"InputStream", "read", HS_ROLE_READS_STREAM},
+    {"ldap.Connection", "readReply", HS_ROLE_AWAITS_REPLY},
     {"OutputStream", "write", HS_ROLE_WRITES},
     {"ChannelImpl", "write", HS_ROLE_WRITES},
     {"FileDescriptor", "sync", HS_ROLE_WRITES},

@@ -137,7 +137,15 @@ static void say_root(hs_jvm_analysis *jvm, const hs_trouble *trouble, const hs_n
         hs_say(jvm, "; attempts fail with %s", hs_or_unknown(root->failure->name));
     if (resource && resource->state && resource->pid > 0)
         hs_say(jvm, "; that process %s", resource->state);
-    if (root->obstacle)
+    const hs_resource *likely = root->thread->may_wait_on;
+    if (likely && likely->kind == HS_SOCKET)
+        hs_say(jvm, "; the wait is probably for %s, whose connection fell silent as it began",
+               hs_or_unknown(likely->name));
+    else if (likely)
+        hs_say(jvm,
+               "; the wait is probably for a file lock on %s, held by process %" PRId64 " (%s)",
+               hs_or_unknown(likely->name), likely->pid, hs_or_unknown(likely->program));
+    else if (root->obstacle)
         say_what_is_missing(jvm, root);
     else if (hs_is_in_state(root->thread, "BLOCKED"))
         hs_say(jvm, "; the dump does not say who holds the monitor");

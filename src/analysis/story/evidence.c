@@ -60,7 +60,9 @@ static void add_pool(hs_jvm_analysis *jvm, const hs_obstacle *obstacle, hs_findi
 
 static void add_resource(hs_jvm_analysis *jvm, const hs_node *node, hs_finding *finding)
 {
-    const hs_resource *resource = node->thread->waits_on;
+    const hs_resource *resource = node->thread->waits_on, *likely = node->thread->may_wait_on;
+    if (likely && likely->kind == HS_SOCKET && !hs_next_node(node))
+        add_socket(jvm, likely, finding);
     if (!resource)
         return;
     if (resource->kind == HS_SOCKET || resource->kind == HS_CONNECT) {

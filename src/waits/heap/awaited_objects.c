@@ -127,6 +127,22 @@ void hs_read_awaited_object(hs_heap_look *look, hs_seen_thread *seen)
         entry->resource->kind = HS_SOCKET;
 }
 
+void hs_read_polled_file(hs_heap_look *look, hs_seen_thread *seen)
+{
+    static const hs_wait_rule channel = {
+        .object = "FileChannelImpl", .name = "path", .descriptor = "fd.fd"};
+    hs_thread *thread = seen->thread;
+    thread->may_wait_on = NULL;
+    if (!look->is_live || thread->loop_depth <= 0 || hs_activity_of(thread) != HS_SLEEPING)
+        return;
+    hs_addresses roots = hs_roots_of_frames(look, seen, 0, SIZE_MAX);
+    hs_address object = hs_find_near(look, &roots, channel.object, 1);
+    hs_resource file = hs_blank_resource(HS_FILE_LOCK);
+    read_facts(look, &channel, object, &file);
+    if (file.descriptor >= 0)
+        thread->may_wait_on = hs_keep_resource(&look->dump->arena, file);
+}
+
 static hs_address find_worker(hs_heap_look *look, const hs_seen_thread *seen,
                               const hs_wait_rule *rule)
 {

@@ -91,7 +91,7 @@ public class Retries extends Stage {
     static void pollConfiguration() throws IOException {
         while (true) {
             URLConnection connection = new URL(PEER_URL).openConnection();
-            connection.setReadTimeout(600_000);
+            connection.setReadTimeout(110_000);
             connection.getInputStream().close();
         }
     }
