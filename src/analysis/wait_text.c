@@ -127,7 +127,7 @@ void hs_add_doing(hs_buffer *out, const hs_thread *thread, hs_resource_kind kind
     } else if (hs_activity_of(thread) == HS_RUNNING &&
                hs_stack_has_role(hs_working_part(thread), HS_ROLE_MATCHES_PATTERN)) {
         hs_buffer_add_string(out, "matching a regular expression");
-    } else if (thread->cpu_use == HS_USE_LOOPING) {
+    } else if (thread->cpu_use >= HS_USE_LOOPING) {
         hs_buffer_add_string(out, "running in a loop");
     } else if (hs_activity_of(thread) == HS_WAITING &&
                hs_is_near_top(thread, HS_ROLE_READS_STREAM)) {

@@ -15,6 +15,7 @@ hs_thread hs_blank_thread(void)
                        .still_seconds = HS_UNKNOWN,
                        .loop_depth = HS_UNKNOWN,
                        .wakes = HS_UNKNOWN,
+                       .accepts_on = HS_UNKNOWN,
                        .wake_period = HS_UNKNOWN,
                        .cpu_ms = HS_UNKNOWN,
                        .elapsed_seconds = HS_UNKNOWN,

@@ -136,6 +136,7 @@ typedef enum {
     HS_USE_WORKING,   /* it finishes tasks, or waits, reads or writes in between */
     HS_USE_COMPUTING, /* none of that, in many methods */
     HS_USE_LOOPING,   /* none of that, in a few */
+    HS_USE_REPEATING, /* and it comes back to the same instruction with the same registers */
     HS_USE_COUNT
 } hs_cpu_use;
 
@@ -165,6 +166,7 @@ struct hs_thread {
     const hs_resource *may_wait_on; /* a peer or a file lock that seems to lie behind its wait */
     const hs_resource *serves, *fails_with;
     int64_t completed_tasks;
+    int64_t accepts_on;                       /* the port of a server socket that it has in hand */
     int64_t allocated_bytes, defined_classes; /* with jstack -e */
     uint64_t tid, last_java_page;
     uint64_t object;                  /* its java.lang.Thread, where it was read from memory */

@@ -148,7 +148,8 @@ hs_words hs_use_words(unsigned use)
 {
     static const char *const names[] = {[HS_USE_WORKING] = "working",
                                         [HS_USE_COMPUTING] = "computing",
-                                        [HS_USE_LOOPING] = "looping"};
+                                        [HS_USE_LOOPING] = "looping",
+                                        [HS_USE_REPEATING] = "repeating"};
     _Static_assert(HS_COUNT(names) == HS_USE_COUNT, "a value has no words");
     return (hs_words){names[use], NULL};
 }

@@ -176,6 +176,7 @@ static hs_thread thread_of(hs_builder *builder, const hs_json_value *json)
         .wake_period = decimal(json, "wake_period_s"),
         .is_retrying = hs_json_flag(json, "retrying"),
         .may_wait_on = resource_at(builder, json, "may_wait_on"),
+        .accepts_on = hs_json_integer(json, "accepts_on", HS_UNKNOWN),
         .serves = resource_at(builder, json, "serves"),
         .fails_with = resource_at(builder, json, "fails_with"),
         .loop_depth = (int)hs_json_integer(json, "loops", HS_UNKNOWN),

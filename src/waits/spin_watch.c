@@ -7,8 +7,9 @@
 #include "sample/sampler.h"
 #include "snapshot/live_snapshot.h"
 
-#define SAMPLE_COUNT 10
+#define SAMPLE_COUNT 16
 #define LEAST_SAMPLES 3
+#define LEAST_REPEATS 2
 #define LOOP_METHOD_LIMIT 3
 /* A thread that never waits of its own accord still sleeps at each safepoint. */
 #define SLEEPS_ALLOWED 2
@@ -19,6 +20,9 @@ typedef struct {
     int64_t sleeps, transferred;
     uint64_t methods[LOOP_METHOD_LIMIT + 1];
     size_t method_count, sample_count;
+    uint64_t states[SAMPLE_COUNT]; /* hashes of its registers */
+    size_t state_count, repeat_count;
+    int64_t cpu_time; /* at the last of those */
 } watched_thread;
 
 typedef struct {
@@ -43,9 +47,34 @@ bool hs_has_busy_threads(const hs_dump *dump)
     return false;
 }
 
+/* One that has had no processor since the last sample is unchanged for that reason. */
+static void note_registers(const hs_sampler *sampler, const hs_thread *model,
+                           watched_thread *watched)
+{
+    int64_t cpu_time =
+        hs_read_schedule(sampler->process, (pid_t)watched->thread->host_nid).cpu_time;
+    if (cpu_time - watched->cpu_time < HS_MILLISECOND || watched->state_count == SAMPLE_COUNT)
+        return;
+    watched->cpu_time = cpu_time;
+    HS_EACH (thread, sampler->snapshot->threads) {
+        if (thread->model != model)
+            continue;
+        uint64_t state =
+            hs_hash(HS_HASH_START, &thread->os->registers, sizeof thread->os->registers);
+        bool is_repeat = false;
+        for (size_t i = 0; i < watched->state_count; i++)
+            is_repeat |= watched->states[i] == state;
+        watched->repeat_count += is_repeat;
+        watched->states[watched->state_count++] = state;
+    }
+}
+
 static void note_sample(void *context, const hs_thread *model)
 {
-    watched_thread *watched = hs_map_get(&((watch *)context)->by_id, (uint64_t)model->number);
+    watch *state = context;
+    watched_thread *watched = hs_map_get(&state->by_id, (uint64_t)model->number);
+    if (watched && hs_activity_of(model) == HS_RUNNING)
+        note_registers(&state->sampler, model, watched);
     if (watched)
         watched->sample_count += model->frames.count > 0;
     if (watched && hs_is_near_top(model, HS_ROLE_AWAITS_WORK))
@@ -115,7 +144,8 @@ static void sample(const hs_process *process, hs_snapshot *snapshot, watch *stat
             thread->cpu_use = HS_USE_WORKING;
         else if (watched->sample_count >= LEAST_SAMPLES &&
                  watched->method_count <= LOOP_METHOD_LIMIT)
-            thread->cpu_use = HS_USE_LOOPING;
+            thread->cpu_use =
+                watched->repeat_count >= LEAST_REPEATS ? HS_USE_REPEATING : HS_USE_LOOPING;
     }
 }
 

@@ -177,8 +177,17 @@ static bool is_crowd(const circumstances *around, const hs_trouble *trouble, con
                                     !hs_has_room(root->thread->waits_on)));
 }
 
+/* A monitor is not fair: one waiter may be passed over while all the others get through. Of those
+ * behind a holder that keeps it, only one ever wakes. */
+static bool is_passed_over(const hs_node *victim, const census *counts)
+{
+    return victim->thread->wait.kind == HS_WAIT_MONITOR && hs_has_moved(hs_next_node(victim)) &&
+           counts->held_up - counts->still > 1 && counts->held_up > 2 * counts->still;
+}
+
 /* To wait for another thread's end or result is no trouble as long as that thread is in none. */
-static bool has_waited_too_long(const circumstances *around, const hs_trouble *trouble)
+static bool has_waited_too_long(const circumstances *around, const hs_trouble *trouble,
+                                const census *counts)
 {
     const hs_node *root = trouble->roots.items[0];
     HS_EACH (item, trouble->roots)
@@ -189,7 +198,7 @@ static bool has_waited_too_long(const circumstances *around, const hs_trouble *t
         bool is_owed = is_held_up(victim) || victim->kind == HS_POOL;
         if (is_owed && is_overdue(around, root) && !root->is_idle)
             return true;
-        if (victim->is_suspect && is_overdue(around, victim) &&
+        if (victim->is_suspect && is_overdue(around, victim) && !is_passed_over(victim, counts) &&
             (is_owed || hs_is_in_request(victim) ||
              (victim->obstacle->is_guess && !hs_has_moved(root)) ||
              (is_overdue(around, root) && !root->is_idle)))
@@ -336,7 +345,7 @@ void hs_judge_troubles(hs_jvm_analysis *jvm)
             continue;
         census counts = count_waiters(trouble);
         trouble->is_due =
-            has_waited_too_long(&around, trouble) || blocks_event_loop(&around, trouble) ||
+            has_waited_too_long(&around, trouble, &counts) || blocks_event_loop(&around, trouble) ||
             (!around.is_hindered &&
              (is_crowd(&around, trouble, &counts) || has_telling_shape(trouble))) ||
             (trouble->roots.items[0]->waited < 0 && looks_stuck(&around, trouble, &counts));

@@ -127,15 +127,26 @@ void hs_read_awaited_object(hs_heap_look *look, hs_seen_thread *seen)
         entry->resource->kind = HS_SOCKET;
 }
 
-void hs_read_polled_file(hs_heap_look *look, hs_seen_thread *seen)
+/* A thread that serves one connection may reach the server socket too, but not as directly. */
+static void read_server_socket(hs_heap_look *look, const hs_addresses *roots, hs_thread *thread)
+{
+    hs_address server = hs_find_near(look, roots, "net.ServerSocket|ServerSocketChannelImpl", 1);
+    thread->accepts_on = hs_number_at(
+        look->reader, server, "impl.delegate.localport|impl.localport|localAddress.holder.port");
+}
+
+void hs_read_objects_in_hand(hs_heap_look *look, hs_seen_thread *seen)
 {
     static const hs_wait_rule channel = {
         .object = "FileChannelImpl", .name = "path", .descriptor = "fd.fd"};
     hs_thread *thread = seen->thread;
     thread->may_wait_on = NULL;
-    if (!look->is_live || thread->loop_depth <= 0 || hs_activity_of(thread) != HS_SLEEPING)
+    if (!look->is_live || thread->loop_depth <= 0 || thread->is_virtual)
         return;
     hs_addresses roots = hs_roots_of_frames(look, seen, 0, SIZE_MAX);
+    read_server_socket(look, &roots, thread);
+    if (hs_activity_of(thread) != HS_SLEEPING)
+        return;
     hs_address object = hs_find_near(look, &roots, channel.object, 1);
     hs_resource file = hs_blank_resource(HS_FILE_LOCK);
     read_facts(look, &channel, object, &file);

@@ -8,8 +8,8 @@
 void hs_read_awaited_object(hs_heap_look *look, hs_seen_thread *seen);
 void hs_read_executor(hs_heap_look *look, hs_seen_thread *seen);
 void hs_read_pattern(hs_heap_look *look, hs_seen_thread *seen);
-/* A file that it has in hand while it sleeps in a loop, as one does that tries for its lock. */
-void hs_read_polled_file(hs_heap_look *look, hs_seen_thread *seen);
+/* Of a thread in a loop: a server socket; or a file, if it sleeps as one does that tries a lock. */
+void hs_read_objects_in_hand(hs_heap_look *look, hs_seen_thread *seen);
 void hs_read_request(hs_heap_look *look, hs_seen_thread *seen);
 /* The tasks that wait for a worker's executor, and those that it has finished; or HS_UNKNOWN. */
 int64_t hs_count_queued_tasks(hs_heap_look *look, const hs_seen_thread *seen);

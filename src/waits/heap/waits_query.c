@@ -66,7 +66,7 @@ static void read_waits(hs_waits_query *query, hs_heap_look *look)
         const hs_wait *wait = &seen->thread->wait;
         hs_read_executor(look, seen);
         hs_read_request(look, seen);
-        hs_read_polled_file(look, seen);
+        hs_read_objects_in_hand(look, seen);
         if (seen->is_unmoved && wait->kind == HS_WAIT_NONE)
             hs_read_awaited_object(look, seen);
         else if (seen->is_unmoved && !wait->owner &&

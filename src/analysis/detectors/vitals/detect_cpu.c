@@ -91,8 +91,10 @@ static bool spins(const hs_jvm_analysis *jvm, const hs_node *node)
     if (thread->cpu_use <= HS_USE_WORKING || thread->cpu_percent < LEAST_WATCHED ||
         hs_is_near_top(thread, HS_ROLE_AWAITS_WORK))
         return false;
+    if (thread->cpu_use == HS_USE_REPEATING && thread->cpu_ms >= 1000 * LEAST_TASK_SECONDS)
+        return true;
     double seconds = estimate_task_seconds(node);
-    bool is_looping = thread->cpu_use == HS_USE_LOOPING,
+    bool is_looping = thread->cpu_use >= HS_USE_LOOPING,
          is_trapped = is_looping && is_in_known_trap(thread);
     bool has_queue = pool && pool->resource && pool->resource->queued > 0;
     if (!is_trapped && hs_stack_has_role(thread, HS_ROLE_SHARES_WORK))
@@ -146,7 +148,7 @@ static void report(hs_jvm_analysis *jvm, const hs_thread_set *threads, double to
         hs_say(jvm, " to match a regular expression");
     else if (spins_on_failure(first))
         hs_say(jvm, " in a loop that fails and retries,");
-    else if (first->cpu_use == HS_USE_LOOPING)
+    else if (first->cpu_use >= HS_USE_LOOPING)
         hs_say(jvm, " in what may be an endless loop,");
     hs_say_place(jvm, first);
     hs_say(jvm, "%s", total < BUSY_FAMILY ? ", which is all that it is given" : "");
@@ -163,13 +165,19 @@ static void report(hs_jvm_analysis *jvm, const hs_thread_set *threads, double to
                     ? "While it was watched, it did not wait, read, write or finish a task"
                     : "The dump does not show whether it gets anywhere");
     hs_add_evidence(jvm, &finding);
+    if (first->cpu_use == HS_USE_REPEATING) {
+        hs_say(jvm, "It kept coming back to the same instruction with the same registers");
+        hs_add_evidence(jvm, &finding);
+    }
     hs_add_failure_evidence(jvm, &finding, first->fails_with);
     hs_add_request_evidence(jvm, &finding, first->serves);
     hs_add_value_evidence(jvm, &finding, first->waits_on);
     add_queue(jvm, node, &finding);
     HS_EACH (thread, *threads)
         hs_account_for(jvm, *thread, &finding);
-    if (first->cpu_use && node && estimate_task_seconds(node) >= jvm->stuck_after)
+    if (first->cpu_use && node &&
+        (estimate_task_seconds(node) >= jvm->stuck_after ||
+         (first->cpu_use == HS_USE_REPEATING && hs_holds_up_queue(node))))
         finding.severity = HS_SEVERITY_CRITICAL;
     hs_add_finding(jvm, finding);
 }

@@ -3,6 +3,7 @@
 #include "analysis/detectors.h"
 #include "analysis/unseen.h"
 #include "base/quantities.h"
+#include "base/text.h"
 #include "model/labels.h"
 
 /* An excerpt may lack either thread. */
@@ -38,6 +39,22 @@ static bool is_deaf(const hs_jvm_analysis *jvm, const hs_resource *port)
             (port->queued >= HS_MANY_WAITERS && port->silence >= HS_LONG_SECONDS));
 }
 
+/* The one thread that has its server socket in hand, or NULL. */
+static const hs_thread *find_busy_acceptor(const hs_jvm_analysis *jvm, const hs_resource *port)
+{
+    const char *colon = strrchr(hs_or_unknown(port->name), ':');
+    int number = colon && port->queued > 0 ? hs_parse_count(colon + 1) : -1;
+    const hs_thread *found = NULL;
+    HS_EACH (thread, jvm->threads) {
+        if (number <= 0 || (*thread)->accepts_on != number)
+            continue;
+        if (found)
+            return NULL;
+        found = *thread;
+    }
+    return found;
+}
+
 /* The sentence in hand is its summary. */
 static void report_port(hs_jvm_analysis *jvm, const hs_resource *port)
 {
@@ -50,6 +67,13 @@ static void report_port(hs_jvm_analysis *jvm, const hs_resource *port)
         hs_say(jvm, " waits for a connection to close: the server is at its connection limit");
         finding.advice = "Find what keeps connections open, such as requests that are never "
                          "completed, before you raise maxConnections.";
+    } else if ((acceptor = find_busy_acceptor(jvm, port))) {
+        HS_PUSH(&jvm->arena, finding.threads, acceptor);
+        hs_say(jvm, "Its server socket is in the hands of ");
+        hs_say_thread(jvm, acceptor);
+        hs_say(jvm, ", which is ");
+        hs_say_doing(jvm, acceptor);
+        finding.advice = "Do nothing on the accepting thread but hand each connection to another.";
     } else {
         hs_say(jvm, "Its %s thread is missing, has died, or is busy with something else",
                port->queued > 0 ? "acceptor" : "poller or selector");

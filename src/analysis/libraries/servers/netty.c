@@ -14,7 +14,7 @@ static const hs_rule rules[] = {
 
 // clang-format off
 static const hs_wait_rule waits[] = {
-    {"DefaultPromise", "await", HS_FUTURE, .object = "DefaultPromise"},
+    {"DefaultPromise", "await", HS_FUTURE, .object = "DefaultPromise", .title = "a Netty future"},
 };
 // clang-format on
 
