@@ -27,17 +27,20 @@ from library_users import build_on_library
 CASES = {case.name: case for name in staging.SETS for case in staging.cases(name)}
 # One for each library, and for each kind of cause.
 INCIDENTS = """read-in-scheduler connect dns java-net-http httpclient4-leak httpclient5-pool
-    okhttp-dispatcher guava-loader caffeine-loader mariadb-greeting hikari-slow-query dbcp-nested
+    okhttp-dispatcher guava-loader caffeine-loader mariadb-own-pool hikari-slow-query dbcp-nested
     c3p0-leak own-pool-completable own-pool-jboss common-pool dead-consumer hook-joins-exiting
     read-lock-leaked-by-idle-worker class-init-interface tomcat-dead-poller jetty-peer
     netty-loop-reads nobody-accepts full-pipe-logback-async full-pipe-log4j2-async
     child-output-unread file-lock full-heap-g1 regular-expression descriptors-sockets thread-limit
     metaspace frozen debugger-suspends-one virtual-pool-nested virtual-pinned
     ring-buffer-whose-handler-threw own-pool-latch-compiled futures-await-each-other
-    datagram-under-monitor read-from-asynchronous-channel""".split()
+    datagram-under-monitor read-from-asynchronous-channel main-retries-a-connect poison-message
+    tomcat-request-polls jetty-request-polls workers-poll-after-short-tasks direct-memory
+    logins-await-a-silent-directory builders-poll-a-locked-repository
+    handshake-on-the-accepting-thread""".split()
 HEALTHY = """consumers-await-messages silent-clients daemon-reads-command-socket timers
     hand-made-pool netty-idle pool-always-in-io batch-uses-all-workers logback-contended
-    followers-wait-to-accept""".split()
+    followers-wait-to-accept exceptions-and-long-polls config-watches-held-open""".split()
 QUICKLY = "--stuck-after=1"
 
 

@@ -1,6 +1,7 @@
 """Properties of the analysis, on seeded random dumps."""
 
 import json
+import os
 import random
 
 import pytest
@@ -22,6 +23,12 @@ FRAMES = {
     "class": ("shop.Config", "<clinit>"),
 }
 SIGNS = "heap metaspace direct_memory descriptors threads processors port stop".split()
+HINTS = [
+    ("serves", "request"),
+    ("fails_with", "failure"),
+    ("may_wait_on", "socket"),
+    ("may_wait_on", "file_lock"),
+]
 
 
 def thread(number, kind, resource, calls=(), **fields):
@@ -82,11 +89,12 @@ def any_resource(draw, count):
         "state": draw.choice(["stopped", "ESTABLISHED", ""]),
         "share": draw.random(),
         **{name: number() for name in "used limit queued live pid timeout_s silent_s".split()},
+        **{name: number() for name in ("age_s", "failures")},
     }
     return {name: value for name, value in fields.items() if draw.random() < 0.6}
 
 
-@pytest.mark.parametrize("seed", [*range(30), 435])
+@pytest.mark.parametrize("seed", range(int(os.environ.get("GRAPH_SEEDS", 40))))
 def test_any_graph_is_explained_without_telling_of_a_victim_twice(seed):
     draw = random.Random(seed)
     count = draw.randint(1, 25)
@@ -96,6 +104,12 @@ def test_any_graph_is_explained_without_telling_of_a_victim_twice(seed):
         if draw.random() < 0.5:
             fields["calls"] = [("java.util.concurrent.ThreadPoolExecutor", "runWorker")]
             fields["works_for"] = {"kind": "executor", **any_resource(draw, count)}
+        for name, kind in HINTS:
+            if draw.random() < 0.2:
+                fields[name] = {"kind": kind, **any_resource(draw, count)}
+        fields |= {"wakes": draw.choice([0, 1 << 62]), "wake_period_s": draw.choice([0, 1, 1e300])}
+        fields |= {it: draw.random() < 0.3 for it in ("retrying", "service_loop")}
+        fields["state"] = draw.choice(["WAITING", "TIMED_WAITING"])
         kind = draw.choice(list(FRAMES))
         threads.append(thread(number, kind, any_resource(draw, count), **fields))
     signs = [{"kind": it, **any_resource(draw, count)} for it in draw.sample(SIGNS, 2)]

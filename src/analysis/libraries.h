@@ -46,10 +46,11 @@ typedef enum {
     HS_ROLE_SERVES_REQUEST, /* a piece of work that is meant to end */
     HS_ROLE_RUNS_SCHEDULED, /* the same, and later runs wait for it */
     HS_ROLE_AWAITS_REPLY,   /* a client, in the midst of an exchange */
-    HS_ROLE_RECEIVES,       /* messages, whenever they may come */
-    HS_ROLE_POLLS_PEER,     /* asks it for news, which it may hold back until it has some */
-    HS_ROLE_COMPLETES,      /* runs the task of a future */
-    HS_ROLE_SHARES_WORK,    /* a part of a parallel computation */
+    HS_ROLE_RUNS_STATEMENT,
+    HS_ROLE_RECEIVES,    /* messages, whenever they may come */
+    HS_ROLE_POLLS_PEER,  /* asks it for news, which it may hold back until it has some */
+    HS_ROLE_COMPLETES,   /* runs the task of a future */
+    HS_ROLE_SHARES_WORK, /* a part of a parallel computation */
     HS_ROLE_MATCHES_PATTERN,
     HS_ROLE_OPENS_CONNECTION, /* on a pool's behalf */
     HS_ROLE_LOGS,

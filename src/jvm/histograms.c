@@ -95,6 +95,8 @@ static void take_trace(hs_report *report, const hs_report *trace, const traces *
         copy_keeper(&report->arena, *keeper, &report->buffer_keepers);
     HS_EACH (keeper, trace->loader_keepers)
         copy_keeper(&report->arena, *keeper, &report->loader_keepers);
+    if (trace->commonest_loader.name)
+        report->commonest_loader = copy_count(&report->arena, trace->commonest_loader);
     HS_EACH (gap, trace->gaps)
         hs_report_add_gap(report, "%s", *gap);
     HS_EACH (note, trace->notes)

@@ -28,6 +28,7 @@ struct hs_report {
     hs_keepers keepers;
     /* Of small objects that each keep much outside the heap: none or one. */
     hs_keepers buffer_keepers, loader_keepers;
+    hs_class_count commonest_loader;
     bool has_sought_keepers;
     int64_t reached_bytes; /* of all that the search for keepers reached */
 };

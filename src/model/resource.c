@@ -1,5 +1,7 @@
 #include "model/resource.h"
 
+#include "base/text.h"
+
 #include <stddef.h>
 
 #define MEMBER(key, member)                                                                        \
@@ -32,3 +34,8 @@ const hs_resource_member hs_resource_members[] = {
     MEMBER("guessed", is_guess),
     {NULL, 0, HS_MEMBER_FLAG},
 };
+
+bool hs_is_timeout(const hs_resource *failure)
+{
+    return failure->name && hs_ends_with(failure->name, "TimeoutException");
+}

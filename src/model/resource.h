@@ -122,6 +122,9 @@ static inline bool hs_has_sent_last(hs_sender sender)
     return sender == HS_SENDER_JVM || sender == HS_SENDER_ONLY_JVM;
 }
 
+/* Of a failure. */
+bool hs_is_timeout(const hs_resource *failure);
+
 /* Of a pool: it may open more connections. */
 static inline bool hs_has_room(const hs_resource *pool)
 {

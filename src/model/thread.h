@@ -161,6 +161,7 @@ struct hs_thread {
     /* The loops that the application's frames stand in. With none, it is not there to serve for
      * ever; a wait for a condition has one of its own. */
     int loop_depth;
+    bool has_service_loop; /* one of them is not a library's, and neither counts nor iterates */
     bool is_retrying; /* it stands in such a loop at a place to which only an exception leads */
     const hs_resource *waits_on, *works_for; /* the latter is an executor */
     const hs_resource *may_wait_on; /* a peer or a file lock that seems to lie behind its wait */

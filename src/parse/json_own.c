@@ -177,6 +177,7 @@ static hs_thread thread_of(hs_builder *builder, const hs_json_value *json)
         .is_retrying = hs_json_flag(json, "retrying"),
         .may_wait_on = resource_at(builder, json, "may_wait_on"),
         .accepts_on = hs_json_integer(json, "accepts_on", HS_UNKNOWN),
+        .has_service_loop = hs_json_flag(json, "service_loop"),
         .serves = resource_at(builder, json, "serves"),
         .fails_with = resource_at(builder, json, "fails_with"),
         .loop_depth = (int)hs_json_integer(json, "loops", HS_UNKNOWN),

@@ -43,6 +43,11 @@ static void take_counts(hs_keepers_query *query, const hs_trace *trace)
         if ((*shape)->instances)
             hs_add_class_count(report, (hs_class_count){(*shape)->class->name, (*shape)->instances,
                                                         (*shape)->bytes});
+    HS_EACH (shape, trace->shapes)
+        if ((*shape)->is_loader && (*shape)->instances > report->commonest_loader.instances)
+            report->commonest_loader =
+                (hs_class_count){hs_arena_string(&report->arena, (*shape)->class->name),
+                                 (*shape)->instances, (*shape)->bytes};
     query->is_disturbed |= trace->is_disturbed;
     report->histogram.is_exact = !query->moves && !query->is_disturbed && !trace->lost &&
                                  !trace->is_cut && query->has_all_roots;

@@ -194,6 +194,8 @@ static void add_thread_members(hs_json *json, const hs_thread *thread, bool is_l
     hs_json_resource(json, "fails_with", thread->fails_with);
     if (thread->accepts_on >= 0)
         hs_json_count(json, "accepts_on", thread->accepts_on);
+    if (thread->has_service_loop)
+        hs_json_bool(json, "service_loop", true);
     if (thread->is_retrying)
         hs_json_bool(json, "retrying", true);
     if (thread->still_seconds >= 0)

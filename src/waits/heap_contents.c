@@ -84,14 +84,13 @@ void hs_add_heap_contents(hs_dump *dump, const hs_report *vitals, const hs_repor
     if (direct && histogram->buffer_keepers.count)
         add_keeper(&dump->arena, direct, "Most direct buffers are",
                    histogram->buffer_keepers.items);
-    HS_EACH (loaders, histogram->loader_keepers) {
-        if (!metaspace || loaders->kept.instances < MANY_LOADERS)
-            continue;
-        /* A loader is reached through its own classes first, unless many have the same names. */
-        if (hs_equal(loaders->kind, "classes"))
-            hs_add_fact(&dump->arena, metaspace, "%s class loaders are a %s.",
-                        hs_count_text(loaders->kept.instances).text, loaders->kept.name);
-        else
-            add_keeper(&dump->arena, metaspace, "Most class loaders are", loaders);
-    }
+    if (!metaspace || histogram->commonest_loader.instances < MANY_LOADERS)
+        return;
+    hs_add_fact(&dump->arena, metaspace, "%s class loaders are a %s.",
+                hs_count_text(histogram->commonest_loader.instances).text,
+                histogram->commonest_loader.name);
+    /* A loader is reached through its own classes first, unless many have the same names. */
+    HS_EACH (loaders, histogram->loader_keepers)
+        if (loaders->kept.instances >= MANY_LOADERS && !hs_equal(loaders->kind, "classes"))
+            add_keeper(&dump->arena, metaspace, "Most of them are", loaders);
 }

@@ -14,6 +14,7 @@
 /* A thread that never waits of its own accord still sleeps at each safepoint. */
 #define SLEEPS_ALLOWED 2
 #define SLEEPS_PER_COLLECTION 4
+#define SLEEPS_PER_OPERATION 2 /* any other, such as the revocation of a biased lock */
 
 typedef struct {
     hs_thread *thread;
@@ -31,6 +32,7 @@ typedef struct {
     HS_LIST(watched_thread) threads;
     hs_sampler sampler;
     int64_t duration;
+    pid_t vm_thread; /* or 0 */
 } watch;
 
 static bool is_busy(const hs_thread *thread)
@@ -102,6 +104,12 @@ static hs_error *take_samples(void *context)
     return NULL;
 }
 
+/* The VM thread sleeps at least once after each. */
+static int64_t count_operations(const hs_process *process, const watch *state)
+{
+    return state->vm_thread > 0 ? hs_count_sleeps(process, state->vm_thread) : 0;
+}
+
 /* Returns whether any is left that has neither waited nor read nor written. */
 static bool watch_quietly(const hs_process *process, hs_vm *vm, watch *state)
 {
@@ -110,7 +118,9 @@ static bool watch_quietly(const hs_process *process, hs_vm *vm, watch *state)
         watched->transferred = hs_count_transferred(process, (pid_t)watched->thread->host_nid);
     }
     uint64_t collections = hs_collection_count(vm);
+    int64_t operations = count_operations(process, state);
     hs_sleep(state->duration);
+    operations = count_operations(process, state) - operations;
     hs_memory_forget(&vm->memory);
     collections = (hs_collection_count(vm) - collections) & UINT16_MAX;
     bool any = false;
@@ -119,7 +129,8 @@ static bool watch_quietly(const hs_process *process, hs_vm *vm, watch *state)
         int64_t sleeps = hs_count_sleeps(process, id) - watched->sleeps;
         /* Then it has reached the safepoint: it was only waiting for a processor. */
         watched->thread->holds_up_safepoint &= sleeps <= 0;
-        bool works = sleeps > SLEEPS_ALLOWED + SLEEPS_PER_COLLECTION * (int64_t)collections ||
+        bool works = sleeps > SLEEPS_ALLOWED + SLEEPS_PER_COLLECTION * (int64_t)collections +
+                                  (collections ? 0 : SLEEPS_PER_OPERATION * operations) ||
                      hs_count_transferred(process, id) != watched->transferred;
         watched->thread->cpu_use = works ? HS_USE_WORKING : HS_USE_COMPUTING;
         any |= !works;
@@ -154,7 +165,9 @@ void hs_watch_busy_threads(const hs_process *process, int64_t duration, hs_dump 
     HS_AUTO_SNAPSHOT hs_snapshot snapshot = {0};
     if (!hs_succeeded(hs_open_live_snapshot(process, &snapshot)))
         return;
-    watch state = {.duration = duration / 2};
+    const hs_thread *vm_thread = hs_thread_named(dump, "VM Thread");
+    watch state = {.duration = duration / 2,
+                   .vm_thread = vm_thread ? (pid_t)vm_thread->host_nid : 0};
     HS_EACH (thread, dump->threads)
         if (is_busy(*thread))
             HS_PUSH(&state.arena, state.threads, (watched_thread){.thread = *thread});

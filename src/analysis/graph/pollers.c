@@ -3,8 +3,6 @@
  * keeps meeting. */
 #include "analysis/activity.h"
 #include "analysis/graph/graph.h"
-#include "base/text.h"
-#include "model/labels.h"
 
 /* Each turn may wake a thread several times, so a longer period would make too much of few. */
 #define LONGEST_PERIOD 1.0
@@ -60,11 +58,6 @@ static bool polls(const hs_jvm_analysis *jvm, const hs_node *node)
            time_at_task(node) >= jvm->stuck_after && (retries_in_vain(node) || hogs_worker(node));
 }
 
-static bool is_timeout(const hs_resource *failure)
-{
-    return hs_ends_with(hs_or_unknown(failure->name), "TimeoutException");
-}
-
 /* Clients probe their idle connections with a timeout, and loops use one to look at a flag. */
 static bool has_real_failures(const hs_node *node)
 {
@@ -74,7 +67,7 @@ static bool has_real_failures(const hs_node *node)
         return false;
     if (!failure->is_guess || thread->is_retrying)
         return true;
-    return is_timeout(failure) && calls_mute_peer(node);
+    return hs_is_timeout(failure) && calls_mute_peer(node);
 }
 
 /* A daemon that cannot reach its collector of metrics holds nobody up. */
@@ -86,8 +79,8 @@ static bool keeps_failing(const hs_jvm_analysis *jvm, const hs_node *node)
     const hs_resource *failure = thread->fails_with;
     if (thread->serves)
         return thread->serves->age >= jvm->stuck_after ||
-               (hs_holds_up_queue(node) && is_timeout(failure));
-    if (hs_holds_up_queue(node) && is_timeout(failure))
+               (hs_holds_up_queue(node) && hs_is_timeout(failure));
+    if (hs_holds_up_queue(node) && hs_is_timeout(failure))
         return true;
     if (thread->loop_depth == 0 || (thread->is_daemon && !node->pool))
         return false;

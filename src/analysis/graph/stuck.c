@@ -200,7 +200,7 @@ static bool has_waited_too_long(const circumstances *around, const hs_trouble *t
             return true;
         if (victim->is_suspect && is_overdue(around, victim) && !is_passed_over(victim, counts) &&
             (is_owed || hs_is_in_request(victim) ||
-             (victim->obstacle->is_guess && !hs_has_moved(root)) ||
+             (victim->obstacle->is_guess && (root->waited < 0 || root->waited >= around->soon)) ||
              (is_overdue(around, root) && !root->is_idle)))
             return true;
     }

@@ -6,6 +6,7 @@
 
 #define RECEIVING_DEPTH 3
 #define LONGEST_POLL_SECONDS 120
+#define LONGEST_NAMED_POLL_SECONDS 360 /* Consul holds a query for five minutes */
 
 static bool has_role(const hs_node *node, hs_role role)
 {
@@ -40,19 +41,29 @@ bool hs_is_in_request(const hs_node *node)
            (has_role(node, HS_ROLE_RUNS_SCHEDULED) && (node->kind || !is_in_loop(node)));
 }
 
-/* A client that waits for news, and asks again whenever its timeout is near. */
-static bool is_long_poll(const hs_node *node)
+static bool is_named_as_poller(const hs_thread *thread)
 {
-    const hs_thread *thread = node->thread;
-    double timeout = thread->waits_on ? thread->waits_on->timeout : 0;
-    if (!is_in_loop(node) || timeout <= 0 || timeout > LONGEST_POLL_SECONDS ||
-        hs_is_in_request(node) || hs_holds_up_queue(node))
-        return false;
     HS_EACH (frame, thread->frames)
         if (hs_frame_has_role(frame, HS_ROLE_POLLS_PEER) &&
             !hs_frame_has_role(frame, HS_ROLE_JDK_CODE))
             return true;
     return thread->name && (strcasestr(thread->name, "poll") || strcasestr(thread->name, "watch"));
+}
+
+/* A client that asks for news, which its peer holds back for less than the timeout. If that peer
+ * were gone, the timeout would show among the thread's failures. A database answers at once. */
+static bool is_long_poll(const hs_node *node)
+{
+    const hs_thread *thread = node->thread;
+    const hs_resource *failure = thread->fails_with;
+    double timeout = thread->waits_on ? thread->waits_on->timeout : 0;
+    if (!is_in_loop(node) || timeout <= 0 || hs_is_in_request(node) || hs_holds_up_queue(node) ||
+        (failure && hs_is_timeout(failure) && failure->failures > 1) ||
+        has_role(node, HS_ROLE_RUNS_STATEMENT))
+        return false;
+    if (is_named_as_poller(thread))
+        return timeout <= LONGEST_NAMED_POLL_SECONDS;
+    return thread->has_service_loop && !hs_is_main(thread) && timeout <= LONGEST_POLL_SECONDS;
 }
 
 static bool is_suspect_read(const hs_node *node)

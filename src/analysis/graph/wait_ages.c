@@ -63,6 +63,23 @@ static bool stood_still(const hs_thread *thread, const hs_thread *before, double
     return used <= allowance && used >= -allowance;
 }
 
+/* The stacks in `earlier` of the threads that have since got a permit or a connection for which
+ * they waited without a timeout. Whoever still waits there is in a queue that moves. */
+static hs_map find_moving_queues(hs_arena *arena, const hs_dump *earlier, const hs_dump *later)
+{
+    hs_map now = hs_index_threads(arena, later), moving = {0};
+    HS_EACH (thread, earlier->threads) {
+        const hs_thread *after = hs_map_get(&now, hs_thread_identity(*thread));
+        if (!hs_is_in_state(*thread, "WAITING") ||
+            (after && hs_key_of_stack(after) == hs_key_of_stack(*thread)))
+            continue;
+        hs_resource_kind kind = hs_awaited_kind(*thread);
+        if (kind == HS_SEMAPHORE || kind == HS_POOL)
+            hs_map_put(arena, &moving, hs_key_of_stack(*thread), arena);
+    }
+    return moving;
+}
+
 /* Keeps those of `still` that stood the same in `dump`, and notes that they have waited since. */
 static void compare_with(hs_jvm_analysis *jvm, const hs_dump *dump, double span, hs_nodes *still)
 {
@@ -71,6 +88,7 @@ static void compare_with(hs_jvm_analysis *jvm, const hs_dump *dump, double span,
         (jvm->dump->pause >= 0 ? STILL_CPU_MS_PER_STOP * (double)(jvm->distinct_dumps - 1) : 0);
     HS_AUTO_ARENA hs_arena scratch = {0};
     hs_map index = still->count ? hs_index_threads(&scratch, dump) : (hs_map){0};
+    hs_map moving = still->count ? find_moving_queues(&scratch, dump, jvm->dump) : (hs_map){0};
     size_t kept = 0;
     HS_EACH (item, *still) {
         hs_node *node = *item;
@@ -78,7 +96,8 @@ static void compare_with(hs_jvm_analysis *jvm, const hs_dump *dump, double span,
         const hs_resource *socket = node->thread->waits_on;
         bool has_spoken =
             socket && socket->silence >= 0 && socket->silence < span - HS_LONG_SECONDS;
-        if (!has_spoken && stood_still(node->thread, before, allowance)) {
+        if (!has_spoken && stood_still(node->thread, before, allowance) &&
+            !(moving.count && hs_map_get(&moving, hs_key_of_stack(before)))) {
             node->waited = span > node->waited ? span : node->waited;
             still->items[kept++] = node;
         } else if (before && node->waited < 0 && span < TELLING_INTERVAL) {

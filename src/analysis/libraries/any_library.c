@@ -31,6 +31,7 @@ static const hs_rule rules[] = {
     {"Watcher", "", HS_ROLE_POLLS_PEER},
     {"Servlet", "service", HS_ROLE_SERVES_REQUEST},
     {"Statement", "execute", HS_ROLE_AWAITS_REPLY},
+    {"Statement", "execute", HS_ROLE_RUNS_STATEMENT},
     {"Connection", "commit", HS_ROLE_AWAITS_REPLY},
     {"Driver", "connect", HS_ROLE_AWAITS_REPLY},
 };

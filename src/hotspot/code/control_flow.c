@@ -1,5 +1,7 @@
 #include "hotspot/code/control_flow.h"
 
+#define LONGEST_TEST 4 /* instructions, as in `i < list.size()` */
+
 bool hs_follows_exception(const hs_bytecodes *code, uint32_t bci)
 {
     HS_AUTO_ARENA hs_arena arena = {0};
@@ -21,4 +23,15 @@ bool hs_follows_exception(const hs_bytecodes *code, uint32_t bci)
         }
     }
     return !arena.failed && !is_reached[bci];
+}
+
+bool hs_is_iteration(const hs_bytecodes *code, uint32_t head, uint32_t end)
+{
+    hs_bytecode instruction;
+    if (!hs_decode_bytecode(code, head, &instruction) || !instruction.loads || !instruction.slot)
+        return false;
+    for (int i = 0; i < LONGEST_TEST && !instruction.target_count; i++)
+        if (!hs_decode_bytecode(code, instruction.bci + instruction.length, &instruction))
+            return false;
+    return instruction.target_count && hs_branch_target(code, &instruction, 0) > end;
 }

@@ -10,7 +10,8 @@
 #define ROOT_LIMIT 1024
 #define GETSTATIC 0xb2
 #define FINGERPRINT_SIZE 1024
-#define LOOP_LIMIT 2 /* more make no difference */
+#define LOOP_LIMIT 2   /* more make no difference */
+#define NEAR_FRAMES 48 /* within which a loop may be the one that retries, or serves */
 
 typedef struct {
     hs_reader *reader;
@@ -38,6 +39,7 @@ static int scan_rest_of_method(hs_reader *reader, const hs_scope_desc *scope, hs
     if (!hs_read_bytecodes(reader, scope->method, &arena, &code))
         return LOOP_LIMIT;
     int count = 0;
+    bool has_service_loop = false;
     uint32_t head = UINT32_MAX;
     for (uint32_t bci = (uint32_t)scope->bci; bci < code.size; bci += instruction.length) {
         if (!hs_decode_bytecode(&code, bci, &instruction))
@@ -48,10 +50,14 @@ static int scan_rest_of_method(hs_reader *reader, const hs_scope_desc *scope, hs
         if (target <= (uint32_t)scope->bci && target != head) {
             head = target;
             count++;
+            has_service_loop |= !hs_is_iteration(&code, head, bci);
         }
     }
     if (count && seen->is_unmoved && hs_follows_exception(&code, (uint32_t)scope->bci))
         seen->thread->is_retrying = true;
+    if (has_service_loop && seen->is_unmoved &&
+        !hs_frame_has_role(&(hs_frame){.routine = scope->method->routine}, HS_ROLE_LIBRARY_CODE))
+        seen->thread->has_service_loop = true;
     return count;
 }
 
@@ -112,7 +118,8 @@ static void read_frames(hs_heap_look *look, const hs_walk *walk, hs_seen_thread 
             if (hs_frame_has_role(shown, HS_ROLE_JDK_CODE))
                 continue;
             HS_PUSH(&reader->scratch, seen->klasses, scope->method->holder->address);
-            loops += loops < LOOP_LIMIT && !hs_frame_has_role(shown, HS_ROLE_SERVER_CODE)
+            bool needs_more = loops < LOOP_LIMIT || list.frame <= NEAR_FRAMES;
+            loops += needs_more && !hs_frame_has_role(shown, HS_ROLE_SERVER_CODE)
                          ? scan_rest_of_method(reader, scope, seen)
                          : 0;
         }

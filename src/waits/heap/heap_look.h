@@ -39,7 +39,7 @@ typedef HS_LIST(hs_awaited *) hs_awaited_list;
 typedef struct {
     hs_reader *reader;
     hs_dump *dump;
-    bool wants_values, is_live;
+    bool wants_values, is_live, has_seen_all;
     hs_map threads; /* the dump's, by id */
     HS_LIST(hs_seen_thread *) seen;
     hs_map awaited_by_identity;

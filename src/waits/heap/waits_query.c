@@ -37,6 +37,7 @@ static void see_threads(hs_heap_look *look, hs_snapshot *snapshot, bool with_vir
         hs_read_virtual_threads(reader, &classes, &snapshot->threads);
     }
     reader->observer = (hs_stack_observer){0};
+    look->has_seen_all = hs_now() < reader->deadline;
     int64_t wanted = SEARCHING_TIME + (int64_t)look->seen.count * SEARCHING_TIME_PER_THREAD;
     int64_t allowed = wanted < LONGEST_SEARCH ? wanted : LONGEST_SEARCH;
     reader->deadline = hs_now() + (look->is_live ? allowed : CORE_TIME);
@@ -131,6 +132,9 @@ static void read_progress(const hs_waits_query *query, hs_heap_look *look)
             hs_count_completed_tasks(look, *item) > thread->completed_tasks)
             thread->cpu_use = HS_USE_WORKING;
     }
+    HS_EACH (thread, look->dump->threads) /* those that have ended since */
+        if ((*thread)->is_virtual && (*thread)->still_seconds < 0 && look->has_seen_all)
+            (*thread)->still_seconds = 0;
 }
 
 static void look_once(hs_waits_query *query, hs_snapshot *snapshot)

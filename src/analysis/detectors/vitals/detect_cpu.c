@@ -169,7 +169,7 @@ static void report(hs_jvm_analysis *jvm, const hs_thread_set *threads, double to
         hs_say(jvm, "It kept coming back to the same instruction with the same registers");
         hs_add_evidence(jvm, &finding);
     }
-    hs_add_failure_evidence(jvm, &finding, first->fails_with);
+    hs_add_failure_evidence(jvm, &finding, spins_on_failure(first) ? first->fails_with : NULL);
     hs_add_request_evidence(jvm, &finding, first->serves);
     hs_add_value_evidence(jvm, &finding, first->waits_on);
     add_queue(jvm, node, &finding);
