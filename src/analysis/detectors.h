@@ -15,6 +15,7 @@
     ROW(hs_detect_deadlock,             "deadlock",              20, HS_ALWAYS_LISTED) \
     ROW(hs_detect_class_initialization, "class_initialization",  30, 0) \
     ROW(hs_detect_orphaned_lock,        "orphaned_lock",         40, 0) \
+    ROW(hs_detect_memory_limit,         "limit",                 55, 0) \
     ROW(hs_detect_pinned,               "pinned",                90, 0) \
     ROW(hs_detect_read_write_lock,      "read_write_lock",       70, 0) \
     ROW(hs_detect_contention,           "contention",            60, 0) \

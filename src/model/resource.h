@@ -139,8 +139,9 @@ static inline bool hs_is_near_limit(const hs_resource *sign)
 /* Metaspace is committed in steps, so its last request may fail well short of the limit. */
 static inline bool hs_is_at_limit(const hs_resource *sign)
 {
-    return hs_is_near_limit(sign) || (sign->failures > 0 && sign->limit > 0 &&
-                                      (double)sign->used >= 0.8 * (double)sign->limit);
+    return hs_is_near_limit(sign) || (sign->queued > 0 && sign->limit > 0) ||
+           (sign->failures > 0 && sign->limit > 0 &&
+            (double)sign->used >= 0.8 * (double)sign->limit);
 }
 
 #define hs_add_fact(arena, resource, ...)                                                          \

@@ -6,6 +6,7 @@
 #include "model/words.h"
 #include "proc/system_call.h"
 #include "proc/thread_clocks.h"
+#include "waits/traffic.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -76,6 +77,24 @@ static const char *describe_pipe_wait(hs_kernel_look *look, const hs_process *pr
                            stream);
 }
 
+/* NULL unless it reads from a connection that it has made, in the JVM's network namespace. */
+static const char *describe_socket_wait(hs_kernel_look *look, const char *link,
+                                        hs_resource *resource)
+{
+    uint64_t inode = hs_inode_in_link(link, "socket");
+    const hs_socket *socket = inode ? hs_socket_of(hs_sockets_of(look), inode) : NULL;
+    hs_traffic traffic;
+    if (!socket || !socket->remote.port || hs_listener_of(&look->sockets, socket) ||
+        !hs_read_traffic(&look->sockets, socket, &traffic))
+        return NULL;
+    if (resource->kind == HS_CHILD && hs_has_sent_last(hs_last_sender(&traffic))) {
+        resource->silence = hs_silence_of(&traffic);
+        resource->last_sender = hs_last_sender(&traffic);
+    }
+    return hs_arena_format(&look->dump->arena, "is reading from %s",
+                           hs_name_socket_end(&look->arena, socket->family, &socket->remote));
+}
+
 static const char *describe_state(hs_kernel_look *look, const hs_process *process,
                                   hs_resource *resource, int generation)
 {
@@ -102,6 +121,8 @@ static const char *describe_state(hs_kernel_look *look, const hs_process *proces
     if (found)
         return found;
     const char *link = hs_read_descriptor(process, call.descriptor, &look->arena);
+    if (call.kind == HS_CALL_READ && (found = describe_socket_wait(look, link, resource)))
+        return found;
     if (link || *call.path)
         return hs_arena_format(arena, "is blocked on %s", link ? link : call.path);
     return state == 'D' ? "waits for a disk" : "is asleep";

@@ -1,5 +1,6 @@
 #include "waits/vital_signs.h"
 
+#include "analysis/activity.h"
 #include "base/text.h"
 #include "model/labels.h"
 #include "waits/descriptor_signs.h"
@@ -69,6 +70,17 @@ static void add_metaspace(hs_dump *dump, const hs_report *report)
     sign->failures = report->metaspace_errors;
 }
 
+/* The JDK sleeps only after a collection has not freed enough. */
+static void add_direct_memory(hs_dump *dump, const hs_vitals *vitals)
+{
+    hs_resource *sign =
+        add_sign(dump, HS_DIRECT_MEMORY, vitals->direct_memory.used, vitals->direct_memory.max);
+    HS_EACH (thread, dump->threads)
+        if (sign && hs_activity_of(*thread) == HS_SLEEPING &&
+            hs_is_near_top(*thread, HS_ROLE_RESERVES_DIRECT_MEMORY))
+            sign->queued = sign->queued > 0 ? sign->queued + 1 : 1;
+}
+
 static void add_threads(hs_dump *dump, const hs_vitals *vitals)
 {
     const hs_usage *own = &vitals->threads, *group = &vitals->cgroup_tasks;
@@ -112,7 +124,7 @@ void hs_add_vital_signs(hs_dump *dump, const hs_report *report, const hs_vitals 
     const hs_vitals *vitals = &report->vitals;
     add_heap(dump, report);
     add_metaspace(dump, report);
-    add_sign(dump, HS_DIRECT_MEMORY, vitals->direct_memory.used, vitals->direct_memory.max);
+    add_direct_memory(dump, vitals);
     add_threads(dump, vitals);
     add_processors(dump, vitals, earlier);
     const char *reason = reason_for_stop(vitals);

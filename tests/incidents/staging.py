@@ -28,7 +28,13 @@ HERE = Path(__file__).resolve().parent
 CGROUPS = Path("/sys/fs/cgroup")
 LOOPBACK = "127.0.0.1"
 COMPILED = ("-Xcomp", "-XX:TieredStopAtLevel=1")
-BLIND = ("fresh", "reported", "field", "paged")  # each was written without sight of the rules
+BLIND = (
+    "fresh",
+    "reported",
+    "field",
+    "paged",
+    "night",
+)  # each was written without sight of the rules
 SETS = {
     "known": ("known", "CASES"),
     "healthy": ("healthy", "CASES"),

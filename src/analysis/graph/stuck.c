@@ -34,7 +34,7 @@ static bool is_overdue(const circumstances *around, const hs_node *node)
 {
     const hs_resource *resource = node->thread->waits_on;
     bool may_end = node->thread->completed_tasks > 0 || node->thread->loop_depth > 0 ||
-                   is_timed(node) ||
+                   is_timed(node) || node->is_passed ||
                    (resource && (resource->timeout > 0 || resource->last_sender == HS_SENDER_PEER));
     return node->waited >= around->stuck_after || node->failure ||
            (around->whole_series > 0 && node->waited >= around->whole_series && !may_end);

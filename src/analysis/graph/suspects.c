@@ -113,7 +113,9 @@ static bool is_suspect_file(const hs_node *node)
 static bool is_suspect_wait_for_child(const hs_node *node)
 {
     const hs_resource *child = node->thread->waits_on;
-    if (hs_is_in_request(node) || (child && child->is_abandoned))
+    if (hs_is_in_request(node) ||
+        (child && (child->is_abandoned ||
+                   (hs_has_sent_last(child->last_sender) && !node->thread->is_daemon))))
         return true;
     /* With threads to pass on its output, a child is often meant to run for as long as the JVM. */
     if (child && child->used > 0 && !node->pool && !hs_is_main(node->thread))

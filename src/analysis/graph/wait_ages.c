@@ -63,21 +63,18 @@ static bool stood_still(const hs_thread *thread, const hs_thread *before, double
     return used <= allowance && used >= -allowance;
 }
 
-/* The stacks in `earlier` of the threads that have since got a permit or a connection for which
- * they waited without a timeout. Whoever still waits there is in a queue that moves. */
-static hs_map find_moving_queues(hs_arena *arena, const hs_dump *earlier, const hs_dump *later)
+/* The stacks in `earlier` that some thread has since left, and not by a timeout. */
+static hs_map find_passed_places(hs_arena *arena, const hs_dump *earlier, const hs_dump *later)
 {
-    hs_map now = hs_index_threads(arena, later), moving = {0};
+    hs_map now = hs_index_threads(arena, later), passed = {0};
     HS_EACH (thread, earlier->threads) {
         const hs_thread *after = hs_map_get(&now, hs_thread_identity(*thread));
-        if (!hs_is_in_state(*thread, "WAITING") ||
-            (after && hs_key_of_stack(after) == hs_key_of_stack(*thread)))
-            continue;
-        hs_resource_kind kind = hs_awaited_kind(*thread);
-        if (kind == HS_SEMAPHORE || kind == HS_POOL)
-            hs_map_put(arena, &moving, hs_key_of_stack(*thread), arena);
+        uint64_t place = hs_key_of_stack(*thread);
+        if (!hs_is_in_state(*thread, "TIMED_WAITING") &&
+            (!after || hs_key_of_stack(after) != place))
+            hs_map_put(arena, &passed, place, arena);
     }
-    return moving;
+    return passed;
 }
 
 /* Keeps those of `still` that stood the same in `dump`, and notes that they have waited since. */
@@ -88,7 +85,7 @@ static void compare_with(hs_jvm_analysis *jvm, const hs_dump *dump, double span,
         (jvm->dump->pause >= 0 ? STILL_CPU_MS_PER_STOP * (double)(jvm->distinct_dumps - 1) : 0);
     HS_AUTO_ARENA hs_arena scratch = {0};
     hs_map index = still->count ? hs_index_threads(&scratch, dump) : (hs_map){0};
-    hs_map moving = still->count ? find_moving_queues(&scratch, dump, jvm->dump) : (hs_map){0};
+    hs_map passed = still->count ? find_passed_places(&scratch, dump, jvm->dump) : (hs_map){0};
     size_t kept = 0;
     HS_EACH (item, *still) {
         hs_node *node = *item;
@@ -96,8 +93,10 @@ static void compare_with(hs_jvm_analysis *jvm, const hs_dump *dump, double span,
         const hs_resource *socket = node->thread->waits_on;
         bool has_spoken =
             socket && socket->silence >= 0 && socket->silence < span - HS_LONG_SECONDS;
-        if (!has_spoken && stood_still(node->thread, before, allowance) &&
-            !(moving.count && hs_map_get(&moving, hs_key_of_stack(before)))) {
+        node->is_passed |= passed.count && hs_map_get(&passed, hs_key_of_stack(node->thread));
+        bool is_in_moving_queue =
+            node->is_passed && (node->kind == HS_SEMAPHORE || node->kind == HS_POOL);
+        if (!has_spoken && !is_in_moving_queue && stood_still(node->thread, before, allowance)) {
             node->waited = span > node->waited ? span : node->waited;
             still->items[kept++] = node;
         } else if (before && node->waited < 0 && span < TELLING_INTERVAL) {
@@ -155,6 +154,10 @@ void hs_measure_waits(hs_jvm_analysis *jvm)
         if (node->waited > 0 && node->kind != HS_CLASS && !node->thread->is_virtual &&
             hs_activity_of(node->thread) == HS_RUNNING)
             node->waited = 0;
+        /* A child that waits for a peer may have been at work until then. */
+        const hs_resource *child = node->thread->waits_on;
+        if (node->kind == HS_CHILD && child && child->silence >= 0 && child->silence < node->waited)
+            node->waited = child->silence;
     }
     jvm->distinct_dumps = 1;
     double span = measure_over_series(jvm);

@@ -53,6 +53,7 @@ static const hs_rule rules[] = {
     {"ProcessHandleImpl", "waitForProcessExit", HS_ROLE_KEEPS_ALIVE},
     {"UNIXProcess", "waitForProcessExit", HS_ROLE_KEEPS_ALIVE},
     {"ApplicationShutdownHooks", "runHooks", HS_ROLE_RUNS_HOOKS},
+    {"java.nio.Bits", "reserveMemory", HS_ROLE_RESERVES_DIRECT_MEMORY},
     {"java.util.logging.", "", HS_ROLE_LOGS},
     {"java.util.regex.", "match", HS_ROLE_MATCHES_PATTERN},
     {"java.util.HashMap", "", HS_ROLE_WALKS_MAP},
