@@ -144,7 +144,8 @@ terminal, control characters in names are shown as escapes.
 
 *--values*
 	Show the application's data: the SQL that a thread waits for, the pattern that
-	it matches, and the locals that a saved dump has.
+	it matches, the path of its request, the message of an exception that it keeps
+	meeting, and the locals that a saved dump has.
 
 *--group*
 	Fold threads that have the same state and stack into one entry, with a count.

@@ -134,6 +134,19 @@ def test_a_wait_is_a_finding_once_it_has_lasted(any_jdk):
         assert peer not in succeeds(hotstack(jvm.pid))
 
 
+def test_what_may_be_a_long_poll_gives_no_all_clear(any_jdk):
+    with staged("workers-block-on-an-empty-list", 1.5) as jvm:
+        report = analysis(QUICKLY, jvm.pid)
+    assert not report["findings"] and "long poll" in report["jvms"][0]["unseen"][0]
+
+
+def test_a_stored_exception_message_is_shown_only_with_values(any_jdk):
+    with staged("main-retries-a-connect", 2) as jvm:
+        saved = succeeds(hotstack("--format=json", "--values", jvm.pid))
+    assert "Connection refused" not in succeeds(hotstack("--format=json", "-", input=saved))
+    assert "Connection refused" in succeeds(hotstack("analyze", "--values", "-", input=saved))
+
+
 def test_a_stop_of_all_threads_gives_no_all_clear(any_jdk):
     with staged("read-behind-future", 3) as jvm:
         succeeds(hotstack("-m", jvm.pid))

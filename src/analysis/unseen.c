@@ -132,12 +132,26 @@ static void add_undated_waits(hs_jvm_analysis *jvm)
             hs_duration_text(jvm->stuck_after - horizon > 1 ? jvm->stuck_after - horizon : 1).text);
 }
 
+static void add_long_polls(hs_jvm_analysis *jvm)
+{
+    size_t count = 0;
+    HS_EACH (node, jvm->graph.nodes)
+        count += (*node)->may_be_long_poll && (*node)->waited >= jvm->stuck_after &&
+                 !hs_is_marked(&jvm->explained, (*node)->thread);
+    if (count)
+        add_unseen(jvm,
+                   "%zu long wait%s within a timeout, as in a long poll. If nothing here polls, it "
+                   "is a hang: see the threads below",
+                   count, count == 1 ? " is" : "s are");
+}
+
 void hs_find_unseen(hs_jvm_analysis *jvm)
 {
     HS_EACH (gap, jvm->dump->gaps)
         HS_PUSH(&jvm->arena, jvm->unseen, *gap);
     add_broken_stacks(jvm);
     add_undated_waits(jvm);
+    add_long_polls(jvm);
     if (jvm->dumps.items[jvm->dumps.count - 1] != jvm->dump)
         add_unseen(jvm, "the latest dump is partial, so this is about an earlier one");
     const char *reason = find_blind_spot(jvm);

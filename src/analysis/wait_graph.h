@@ -54,9 +54,10 @@ struct hs_node {
     hs_resource_kind kind; /* of what it waits on, if that is no lock */
     bool is_idle, is_in_cycle;
     bool is_polling; /* it keeps waking, only to wait again; `waited` is then of its task */
-    bool is_passed;  /* during the series, another thread has got past the same place */
+    bool is_passed;  /* during the series, other threads have got past the same place */
     bool is_suspect; /* its wait is not one that is meant to last */
-    double waited;   /* in seconds; 0 if it has moved, and HS_UNKNOWN if one dump is all we have */
+    bool may_be_long_poll;
+    double waited; /* in seconds; 0 if it has moved, and HS_UNKNOWN if one dump is all we have */
     double task_seconds;        /* for at least so long, a worker has finished no task */
     const hs_resource *failure; /* what a poller keeps failing with; that is overdue at once */
     hs_obstacle *obstacle;

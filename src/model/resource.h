@@ -31,12 +31,14 @@ typedef enum {
     HS_PATTERN,  /* a regular expression that it is matching */
     /* Not waits. */
     HS_REQUEST, /* that a server's thread has in hand, and has sent no answer to */
-    HS_FAILURE, /* an exception that it meets again and again */
+    /* An exception that it has just met. It has no `limit` if there may have been more than its
+     * `failures`; and it `is_guess` if it was neither printed nor wrapped. */
+    HS_FAILURE,
     /* The vital signs. A thread that accepts connections waits on a port. */
     HS_PORT,
     HS_HEAP,
     HS_METASPACE,
-    HS_DIRECT_MEMORY,
+    HS_DIRECT_MEMORY, /* its `queued` are the threads that wait for some */
     HS_DESCRIPTORS,
     HS_THREADS,
     HS_PROCESSORS,
@@ -122,7 +124,7 @@ static inline bool hs_has_sent_last(hs_sender sender)
     return sender == HS_SENDER_JVM || sender == HS_SENDER_ONLY_JVM;
 }
 
-/* Of a failure. */
+/* Of a failure, by the name of its class. */
 bool hs_is_timeout(const hs_resource *failure);
 
 /* Of a pool: it may open more connections. */
@@ -139,7 +141,8 @@ static inline bool hs_is_near_limit(const hs_resource *sign)
 /* Metaspace is committed in steps, so its last request may fail well short of the limit. */
 static inline bool hs_is_at_limit(const hs_resource *sign)
 {
-    return hs_is_near_limit(sign) || (sign->queued > 0 && sign->limit > 0) ||
+    return hs_is_near_limit(sign) ||
+           (sign->queued > 0 && sign->limit > 0 && sign->used >= sign->limit / 2) ||
            (sign->failures > 0 && sign->limit > 0 &&
             (double)sign->used >= 0.8 * (double)sign->limit);
 }

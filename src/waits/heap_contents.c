@@ -82,8 +82,7 @@ void hs_add_heap_contents(hs_dump *dump, const hs_report *vitals, const hs_repor
     if (may_have_full_heap(dump, vitals))
         add_to_heap(dump, histogram);
     if (direct && histogram->buffer_keepers.count)
-        add_keeper(&dump->arena, direct, "Most direct buffers are",
-                   histogram->buffer_keepers.items);
+        add_keeper(&dump->arena, direct, "Direct buffers are", histogram->buffer_keepers.items);
     if (!metaspace || histogram->commonest_loader.instances < MANY_LOADERS)
         return;
     hs_add_fact(&dump->arena, metaspace, "%s class loaders are a %s.",
@@ -92,5 +91,5 @@ void hs_add_heap_contents(hs_dump *dump, const hs_report *vitals, const hs_repor
     /* A loader is reached through its own classes first, unless many have the same names. */
     HS_EACH (loaders, histogram->loader_keepers)
         if (loaders->kept.instances >= MANY_LOADERS && !hs_equal(loaders->kind, "classes"))
-            add_keeper(&dump->arena, metaspace, "Most of them are", loaders);
+            add_keeper(&dump->arena, metaspace, "Class loaders are", loaders);
 }

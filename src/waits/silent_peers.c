@@ -12,6 +12,7 @@
 /* In seconds: how long before the wait a request may have gone out, and how long after. */
 #define SENT_BEFORE 0.4
 #define SENT_AFTER 0.75
+#define LONGEST_REQUEST 3 /* in segments */
 
 typedef struct {
     const hs_socket *socket;
@@ -44,6 +45,8 @@ static connections list_outbound(hs_kernel_look *look)
             !hs_is_own_socket(look, socket) || asked++ >= ASKED_LIMIT ||
             !hs_read_traffic(sockets, socket, &traffic))
             continue;
+        if (!traffic.bytes_received && traffic.segments_sent > LONGEST_REQUEST)
+            continue; /* a stream of logs or metrics, which is never answered */
         double since_dump = (double)(hs_instant_now() - look->dump->instant) / 1000;
         HS_PUSH(&look->arena, found,
                 (connection){socket, hs_silence_of(&traffic) - since_dump, hs_last_sender(&traffic),

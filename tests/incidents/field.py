@@ -157,7 +157,8 @@ CASES: list[Case] = [
         "swaldman/c3p0/issues/120",
         r"c3p0|BasicResourcePool",
         UPSTREAM + r"|refus|unreachable|\bdown\b|(cannot|can't|fail\w*|unable|trying|tries)( to)? "
-        r"(open|connect|acquire|create|make|reach)|retr(y|ies)|has no connection|\b0 (open|connections|of)",
+        r"(open|connect|acquire|create|make|reach)|retr(y|ies)"
+        r"|has no connection|\b0 (open|connections|of)",
         jars=(*JETTY, "c3p0", *PG),
         needs=PG,
     ),

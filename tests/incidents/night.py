@@ -21,7 +21,10 @@ PEER, UPSTREAM, DATABASE = (
 SPINS = r"cpu|spin|loop|busy|\bhot\b"
 HEAP = r"heap|garbage|collector|\bgc\b"
 EXIT = r"exit|shut ?down|hook"
-LEAK = r"leak|(never|not) (been )?(returned|closed|released|given back)|no (live )?thread (holds|uses|has)|nobody"
+LEAK = (
+    r"leak|(never|not) (been )?(returned|closed|released|given back)"
+    r"|no (live )?thread (holds|uses|has)|nobody"
+)
 
 
 def incident(name: str, program: str, source: str, *says: str, **rest: Any) -> Case:

@@ -101,8 +101,10 @@ void hs_build_wait_graph(hs_jvm_analysis *jvm)
         return;
     hs_judge_lock_holders(jvm);
     hs_find_pollers(jvm);
-    HS_EACH (node, jvm->graph.nodes)
+    HS_EACH (node, jvm->graph.nodes) {
         (*node)->is_suspect = hs_is_suspect(*node);
+        (*node)->may_be_long_poll = hs_may_be_long_poll(*node);
+    }
     hs_find_troubles(jvm);
     if (jvm->arena.failed)
         jvm->graph.troubles.count = 0;

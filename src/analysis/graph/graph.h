@@ -20,6 +20,8 @@ void hs_judge_troubles(hs_jvm_analysis *jvm);
 
 /* suspects.c */
 bool hs_is_suspect(const hs_node *node);
+/* It is no suspect only because its wait has the shape of one, which a hang may have too. */
+bool hs_may_be_long_poll(const hs_node *node);
 /* It is in the midst of a piece of work that is meant to end. */
 bool hs_is_in_request(const hs_node *node);
 

@@ -182,6 +182,7 @@ static bool is_crowd(const circumstances *around, const hs_trouble *trouble, con
 static bool is_passed_over(const hs_node *victim, const census *counts)
 {
     return victim->thread->wait.kind == HS_WAIT_MONITOR && hs_has_moved(hs_next_node(victim)) &&
+           counts->held_up == victim->obstacle->waiters.count &&
            counts->held_up - counts->still > 1 && counts->held_up > 2 * counts->still;
 }
 
@@ -254,7 +255,8 @@ static bool counts_as_stalled(const circumstances *around, const hs_worker_pool 
     const hs_resource *request = worker->thread->serves;
     /* A batch may mean to have a queue; a server's clients wait in it. */
     if (worker->trouble && queued > 0 && !around->is_hindered &&
-        ((worker->is_suspect && request && request->age >= HS_LONG_SECONDS) ||
+        ((worker->is_suspect && request && request->age >= HS_LONG_SECONDS &&
+          request->age >= around->stuck_after / 4) ||
          (around->has_unread_clients && activity != HS_RUNNING && hs_is_in_request(worker))))
         return true;
     if (!worker->trouble || (activity == HS_RUNNING && worker->kind != HS_CLASS) ||

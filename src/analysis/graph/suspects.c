@@ -4,6 +4,8 @@
 #include "analysis/graph/graph.h"
 #include "base/text.h"
 
+#include <ctype.h>
+
 #define RECEIVING_DEPTH 3
 #define LONGEST_POLL_SECONDS 120
 #define LONGEST_NAMED_POLL_SECONDS 360 /* Consul holds a query for five minutes */
@@ -41,13 +43,21 @@ bool hs_is_in_request(const hs_node *node)
            (has_role(node, HS_ROLE_RUNS_SCHEDULED) && (node->kind || !is_in_loop(node)));
 }
 
+static bool starts_word(const char *name, const char *start)
+{
+    const char *found = name ? strcasestr(name, start) : NULL;
+    return found &&
+           (found == name || isupper((unsigned char)*found) || !isalpha((unsigned char)found[-1]));
+}
+
 static bool is_named_as_poller(const hs_thread *thread)
 {
     HS_EACH (frame, thread->frames)
         if (hs_frame_has_role(frame, HS_ROLE_POLLS_PEER) &&
             !hs_frame_has_role(frame, HS_ROLE_JDK_CODE))
             return true;
-    return thread->name && (strcasestr(thread->name, "poll") || strcasestr(thread->name, "watch"));
+    return starts_word(thread->name, "poll") ||
+           (starts_word(thread->name, "watch") && !starts_word(thread->name, "watchdog"));
 }
 
 /* A client that asks for news, which its peer holds back for less than the timeout. If that peer
@@ -158,6 +168,16 @@ static bool awaits_reply(const hs_node *node)
     if (!hs_has_sent_last(peer->last_sender))
         return !is_in_loop(node) && !thread->is_daemon;
     return node->kind == HS_FUTURE || has_role(node, HS_ROLE_AWAITS_REPLY);
+}
+
+bool hs_may_be_long_poll(const hs_node *node)
+{
+    if (node->is_idle || node->is_suspect)
+        return false;
+    if (node->kind != HS_SOCKET)
+        return !node->kind && holds_long_poll(node);
+    return is_long_poll(node) && hs_has_sent_last(node->thread->waits_on->last_sender) &&
+           !is_named_as_poller(node->thread);
 }
 
 bool hs_is_suspect(const hs_node *node)

@@ -63,16 +63,17 @@ static bool stood_still(const hs_thread *thread, const hs_thread *before, double
     return used <= allowance && used >= -allowance;
 }
 
-/* The stacks in `earlier` that some thread has since left, and not by a timeout. */
+/* The stacks in `earlier` that two threads have since left, other than from a timed wait. One alone
+ * may have been cancelled. */
 static hs_map find_passed_places(hs_arena *arena, const hs_dump *earlier, const hs_dump *later)
 {
-    hs_map now = hs_index_threads(arena, later), passed = {0};
+    hs_map now = hs_index_threads(arena, later), left = {0}, passed = {0};
     HS_EACH (thread, earlier->threads) {
         const hs_thread *after = hs_map_get(&now, hs_thread_identity(*thread));
         uint64_t place = hs_key_of_stack(*thread);
-        if (!hs_is_in_state(*thread, "TIMED_WAITING") &&
-            (!after || hs_key_of_stack(after) != place))
-            hs_map_put(arena, &passed, place, arena);
+        bool has_left = after ? hs_key_of_stack(after) != place : !later->has_gaps;
+        if (has_left && !hs_is_in_state(*thread, "TIMED_WAITING"))
+            hs_map_put(arena, hs_map_get(&left, place) ? &passed : &left, place, arena);
     }
     return passed;
 }

@@ -105,7 +105,7 @@ const char *hs_advice_for(hs_jvm_analysis *jvm, const hs_trouble *trouble)
     const hs_wait_rule *rule = hs_match_wait(root->thread).rule;
     if (trouble->is_cycle)
         return advice_for_cycle(trouble);
-    if (root->thread->may_wait_on)
+    if (root->thread->may_wait_on && !trouble->is_proven)
         return root->thread->may_wait_on->kind == HS_SOCKET
                    ? by_kind[HS_SOCKET]
                    : "Have the other process release the lock.";

@@ -137,7 +137,7 @@ static void say_root(hs_jvm_analysis *jvm, const hs_trouble *trouble, const hs_n
         hs_say(jvm, "; attempts fail with %s", hs_or_unknown(root->failure->name));
     if (resource && resource->state && resource->pid > 0)
         hs_say(jvm, "; that process %s", resource->state);
-    const hs_resource *likely = root->thread->may_wait_on;
+    const hs_resource *likely = trouble->is_proven ? NULL : root->thread->may_wait_on;
     if (likely && likely->kind == HS_SOCKET)
         hs_say(jvm, "; the wait is probably for %s, whose connection fell silent as it began",
                hs_or_unknown(likely->name));

@@ -250,7 +250,7 @@ static hs_keepers find_keeper_of_most(hs_reader *reader, const hs_trace *trace, 
     while (top && top->edge)
         top = top->edge->parent;
     HS_EACH (root, trace->paths.roots)
-        if (root->node == top)
+        if (most && root->node == top)
             add_candidate(&state, root, most);
     hs_keepers keepers = {0};
     HS_EACH (found, state.candidates)

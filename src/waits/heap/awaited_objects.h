@@ -2,18 +2,19 @@
 #ifndef HS_WAITS_HEAP_AWAITED_OBJECTS_H
 #define HS_WAITS_HEAP_AWAITED_OBJECTS_H
 
+#include "analysis/roles.h"
 #include "waits/heap/heap_look.h"
 
-/* These two add to the look's `awaited` and `executors`. */
+/* Adds to the look's `awaited`. */
 void hs_read_awaited_object(hs_heap_look *look, hs_seen_thread *seen);
-void hs_read_executor(hs_heap_look *look, hs_seen_thread *seen);
 void hs_read_pattern(hs_heap_look *look, hs_seen_thread *seen);
-/* Of a thread in a loop: a server socket; or a file, if it sleeps as one does that tries a lock. */
-void hs_read_objects_in_hand(hs_heap_look *look, hs_seen_thread *seen);
-void hs_read_request(hs_heap_look *look, hs_seen_thread *seen);
-/* The tasks that wait for a worker's executor, and those that it has finished; or HS_UNKNOWN. */
-int64_t hs_count_queued_tasks(hs_heap_look *look, const hs_seen_thread *seen);
-int64_t hs_count_completed_tasks(hs_heap_look *look, const hs_seen_thread *seen);
+
+/* The object that a row of a library's table is about, or 0. */
+hs_address hs_find_matched_object(hs_heap_look *look, const hs_seen_thread *seen,
+                                  hs_wait_match match);
+/* Follows the row's paths from there. What is known already stays. */
+void hs_read_facts(hs_heap_look *look, const hs_wait_rule *rule, hs_address object,
+                   hs_resource *resource);
 /* Finds or adds the entry for an identity. It is new if it has no waiters yet. NULL when memory
  * runs out. */
 hs_awaited *hs_awaited_entry(hs_heap_look *look, hs_resource_kind kind, hs_address identity);

@@ -6,15 +6,16 @@
 #include "hotspot/threads/virtual_threads.h"
 #include "snapshot/settle.h"
 #include "waits/heap/awaited_objects.h"
+#include "waits/heap/executors.h"
 #include "waits/heap/failures.h"
 #include "waits/heap/frame_roots.h"
 #include "waits/heap/holders.h"
+#include "waits/heap/work_in_hand.h"
 
 #define WALKING_TIME HS_SECOND
 #define SEARCHING_TIME (300 * HS_MILLISECOND)
 #define SEARCHING_TIME_PER_THREAD (HS_MILLISECOND / 2)
 #define LONGEST_SEARCH (2 * HS_SECOND)
-#define LEAST_ARRIVALS 2 /* to tell a rate by */
 #define CORE_TIME (10 * HS_SECOND)
 #define RETRYING_TIME (150 * HS_MILLISECOND)
 
@@ -67,7 +68,6 @@ static void read_waits(hs_waits_query *query, hs_heap_look *look)
         const hs_wait *wait = &seen->thread->wait;
         hs_read_executor(look, seen);
         hs_read_request(look, seen);
-        hs_read_objects_in_hand(look, seen);
         if (seen->is_unmoved && wait->kind == HS_WAIT_NONE)
             hs_read_awaited_object(look, seen);
         else if (seen->is_unmoved && !wait->owner &&
@@ -78,7 +78,10 @@ static void read_waits(hs_waits_query *query, hs_heap_look *look)
     hs_find_borrowers(look);
     hs_find_servers(look);
     mark_inbound_sockets(look);
+    /* These matter less, so they get what time is left. */
     hs_find_failures(look);
+    HS_EACH (seen, look->seen)
+        hs_read_objects_in_hand(look, *seen);
     HS_EACH (item, look->seen) {
         const hs_seen_thread *seen = *item;
         bool is_shown = seen->resource && seen->resource->kind != HS_PORT;
@@ -92,36 +95,10 @@ static void read_waits(hs_waits_query *query, hs_heap_look *look)
     query->read_at = hs_now();
 }
 
-/* Little's law: if tasks keep coming as they do now, the first in a queue came length / rate ago.
- */
-static void date_queues(hs_heap_look *look, double passed)
-{
-    hs_map moving = {0};
-    HS_EACH (item, look->seen) {
-        const hs_thread *thread = (*item)->thread;
-        if (thread->works_for && thread->works_for->queued > 0 &&
-            (thread->completed_tasks < 0 ||
-             hs_count_completed_tasks(look, *item) != thread->completed_tasks))
-            hs_map_put(&look->reader->scratch, &moving, (uintptr_t)thread->works_for, look);
-    }
-    HS_EACH (item, look->seen) {
-        hs_resource *executor = (hs_resource *)(*item)->thread->works_for;
-        if (!executor || executor->queued <= 0 || hs_map_get(&moving, (uintptr_t)executor))
-            continue;
-        hs_map_put(&look->reader->scratch, &moving, (uintptr_t)executor, look);
-        int64_t arrivals = hs_count_queued_tasks(look, *item) - executor->queued;
-        double age = (double)executor->queued * passed / (double)(arrivals > 0 ? arrivals : 1);
-        /* A batch that was queued at once, and is now topped up, would seem older than it is. */
-        if (arrivals >= LEAST_ARRIVALS && age <= 2 * (*item)->thread->elapsed_seconds)
-            executor->age =
-                age < (*item)->thread->elapsed_seconds ? age : (*item)->thread->elapsed_seconds;
-    }
-}
-
 static void read_progress(const hs_waits_query *query, hs_heap_look *look)
 {
     double passed = hs_seconds(hs_now() - query->read_at);
-    date_queues(look, passed);
+    hs_date_queues(look, passed);
     hs_find_failures(look);
     HS_EACH (item, look->seen) {
         hs_thread *thread = (*item)->thread;

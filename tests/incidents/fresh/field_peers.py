@@ -26,7 +26,7 @@ def spawn(work):
 
 
 async def http(reader, writer, delay="0"):
-    """Answers after `delay` seconds. Once stalled, `/feed` gets half a body and the rest nothing."""
+    """Answers after `delay` seconds. Once stalled, only `/feed` gets any: half a body."""
     while head := await reader.readuntil(b"\r\n\r\n"):
         await asyncio.sleep(float(delay))
         if b" /feed" not in head:

@@ -91,7 +91,8 @@ static bool spins(const hs_jvm_analysis *jvm, const hs_node *node)
     if (thread->cpu_use <= HS_USE_WORKING || thread->cpu_percent < LEAST_WATCHED ||
         hs_is_near_top(thread, HS_ROLE_AWAITS_WORK))
         return false;
-    if (thread->cpu_use == HS_USE_REPEATING && thread->cpu_ms >= 1000 * LEAST_TASK_SECONDS)
+    if (thread->cpu_use == HS_USE_REPEATING && thread->cpu_ms >= 1000 * LEAST_TASK_SECONDS &&
+        !hs_stack_has_role(thread, HS_ROLE_SHARES_WORK))
         return true;
     double seconds = estimate_task_seconds(node);
     bool is_looping = thread->cpu_use >= HS_USE_LOOPING,
@@ -147,7 +148,7 @@ static void report(hs_jvm_analysis *jvm, const hs_thread_set *threads, double to
     if (hs_stack_has_role(hs_working_part(first), HS_ROLE_MATCHES_PATTERN))
         hs_say(jvm, " to match a regular expression");
     else if (spins_on_failure(first))
-        hs_say(jvm, " in a loop that fails and retries,");
+        hs_say(jvm, " in a loop that keeps failing,");
     else if (first->cpu_use >= HS_USE_LOOPING)
         hs_say(jvm, " in what may be an endless loop,");
     hs_say_place(jvm, first);
