@@ -172,6 +172,16 @@ def test_a_stored_statement_is_shown_only_with_values(any_jdk):
         assert re.search(statement, succeeds(hotstack(*command, "--values", "-", input=saved)))
 
 
+def test_a_spinning_virtual_thread_is_found_where_jstack_shows_only_its_carrier(any_jdk):
+    case = CASES["virtual-regular-expression"]
+    with staged(case.name, 2, releases=(21, 21)) as jvm:
+        report = analysis(QUICKLY, "--values", jvm.pid)
+        profile = succeeds(hotstack("record", "--duration=0.3", jvm.pid))
+    assert report["findings"][0]["culprits"] == ["signup"]
+    assert staging.judge_values(case, report, jvm.facts) == []
+    assert "Shop.validateAddress" in profile
+
+
 def test_what_keeps_it_alive(any_jdk):
     with staged("main-has-returned", 0.5) as jvm:
         report = analysis(jvm.pid)

@@ -29,6 +29,7 @@ static bool wants_virtual_threads(const hs_thread_query *query, const hs_snapsho
 static void walk_stacks(hs_thread_query *query, hs_snapshot *snapshot, hs_java_threads *threads)
 {
     snapshot->reader.wants_allocations = query->flags & HS_DUMP_EXTENDED;
+    snapshot->reader.wants_mounted_frames = query->flags & HS_DUMP_VITALS;
     query->locals = (hs_value_reader){.reader = &snapshot->reader, .limits = limits_of_locals};
     snapshot->reader.locals = query->flags & HS_DUMP_LOCALS ? &query->locals : NULL;
     hs_walk_stacks(&snapshot->reader, threads);

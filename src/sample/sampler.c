@@ -127,7 +127,7 @@ static hs_error *sample_running(hs_sampler *sampler, const chosen_threads *chose
     hs_snapshot *snapshot = sampler->snapshot;
     hs_addresses addresses = {0};
     hs_snapshot_discard(snapshot, &sampler->stacks);
-    snapshot->reader.is_profiling = true;
+    snapshot->reader.is_profiling = snapshot->reader.wants_mounted_frames = true;
     snapshot->target->threads.count = 0;
     HS_EACH (sampled, *chosen) {
         HS_PUSH(&snapshot->target->arena, snapshot->target->threads, (*sampled)->os);
@@ -158,6 +158,7 @@ static void sample_idle(hs_sampler *sampler, const chosen_threads *chosen)
     hs_addresses addresses = {0};
     uint64_t epoch = epoch_of(snapshot->vm);
     hs_snapshot_discard(snapshot, &sampler->stacks);
+    snapshot->reader.wants_mounted_frames = true;
     snapshot->target->threads.count = 0;
     HS_EACH (sampled, *chosen)
         HS_PUSH(&snapshot->reader.scratch, addresses, (*sampled)->address);

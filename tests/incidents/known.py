@@ -345,6 +345,16 @@ VIRTUAL = [
     lasting("virtual-monitor-deadlock", "Fibers monitors", CYCLE, *BOTH, releases=FROM_21),
     silent("virtual-reads", "Fibers peer", "fetchRates", r"\b100\b", releases=FROM_21),
     behind("virtual-holder", "Fibers holder", "session-keeper", r"\b500\b", releases=FROM_21),
+    incident(
+        "virtual-regular-expression",
+        "Fibers address",
+        "regular expression",
+        "validateAddress",
+        "signup",
+        needs=CPU,
+        values=("@shop",),
+        releases=FROM_21,
+    ),
     silent("virtual-pinned", "Fibers carriers", "pinn|carrier", "priceItem", releases=(21, 23)),
 ]
 

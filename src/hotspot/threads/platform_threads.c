@@ -188,7 +188,7 @@ static void read_mounted(hs_walk *walk, hs_java_thread *thread)
     hs_describe_thread_object(reader, object, mounted);
     mounted->is_java = mounted->is_virtual = mounted->is_daemon = true;
     mounted->state = mounted->state_detail = NULL;
-    if (!reader->vm->unlisted.prints_mounted_frames)
+    if (!reader->vm->unlisted.prints_mounted_frames && !reader->wants_mounted_frames)
         return;
     mounted->end = hs_walk_thread(walk, thread);
     take_frames(walk, thread, mounted);

@@ -67,8 +67,9 @@ typedef struct {
     size_t depth_limit;
     int64_t deadline; /* after which no more stacks are walked */
     bool has_monitor_table;
-    bool wants_allocations;  /* as jstack -e */
-    hs_value_reader *locals; /* NULL unless the values of frames are wanted */
+    bool wants_mounted_frames; /* also where jstack leaves them out */
+    bool wants_allocations;    /* as jstack -e */
+    hs_value_reader *locals;   /* NULL unless the values of frames are wanted */
     hs_stack_observer observer;
     /* A dump shows running code where it will next be recorded, as the JVM's own does. A profile
      * that did so would give one inlined method the time of another. */

@@ -132,7 +132,8 @@ void hs_note_frame_roots(void *context, const hs_walk *walk, const hs_thread *mo
     hs_heap_look *look = context;
     hs_arena *scratch = &look->reader->scratch;
     hs_thread *thread = hs_map_get(&look->threads, (uint64_t)model->number);
-    if (!thread || thread->is_virtual != walk->is_virtual)
+    /* A mounted thread is walked with its carrier, and again if all virtual threads are. */
+    if (!thread || (thread->is_virtual != walk->is_virtual && !look->reader->wants_mounted_frames))
         return;
     hs_seen_thread *seen = HS_NEW(scratch, hs_seen_thread);
     if (!seen || !HS_PUSH(scratch, look->seen, seen))

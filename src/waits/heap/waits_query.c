@@ -31,6 +31,7 @@ static void see_threads(hs_heap_look *look, hs_snapshot *snapshot, bool with_vir
         has_virtual |= (*thread)->is_virtual;
     }
     reader->deadline = hs_now() + (look->is_live ? WALKING_TIME : CORE_TIME);
+    reader->wants_mounted_frames = !with_virtual;
     reader->observer = (hs_stack_observer){hs_note_frame_roots, look};
     hs_walk_stacks(reader, &snapshot->threads);
     if (has_virtual && with_virtual) {

@@ -48,6 +48,10 @@ public class Fibers extends Stage {
         case "carriers":
             submit(REQUESTS, 50, Fibers::priceItem);
             break;
+        case "address":
+            virtual("signup",
+                    () -> Shop.validateAddress("wolfeschlegelsteinhausenbergerdorffvoralte!"));
+            break;
         case "idle":
             for (int i = 0; i < 2000; i++) {
                 BlockingQueue<String> mailbox = new LinkedBlockingQueue<>();

@@ -138,12 +138,33 @@ static void add_queue(hs_jvm_analysis *jvm, const hs_node *node, hs_finding *fin
     }
 }
 
+/* Where they are carriers, the virtual threads that they carry are the culprits. */
+static hs_thread_set find_carried(hs_jvm_analysis *jvm, const hs_thread_set *threads)
+{
+    hs_thread_set carried = {0};
+    hs_map carriers = {0};
+    HS_EACH (thread, *threads)
+        if ((*thread)->mounted)
+            hs_mark(jvm, &carriers, *thread);
+    for (size_t i = 0; carriers.count && i < jvm->threads.count; i++)
+        if (hs_is_marked(&carriers, jvm->threads.items[i]->carrier))
+            HS_PUSH(&jvm->arena, carried, jvm->threads.items[i]);
+    return carried;
+}
+
 static void report(hs_jvm_analysis *jvm, const hs_thread_set *threads, double total)
 {
     const hs_thread *first = threads->items[0];
     const hs_node *node = hs_node_of(&jvm->graph, first);
-    hs_finding finding = {.threads = *threads, .advice = advice_for(first)};
+    hs_finding finding = {
+        .threads = *threads, .culprits = find_carried(jvm, threads), .advice = advice_for(first)};
+    const hs_thread *culprit = finding.culprits.count ? finding.culprits.items[0] : first;
     hs_say_threads(jvm, threads);
+    if (finding.culprits.count) {
+        hs_say(jvm, ", carrying ");
+        hs_say_threads(jvm, &finding.culprits);
+        hs_say(jvm, ",");
+    }
     hs_say(jvm, " %s %d%% of a CPU", verb_for(threads), (int)total);
     if (hs_stack_has_role(hs_working_part(first), HS_ROLE_MATCHES_PATTERN))
         hs_say(jvm, " to match a regular expression");
@@ -172,9 +193,10 @@ static void report(hs_jvm_analysis *jvm, const hs_thread_set *threads, double to
     }
     hs_add_failure_evidence(jvm, &finding, spins_on_failure(first) ? first->fails_with : NULL);
     hs_add_request_evidence(jvm, &finding, first->serves);
-    hs_add_value_evidence(jvm, &finding, first->waits_on);
+    hs_add_value_evidence(jvm, &finding, culprit->waits_on);
     add_queue(jvm, node, &finding);
-    HS_EACH (thread, *threads)
+    const hs_thread_set *culprits = finding.culprits.count ? &finding.culprits : threads;
+    HS_EACH (thread, *culprits)
         hs_account_for(jvm, *thread, &finding);
     if (first->cpu_use && node &&
         (estimate_task_seconds(node) >= jvm->stuck_after ||
