@@ -123,3 +123,14 @@ def test_any_graph_is_explained_without_telling_of_a_victim_twice(seed):
         assert it["summary"] and it["advice"] and not set(it["culprits"]) & set(it["victims"])
     assert "(null)" not in succeeds(hotstack("analyze", "-", input=saved))
     assert succeeds(hotstack("analyze", "--format=html", "-", input=saved)).endswith("</html>\n")
+
+
+@pytest.mark.parametrize(
+    "share, failures, kinds", [(0.97, 0, ["full_heap"]), (0.6, 3, ["full_heap"]), (0.6, 0, [])]
+)
+def test_a_search_that_reached_too_little_does_not_clear_a_full_heap(share, failures, kinds):
+    heap = {"kind": "heap", "name": "G1", "used": 97, "limit": 100, "live": 40}
+    signs = [{**heap, "share": share, "failures": failures}]
+    saved = dump([thread(1, "latch", {}, still_s=0)], vital_signs=signs)
+    findings = analysis("-", input=saved)["findings"]
+    assert [it["kind"] for it in findings] == kinds and not any(it["proven"] for it in findings)

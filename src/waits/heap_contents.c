@@ -6,6 +6,7 @@
 
 #define CLASSES_SHOWN 3
 #define KEEPERS_SHOWN 2
+#define LEAST_PART 10 /* a broken search that reached less of the heap would name bystanders */
 #define MANY_LOADERS 5
 /* The Parallel collector gives up with two thirds of the heap in use, and a ninth in eden. */
 #define FULLISH 0.65
@@ -60,7 +61,13 @@ static void add_to_heap(hs_dump *dump, const hs_report *histogram)
     bool is_telling =
         !histogram->gaps.count || (double)histogram->reached_bytes >= FULLISH * (double)heap->limit;
     heap->live = is_telling ? histogram->reached_bytes : HS_UNKNOWN;
-    for (size_t i = 0; i < histogram->keepers.count && i < KEEPERS_SHOWN; i++)
+    int64_t least = is_telling ? 0 : heap->used / LEAST_PART;
+    if (histogram->reached_bytes < least)
+        hs_add_fact(arena, heap, "What keeps it was not found: the search reached only %s.",
+                    hs_size_text(histogram->reached_bytes).text);
+    for (size_t i = 0;
+         i < histogram->keepers.count && i < KEEPERS_SHOWN && histogram->reached_bytes >= least;
+         i++)
         add_keeper(
             arena, heap,
             hs_arena_format(arena, "%s is", hs_size_text(histogram->keepers.items[i].bytes).text),
@@ -71,7 +78,7 @@ static void add_to_heap(hs_dump *dump, const hs_report *histogram)
         hs_buffer_format(&text, "%s%s %s (%s)", i ? ", " : "", hs_count_text(count->instances).text,
                          hs_source_name(arena, count->name), hs_size_text(count->bytes).text);
     }
-    if (text.length)
+    if (text.length && histogram->histogram.bytes >= least)
         hs_add_fact(arena, heap, "The largest classes: %s.", hs_buffer_text(&text));
 }
 

@@ -27,9 +27,13 @@ public class PagedSessions extends PagedKit {
         err.write(ready, 0, 1);
         PagedTomcat.open(20, new Api());
         boolean said = false;
-        while (true) {
+        for (int fullChecks = 0;;) {
             try {
                 Thread.sleep(said ? 3_600_000 : 100);
+                // The error may strike in Tomcat's own code, and end its poller.
+                long used = Api.VM.totalMemory() - Api.VM.freeMemory();
+                fullChecks = used > Api.VM.maxMemory() * 0.95 ? fullChecks + 1 : 0;
+                trouble |= fullChecks >= 50;
                 if (trouble && !said) {
                     err.write(ready);
                     said = true;

@@ -19,6 +19,10 @@ static bool is_full(const hs_resource *heap)
     if (heap->live < 0) /* garbage counts too */
         return (double)heap->used >= FULL * limit &&
                (heap->share >= OVERWHELMED || heap->failures > 0);
+    /* Amid one full collection after another, a search may well reach too little. */
+    if ((double)heap->used >= BRIMFUL * limit &&
+        heap->share >= (heap->failures > 0 ? OVERWHELMED : BRIMFUL))
+        return true;
     if (heap->share >= HS_BUSY_COLLECTOR)
         return (double)heap->live >= MOSTLY_LIVE * limit;
     return (double)heap->live >= (heap->failures > 0 ? MOSTLY_LIVE : BRIMFUL) * limit;
@@ -42,7 +46,7 @@ static void report_full(hs_jvm_analysis *jvm, const hs_resource *heap, hs_findin
     /* An error that was thrown long ago may have been for one huge request. */
     bool has_recovered = heap->share >= 0 && heap->share < HS_BUSY_COLLECTOR &&
                          (double)heap->live < FULL * (double)heap->limit;
-    finding->is_proven = heap->live >= 0 && !has_recovered;
+    finding->is_proven = (double)heap->live >= MOSTLY_LIVE * (double)heap->limit && !has_recovered;
     finding->severity = has_recovered ? HS_SEVERITY_WARNING : HS_SEVERITY_CRITICAL;
     finding->advice = "Bound or clear what keeps these objects; if they are all needed, raise "
                       "-Xmx. `hotstack histo` shows more.";
