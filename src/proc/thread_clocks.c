@@ -26,15 +26,34 @@ bool hs_read_task_file(const hs_process *process, pid_t id, const char *name, ch
     return read_start(process->directory, path, text, size);
 }
 
-hs_schedule hs_read_schedule(const hs_process *process, pid_t id)
+static hs_schedule parse_schedule(char *rest)
 {
-    char text[128], *rest = text;
     hs_schedule schedule = {0};
-    hs_read_task_file(process, id, "schedstat", text, sizeof text);
     schedule.cpu_time = strtoll(rest, &rest, 10);
     schedule.delay = strtoll(rest, &rest, 10);
     schedule.runs = strtoll(rest, &rest, 10);
     return schedule;
+}
+
+hs_schedule hs_read_schedule(const hs_process *process, pid_t id)
+{
+    char text[128];
+    hs_read_task_file(process, id, "schedstat", text, sizeof text);
+    return parse_schedule(text);
+}
+
+int hs_open_schedule(const hs_process *process, pid_t id)
+{
+    char path[48];
+    snprintf(path, sizeof path, "task/%d/schedstat", id);
+    return openat(process->directory, path, O_RDONLY | O_CLOEXEC);
+}
+
+hs_schedule hs_reread_schedule(int descriptor)
+{
+    char text[128] = "";
+    return pread(descriptor, text, sizeof text - 1, 0) > 0 ? parse_schedule(text)
+                                                           : (hs_schedule){0};
 }
 
 int64_t hs_count_sleeps(const hs_process *process, pid_t id)

@@ -16,6 +16,9 @@ typedef struct {
 bool hs_read_task_file(const hs_process *process, pid_t id, const char *name, char *text,
                        size_t size);
 hs_schedule hs_read_schedule(const hs_process *process, pid_t id);
+/* To read an open file again takes a fraction of the time. The first gives -1 if it fails. */
+int hs_open_schedule(const hs_process *process, pid_t id);
+hs_schedule hs_reread_schedule(int descriptor);
 /* How often it has gone to sleep, and how many bytes it has read and written; or -1. */
 int64_t hs_count_sleeps(const hs_process *process, pid_t id);
 int64_t hs_count_transferred(const hs_process *process, pid_t id);

@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -100,6 +101,7 @@ static hs_tracee *enlist(hs_freeze *freeze, const hs_os_thread *thread)
 {
     hs_tracee tracee = {.index = (size_t)(thread - freeze->target->threads.items),
                         .id = thread->id,
+                        .schedule = -1,
                         .load = (uint64_t)(thread->cpu_time / (thread->age / HS_SECOND + 1))};
     return HS_PUSH(&freeze->target->arena, freeze->tracees, tracee)
                ? &freeze->tracees.items[freeze->tracees.count - 1]
@@ -236,7 +238,26 @@ void hs_freeze_again(hs_freeze *freeze)
 static bool sleeps_on(const hs_freeze *freeze, const hs_tracee *tracee)
 {
     const hs_os_thread *thread = thread_of(freeze, tracee);
-    return thread->is_spared && hs_read_schedule(freeze->process, thread->id).runs == thread->runs;
+    if (!thread->is_spared)
+        return false;
+    hs_schedule now = tracee->schedule >= 0 ? hs_reread_schedule(tracee->schedule)
+                                            : hs_read_schedule(freeze->process, thread->id);
+    return now.runs == thread->runs;
+}
+
+/* The sleepers are checked again while the JVM stands. Most of the descriptors are left to whatever
+ * program we are part of. */
+static void open_schedules(hs_freeze *freeze)
+{
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    HS_EACH (tracee, freeze->tracees) {
+        if (!thread_of(freeze, tracee)->is_spared)
+            continue;
+        tracee->schedule = hs_open_schedule(freeze->process, tracee->id);
+        if (tracee->schedule >= 0 && (rlim_t)tracee->schedule >= limit.rlim_cur / 4)
+            return;
+    }
 }
 
 static hs_error *seize_or_give_up(hs_freeze *freeze, hs_tracee *tracee)
@@ -293,6 +314,7 @@ hs_error *hs_freeze_begin(hs_freeze *freeze)
             return hs_out_of_memory();
     /* The busiest threads are the last to be stopped, and the first to be released. */
     HS_SORT(freeze->tracees, load);
+    open_schedules(freeze);
     HS_EACH (tracee, freeze->tracees) {
         if (sleeps_on(freeze, tracee))
             tracee->state = HS_TRACE_SPARED;
@@ -351,4 +373,9 @@ void hs_freeze_end(hs_freeze *freeze)
         tracee->state = HS_TRACE_GONE;
     }
     freeze->pause = hs_now() - freeze->began;
+    HS_EACH (tracee, freeze->tracees) {
+        if (tracee->schedule >= 0)
+            close(tracee->schedule);
+        tracee->schedule = -1;
+    }
 }

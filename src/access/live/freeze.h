@@ -20,6 +20,7 @@ typedef struct {
         HS_TRACE_STUCK,
         HS_TRACE_STOPPED
     } state;
+    int schedule;  /* of one that is spared: its open file, or -1 */
     int signal;    /* on its way to the thread, which must still get it */
     bool was_held; /* by SIGSTOP or the like: it must not run */
 } hs_tracee;
