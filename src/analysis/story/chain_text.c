@@ -129,9 +129,9 @@ static void say_root(hs_jvm_analysis *jvm, const hs_trouble *trouble, const hs_n
         return;
     }
     hs_say_doing(jvm, root->thread);
-    hs_say(jvm, !root->is_polling          ? ""
-                : root->thread->loop_depth ? " again and again, in a loop that retries"
-                                           : " again and again");
+    if (root->is_polling)
+        hs_say(jvm, " again and again%s",
+               root->thread->loop_depth ? ", in a loop that retries" : "");
     hs_add_wait_details(&jvm->sentence, root->thread, root->failure ? 0 : hs_longest_wait(roots));
     if (root->failure)
         hs_say(jvm, "; attempts fail with %s", hs_or_unknown(root->failure->name));

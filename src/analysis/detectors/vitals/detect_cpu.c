@@ -182,10 +182,12 @@ static void report(hs_jvm_analysis *jvm, const hs_thread_set *threads, double to
     if (first->cpu_ms >= 0)
         hs_say(jvm, "It has used %s of CPU time in all. ",
                hs_duration_text(first->cpu_ms / 1000).text);
-    hs_say(jvm, spins_on_failure(first) ? "It does not pause between attempts"
-                : first->cpu_use
-                    ? "While it was watched, it did not wait, read, write or finish a task"
-                    : "The dump does not show whether it gets anywhere");
+    if (spins_on_failure(first))
+        hs_say(jvm, "It does not pause between attempts");
+    else
+        hs_say(jvm, first->cpu_use
+                        ? "While it was watched, it did not wait, read, write or finish a task"
+                        : "The dump does not show whether it gets anywhere");
     hs_add_evidence(jvm, &finding);
     if (first->cpu_use == HS_USE_REPEATING) {
         hs_say(jvm, "It kept coming back to the same instruction with the same registers");
