@@ -3,10 +3,12 @@
 #include "attach/consent.h"
 #include "jvm/options.h"
 #include "jvm/probe.h"
+#include "proc/thread_clocks.h"
 #include "snapshot/core_snapshot.h"
 #include "snapshot/debugd_snapshot.h"
 #include "snapshot/live_snapshot.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 /* NULL when memory runs out. */
@@ -84,14 +86,27 @@ hs_error *hs_require_process(const hs_jvm *jvm, const char *verb)
                    "the JVM of %s cannot be %s", jvm->snapshot.target->description, verb);
 }
 
+/* A process that exits gives up its memory a while before it becomes a zombie. */
+static bool has_memory(const hs_process *process)
+{
+    char sizes[8];
+    return hs_read_task_file(process, process->view_id, "statm", sizes, sizeof sizes) &&
+           *sizes != '0';
+}
+
 static hs_error *query_process(hs_process *process, hs_query *query)
 {
     HS_AUTO_SNAPSHOT hs_snapshot snapshot = {0};
+    bool had_memory = has_memory(process);
     HS_AUTO_ERROR hs_error *error = hs_open_live_snapshot(process, &snapshot);
     if (!error)
         error = hs_query_live(&snapshot, process, query);
     if (error)
         HS_TRY(hs_process_refresh(process)); /* its death explains any other failure */
+    bool is_killed = process->status.pending_signals >> (SIGKILL - 1) & 1;
+    if (error && (is_killed || (had_memory && !has_memory(process))))
+        return hs_fail(HS_ERROR_NO_PROCESS, "Look for its hs_err file, or a core.",
+                       "process %d has exited", process->pid);
     return hs_error_take(&error);
 }
 
