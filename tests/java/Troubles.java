@@ -61,8 +61,11 @@ public class Troubles {
 
     static void place(String name, Body body) throws Exception {
         Thread thread = start(name, body);
-        while (thread.getState() == Thread.State.RUNNABLE)
+        // On its way it may block for a moment, at a lock of the class loader's.
+        for (int still = 0; still < 4;) {
+            still = thread.getState() == Thread.State.RUNNABLE ? 0 : still + 1;
             Thread.sleep(5);
+        }
     }
 
     static void holding(Object lock, Body body) throws Exception {
