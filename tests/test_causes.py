@@ -37,7 +37,7 @@ INCIDENTS = """read-in-scheduler connect dns java-net-http httpclient4-leak http
     datagram-under-monitor read-from-asynchronous-channel main-retries-a-connect poison-message
     tomcat-request-polls jetty-request-polls workers-poll-after-short-tasks direct-memory
     logins-await-a-silent-directory builders-poll-a-locked-repository
-    handshake-on-the-accepting-thread""".split()
+    handshake-on-the-accepting-thread mariadb-greeting""".split()
 HEALTHY = """consumers-await-messages silent-clients daemon-reads-command-socket timers
     hand-made-pool netty-idle pool-always-in-io batch-uses-all-workers logback-contended
     followers-wait-to-accept exceptions-and-long-polls config-watches-held-open""".split()

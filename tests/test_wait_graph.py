@@ -1,7 +1,6 @@
 """Properties of the analysis, on seeded random dumps."""
 
 import json
-import os
 import random
 
 import pytest
@@ -89,13 +88,29 @@ def any_resource(draw, count):
         "state": draw.choice(["stopped", "ESTABLISHED", ""]),
         "share": draw.random(),
         **{name: number() for name in "used limit queued live pid timeout_s silent_s".split()},
-        **{name: number() for name in ("age_s", "failures")},
     }
     return {name: value for name, value in fields.items() if draw.random() < 0.6}
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("GRAPH_SEEDS", 40))))
-def test_any_graph_is_explained_without_telling_of_a_victim_twice(seed):
+def add_hints(draw, fields, count):
+    def with_counts(resource):
+        counts = {it: draw.choice([-1, 0, 1, 3, 5, 1 << 62]) for it in ("age_s", "failures")}
+        return resource | {name: value for name, value in counts.items() if draw.random() < 0.6}
+
+    for name, kind in HINTS:
+        if draw.random() < 0.2:
+            fields[name] = with_counts({"kind": kind, **any_resource(draw, count)})
+    if "works_for" in fields:
+        fields["works_for"] = with_counts(fields["works_for"])
+    fields |= {"wakes": draw.choice([0, 1 << 62]), "wake_period_s": draw.choice([0, 1, 1e300])}
+    fields |= {it: draw.random() < 0.3 for it in ("retrying", "service_loop")}
+    fields["state"] = draw.choice(["WAITING", "TIMED_WAITING"])
+
+
+# The hints are drawn last, so that a seed which once found a fault still gives the same graph.
+@pytest.mark.parametrize("has_hints", [False, True])
+@pytest.mark.parametrize("seed", [*range(40), 435])
+def test_any_graph_is_explained_without_telling_of_a_victim_twice(seed, has_hints):
     draw = random.Random(seed)
     count = draw.randint(1, 25)
     threads = []
@@ -104,15 +119,11 @@ def test_any_graph_is_explained_without_telling_of_a_victim_twice(seed):
         if draw.random() < 0.5:
             fields["calls"] = [("java.util.concurrent.ThreadPoolExecutor", "runWorker")]
             fields["works_for"] = {"kind": "executor", **any_resource(draw, count)}
-        for name, kind in HINTS:
-            if draw.random() < 0.2:
-                fields[name] = {"kind": kind, **any_resource(draw, count)}
-        fields |= {"wakes": draw.choice([0, 1 << 62]), "wake_period_s": draw.choice([0, 1, 1e300])}
-        fields |= {it: draw.random() < 0.3 for it in ("retrying", "service_loop")}
-        fields["state"] = draw.choice(["WAITING", "TIMED_WAITING"])
         kind = draw.choice(list(FRAMES))
         threads.append(thread(number, kind, any_resource(draw, count), **fields))
     signs = [{"kind": it, **any_resource(draw, count)} for it in draw.sample(SIGNS, 2)]
+    for it in threads if has_hints else []:
+        add_hints(draw, it, count)
     saved = dump(threads, vital_signs=signs)
 
     findings = analysis("-", input=saved)["findings"]
