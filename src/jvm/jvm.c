@@ -101,12 +101,12 @@ static hs_error *query_process(hs_process *process, hs_query *query)
     HS_AUTO_ERROR hs_error *error = hs_open_live_snapshot(process, &snapshot);
     if (!error)
         error = hs_query_live(&snapshot, process, query);
-    if (error)
-        HS_TRY(hs_process_refresh(process)); /* its death explains any other failure */
+    if (!error)
+        return NULL;
+    HS_TRY(hs_process_refresh(process)); /* its death explains any other failure */
     bool is_killed = process->status.pending_signals >> (SIGKILL - 1) & 1;
-    if (error && (is_killed || (had_memory && !has_memory(process))))
-        return hs_fail(HS_ERROR_NO_PROCESS, "Look for its hs_err file, or a core.",
-                       "process %d has exited", process->pid);
+    if (is_killed || (had_memory && !has_memory(process)))
+        return hs_explain_exit(process);
     return hs_error_take(&error);
 }
 

@@ -56,12 +56,17 @@ static bool move_view_to_live_thread(hs_process *process)
     return false;
 }
 
+hs_error *hs_explain_exit(const hs_process *process)
+{
+    return hs_fail(HS_ERROR_NO_PROCESS, "Look for its hs_err file, or a core.",
+                   "process %d has exited", process->pid);
+}
+
 hs_error *hs_process_refresh(hs_process *process)
 {
     int number = hs_read_status(process->directory, "status", &process->status);
     if (number == ESRCH || number == ENOENT)
-        return hs_fail(HS_ERROR_NO_PROCESS, "Look for its hs_err file, or a core.",
-                       "process %d has exited", process->pid);
+        return hs_explain_exit(process);
     if (number)
         return hs_fail_errno(number,
                              hs_proc_hides_others()

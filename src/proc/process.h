@@ -18,6 +18,8 @@ hs_error *hs_process_open(pid_t id, hs_process *process);
 void hs_process_close(hs_process *process);
 /* Reads the status again; fails once the process has exited. */
 hs_error *hs_process_refresh(hs_process *process);
+/* The error that says that it has exited. */
+hs_error *hs_explain_exit(const hs_process *process);
 /* Nanoseconds since it started, or -1. */
 int64_t hs_process_age(const hs_process *process);
 /* A dying process loses its memory and its sockets some time before it becomes a zombie. */

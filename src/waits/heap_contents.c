@@ -54,8 +54,6 @@ static void add_to_heap(hs_dump *dump, const hs_report *histogram)
 {
     hs_arena *arena = &dump->arena;
     hs_resource *heap = (hs_resource *)hs_vital_sign(dump, HS_HEAP);
-    if (!heap)
-        return;
     /* A trace that has broken off has reached too little, which matters only if that is not much.
      */
     bool is_telling =
@@ -65,13 +63,12 @@ static void add_to_heap(hs_dump *dump, const hs_report *histogram)
     if (histogram->reached_bytes < least)
         hs_add_fact(arena, heap, "What keeps it was not found: the search reached only %s.",
                     hs_size_text(histogram->reached_bytes).text);
-    for (size_t i = 0;
-         i < histogram->keepers.count && i < KEEPERS_SHOWN && histogram->reached_bytes >= least;
-         i++)
-        add_keeper(
-            arena, heap,
-            hs_arena_format(arena, "%s is", hs_size_text(histogram->keepers.items[i].bytes).text),
-            &histogram->keepers.items[i]);
+    else
+        for (size_t i = 0; i < histogram->keepers.count && i < KEEPERS_SHOWN; i++)
+            add_keeper(arena, heap,
+                       hs_arena_format(arena, "%s is",
+                                       hs_size_text(histogram->keepers.items[i].bytes).text),
+                       &histogram->keepers.items[i]);
     HS_AUTO_BUFFER hs_buffer text = {0};
     for (size_t i = 0; i < histogram->classes.count && i < CLASSES_SHOWN; i++) {
         const hs_class_count *count = &histogram->classes.items[i];

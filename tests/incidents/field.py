@@ -3,14 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from jars import APACHE4, APACHE5, HIKARI, JETTY, NETTY, OKHTTP, SLF4J, TOMCAT
+from jars import APACHE4, APACHE5, DBCP, HIKARI, JETTY, LOGGERS, NETTY, OKHTTP, SLF4J, TOMCAT
 from staging import Case
 
 GITHUB = "https://github.com/"
 PEERS = f"-Dfield.peers={Path(__file__).resolve().parent / 'fresh' / 'field_peers.py'}"
 
-DBCP = ("commons-dbcp2", "commons-pool2", "commons-logging", "postgresql")
-LOGBACK = ("logback-classic", "logback-core", "slf4j-api")
+LOGBACK = LOGGERS["logback"]
 
 UPSTREAM = r"\b{upstream}\b"
 PEER = r"\b{peer_port}\b"

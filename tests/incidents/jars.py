@@ -20,3 +20,4 @@ APACHE4 = ("httpclient", "httpcore", "commons-logging", "commons-codec")
 APACHE5 = ("httpclient5", "httpcore5", "httpcore5-h2", *SLF4J)
 OKHTTP = ("okhttp", "okio")
 HIKARI = POOLS["hikari"]
+DBCP = POOLS["dbcp"]

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from jars import HIKARI, JETTY, OKHTTP, TOMCAT
+from jars import APACHE4, HIKARI, JETTY, OKHTTP, TOMCAT
 from staging import Case
 
 GITHUB = "https://github.com/"
 
 NETTY = tuple(f"netty-{it}" for it in ("common", "buffer", "transport", "resolver"))
-HTTP4 = ("httpclient", "httpcore", "commons-logging", "commons-codec")
 DBCP = ("commons-dbcp2", "commons-pool2", "commons-logging")
 PG = ("postgresql",)
 FROM_11, FROM_21 = (11, 99), (21, 99)
@@ -98,7 +97,7 @@ CASES: list[Case] = [
         "cantaloupe-project/cantaloupe/issues/101",
         r"http ?client|ConnPool|PoolingHttp|\b{upstream}\b",
         LEAK,
-        jars=(*JETTY, *HTTP4),
+        jars=(*JETTY, *APACHE4),
     ),
     incident(
         "pages-and-tiles-share-an-executor",
@@ -181,7 +180,7 @@ CASES: list[Case] = [
         "WildMeOrg/Wildbook/pull/1618",
         UPSTREAM,
         r"refreshMetrics|pool-\d+-thread",
-        jars=HTTP4,
+        jars=APACHE4,
     ),
     incident(
         "first-connection-gets-no-greeting",

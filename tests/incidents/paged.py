@@ -1,11 +1,10 @@
 """Incidents modelled on public reports, and healthy look-alikes. The facts are model-labelled."""
 
-from jars import APACHE5, HIKARI, JETTY, NETTY, TOMCAT
+from jars import APACHE5, DBCP, HIKARI, JETTY, NETTY, TOMCAT
 from staging import Case
 
 GITHUB = "https://github.com/"
 
-DBCP = ("commons-dbcp2", "commons-pool2", "commons-logging", "postgresql")
 FROM_11, FROM_21 = (11, 99), (21, 99)
 DB = ("postgresql",)
 UPSTREAM = r"\b{upstream}\b"

@@ -28,13 +28,8 @@ HERE = Path(__file__).resolve().parent
 CGROUPS = Path("/sys/fs/cgroup")
 LOOPBACK = "127.0.0.1"
 COMPILED = ("-Xcomp", "-XX:TieredStopAtLevel=1")
-BLIND = (
-    "fresh",
-    "reported",
-    "field",
-    "paged",
-    "night",
-)  # each was written without sight of the rules
+# Each was written without sight of the rules.
+BLIND = ("fresh", "reported", "field", "paged", "night")
 SETS = {
     "known": ("known", "CASES"),
     "healthy": ("healthy", "CASES"),
@@ -320,19 +315,11 @@ Need = Iterator[None]
 DATABASE_LOCK = threading.Lock()
 
 
-def postgresql(jvm: Jvm) -> Need:
+def database(jvm: Jvm, start: Callable[[], int], scheme: str, path: str) -> Need:
     with DATABASE_LOCK:
-        port = start_postgresql()
+        port = start()
     jvm.offer("db.port", port)
-    jvm.offer("db.url", f"jdbc:postgresql://{LOOPBACK}:{port}/postgres?user=postgres")
-    yield
-
-
-def mariadb(jvm: Jvm) -> Need:
-    with DATABASE_LOCK:
-        port = start_mariadb()
-    jvm.offer("db.port", port)
-    jvm.offer("db.url", f"jdbc:mariadb://{LOOPBACK}:{port}/shop?user=root")
+    jvm.offer("db.url", f"jdbc:{scheme}://{LOOPBACK}:{port}/{path}")
     yield
 
 
@@ -453,8 +440,10 @@ def debugger(jvm: Jvm, is_breakpoint: bool = False) -> Need:
 
 NEEDS: dict[str, Callable[[Jvm], Need]] = {
     "cpu": lambda jvm: iter(()),  # only tells the scorer to run one at a time
-    "postgresql": postgresql,
-    "mariadb": mariadb,
+    "postgresql": lambda jvm: database(
+        jvm, start_postgresql, "postgresql", "postgres?user=postgres"
+    ),
+    "mariadb": lambda jvm: database(jvm, start_mariadb, "mariadb", "shop?user=root"),
     "silent-peer": silent_peer,
     "echo-peer": echo_peer,
     "full-backlog": full_backlog,

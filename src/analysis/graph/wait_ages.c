@@ -65,11 +65,12 @@ static bool stood_still(const hs_thread *thread, const hs_thread *before, double
 
 /* The stacks in `earlier` that two threads have since left, other than from a timed wait. One alone
  * may have been cancelled. */
-static hs_map find_passed_places(hs_arena *arena, const hs_dump *earlier, const hs_dump *later)
+static hs_map find_passed_places(hs_arena *arena, const hs_dump *earlier, const hs_dump *later,
+                                 const hs_map *later_index)
 {
-    hs_map now = hs_index_threads(arena, later), left = {0}, passed = {0};
+    hs_map left = {0}, passed = {0};
     HS_EACH (thread, earlier->threads) {
-        const hs_thread *after = hs_map_get(&now, hs_thread_identity(*thread));
+        const hs_thread *after = hs_map_get(later_index, hs_thread_identity(*thread));
         uint64_t place = hs_key_of_stack(*thread);
         bool has_left = after ? hs_key_of_stack(after) != place : !later->has_gaps;
         if (has_left && !hs_is_in_state(*thread, "TIMED_WAITING"))
@@ -79,14 +80,16 @@ static hs_map find_passed_places(hs_arena *arena, const hs_dump *earlier, const 
 }
 
 /* Keeps those of `still` that stood the same in `dump`, and notes that they have waited since. */
-static void compare_with(hs_jvm_analysis *jvm, const hs_dump *dump, double span, hs_nodes *still)
+static void compare_with(hs_jvm_analysis *jvm, const hs_dump *dump, double span,
+                         const hs_map *last_index, hs_nodes *still)
 {
     double allowance =
         STILL_CPU_MS +
         (jvm->dump->pause >= 0 ? STILL_CPU_MS_PER_STOP * (double)(jvm->distinct_dumps - 1) : 0);
     HS_AUTO_ARENA hs_arena scratch = {0};
     hs_map index = still->count ? hs_index_threads(&scratch, dump) : (hs_map){0};
-    hs_map passed = still->count ? find_passed_places(&scratch, dump, jvm->dump) : (hs_map){0};
+    hs_map passed =
+        still->count ? find_passed_places(&scratch, dump, jvm->dump, last_index) : (hs_map){0};
     size_t kept = 0;
     HS_EACH (item, *still) {
         hs_node *node = *item;
@@ -115,6 +118,7 @@ static double measure_over_series(hs_jvm_analysis *jvm)
     HS_EACH (node, jvm->graph.nodes)
         if (jvm->dumps.count > 1 && !(*node)->is_idle && (*node)->waited != 0)
             HS_PUSH(&jvm->arena, still, *node);
+    hs_map last_index = still.count ? hs_index_threads(&jvm->arena, jvm->dump) : (hs_map){0};
     double span = 0;
     const hs_dump *later = NULL;
     for (size_t i = jvm->dumps.count; i-- > 0;) {
@@ -125,7 +129,7 @@ static double measure_over_series(hs_jvm_analysis *jvm)
             later = dump;
             jvm->distinct_dumps++;
             span = seconds_between(dump, jvm->dump);
-            compare_with(jvm, dump, span, &still);
+            compare_with(jvm, dump, span, &last_index, &still);
         }
     }
     return span;

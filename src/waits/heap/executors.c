@@ -94,10 +94,12 @@ void hs_date_queues(hs_heap_look *look, double passed)
             continue;
         hs_map_put(&look->reader->scratch, &moving, (uintptr_t)executor, look);
         int64_t arrivals = count_queued_tasks(look, *item) - executor->queued;
-        double age = (double)executor->queued * passed / (double)(arrivals > 0 ? arrivals : 1);
+        if (arrivals < LEAST_ARRIVALS)
+            continue;
+        double age = (double)executor->queued * passed / (double)arrivals;
+        double lifetime = (*item)->thread->elapsed_seconds;
         /* A batch that was queued at once, and is now topped up, would seem older than it is. */
-        if (arrivals >= LEAST_ARRIVALS && age <= 2 * (*item)->thread->elapsed_seconds)
-            executor->age =
-                age < (*item)->thread->elapsed_seconds ? age : (*item)->thread->elapsed_seconds;
+        if (age <= 2 * lifetime)
+            executor->age = age < lifetime ? age : lifetime;
     }
 }

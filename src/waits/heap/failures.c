@@ -139,10 +139,10 @@ static bool is_candidate(hs_heap_look *look, const hs_seen_thread *seen, hs_map 
         thread->still_seconds > QUIET_SECONDS)
         return false;
     hs_arena *scratch = &look->reader->scratch;
-    size_t *count = hs_map_get(families, hs_key_of_family(thread));
-    count = count
-                ? count
-                : hs_map_put(scratch, families, hs_key_of_family(thread), HS_NEW(scratch, size_t));
+    uint64_t family = hs_key_of_family(thread);
+    size_t *count = hs_map_get(families, family);
+    if (!count)
+        count = hs_map_put(scratch, families, family, HS_NEW(scratch, size_t));
     return count && ++*count <= FAMILY_LIMIT;
 }
 

@@ -158,7 +158,7 @@ static void report(hs_jvm_analysis *jvm, const hs_thread_set *threads, double to
     const hs_node *node = hs_node_of(&jvm->graph, first);
     hs_finding finding = {
         .threads = *threads, .culprits = find_carried(jvm, threads), .advice = advice_for(first)};
-    const hs_thread *culprit = finding.culprits.count ? finding.culprits.items[0] : first;
+    const hs_thread_set *culprits = finding.culprits.count ? &finding.culprits : threads;
     hs_say_threads(jvm, threads);
     if (finding.culprits.count) {
         hs_say(jvm, ", carrying ");
@@ -195,9 +195,8 @@ static void report(hs_jvm_analysis *jvm, const hs_thread_set *threads, double to
     }
     hs_add_failure_evidence(jvm, &finding, spins_on_failure(first) ? first->fails_with : NULL);
     hs_add_request_evidence(jvm, &finding, first->serves);
-    hs_add_value_evidence(jvm, &finding, culprit->waits_on);
+    hs_add_value_evidence(jvm, &finding, culprits->items[0]->waits_on);
     add_queue(jvm, node, &finding);
-    const hs_thread_set *culprits = finding.culprits.count ? &finding.culprits : threads;
     HS_EACH (thread, *culprits)
         hs_account_for(jvm, *thread, &finding);
     if (first->cpu_use && node &&
