@@ -20,7 +20,8 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+# A plain char is unsigned on aarch64. Both builds are to make the same of any byte.
+add_compile_options(-fsigned-char -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
                     -Wformat=2 $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation> -Wvla -fstack-protector-strong
                     -ffunction-sections -fdata-sections
                     -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)

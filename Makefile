@@ -8,13 +8,16 @@ SHELL := bash -o pipefail
 # The linker warns that name lookup in a static program loads modules; app/sources/network.c prevents it.
 QUIETLY := sed -e '/in statically linked applications/d' -e '/ld: .*: in function/d'
 JOBS := $(shell nproc)
+OTHER := $(if $(filter aarch64,$(shell uname -m)),x86_64,aarch64)
+# Takes a build folder, and perhaps targets.
+build = cmake --build $(1) -j $(JOBS) $(if $(2),--target $(2)) -- --no-print-directory -s 2>&1 | $(QUIETLY)
 
 PYTEST = HOTSTACK_BUILD=$(BUILD) $(PYTHON) -m pytest $(PYTEST_FLAGS)
 
 .PHONY: all deps jdks demo test-programs test test-quick fuzz soak sweep incidents bench lint format install package clean
 all:
 	@cmake -S . -B $(BUILD) $(CMAKE_FLAGS) >/dev/null
-	@cmake --build $(BUILD) -j $(JOBS) -- --no-print-directory -s 2>&1 | $(QUIETLY)
+	@$(call build,$(BUILD))
 
 deps:
 	@scripts/install-packages build test incidents
@@ -86,7 +89,13 @@ install: all
 package:
 	@scripts/install-packages build
 	@$(MAKE) --no-print-directory all
+	@rm -rf $(BUILD)/package
 	@packaging/make-package $(BUILD)
+	@# Where no cross build can be had, this machine's files are still made.
+	@if scripts/cross-build $(OTHER) $(BUILD)/$(OTHER) $(CMAKE_FLAGS); then \
+	    $(call build,$(BUILD)/$(OTHER)) && packaging/make-package $(BUILD)/$(OTHER) $(BUILD)/package; \
+	else [[ $$? == 3 ]]; fi
+	@ls $(BUILD)/package/*
 
 clean:
 	rm -rf $(BUILD)

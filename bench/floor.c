@@ -1,5 +1,6 @@
 /* The least that a reader from outside must do: stop every thread, copy its stack, and let go. */
 #include <dirent.h>
+#include <elf.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ptrace.h>
@@ -34,11 +35,18 @@ static size_t seize_all(const char *pid)
 static struct iovec await_stack(pid_t id)
 {
     struct user_regs_struct registers = {0};
-    if (waitpid(id, NULL, __WALL) != id || ptrace(PTRACE_GETREGS, id, 0, &registers) != 0)
+    if (waitpid(id, NULL, __WALL) != id ||
+        ptrace(PTRACE_GETREGSET, id, NT_PRSTATUS, &(struct iovec){&registers, sizeof registers}))
         return (struct iovec){0};
-    size_t size = registers.fs_base - registers.rsp;
+#ifdef __aarch64__
+    size_t sp = registers.sp, record = 0;
+    ptrace(PTRACE_GETREGSET, id, NT_ARM_TLS, &(struct iovec){&record, sizeof record});
+#else
+    size_t sp = registers.rsp, record = registers.fs_base;
+#endif
+    size_t size = record - sp;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): an address in the other process
-    return (struct iovec){(void *)registers.rsp, size < STACK_LIMIT ? size : 256};
+    return (struct iovec){(void *)sp, size < STACK_LIMIT ? size : 256};
 }
 
 int main(int argc, char **argv)

@@ -2,7 +2,6 @@ import os
 import shutil
 import subprocess
 import tempfile
-import zipfile
 import zlib
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,14 +11,13 @@ from harness import (
     BUILD,
     IS_SANITIZED,
     JDKS,
-    ROOT,
     STRICT,
     Process,
     require,
     run,
-    succeeds,
     wait_until,
 )
+from java_classes import compile_java
 from jdks import SUPPORTED, Jdk
 
 JDK_FIXTURES = {"jdk", "any_jdk", "java"}
@@ -79,37 +77,14 @@ def pytest_collection_modifyitems(config, items):
         items += suited[zlib.crc32(name.encode()) % step :: step] or [group[0][0]]
 
 
-def compile_java(directory):
-    sources = [*ROOT.glob("tests/java/*.java"), ROOT / "examples/Deadlock.java"]
-    options = ["-source", "8", "-target", "8", "-nowarn", "-encoding", "UTF-8", "-d", directory]
-    succeeds(
-        run(
-            JDKS[0].tool("javac"),
-            *options,
-            *sources,
-            *(ROOT / f"bench/{it}.java" for it in ("Crowd", "Split")),
-        )
-    )
-    (directory / "with-tables").mkdir()
-    source = shutil.copy(ROOT / "tests/java/Values.java", directory)
-    succeeds(run(JDKS[0].tool("javac"), "-g", *options[:-1], directory / "with-tables", source))
-    if JDKS[-1].release >= 21:
-        sources = [ROOT / "tests/java21/Virtuals.java", ROOT / "bench/Swarm.java"]
-        options = ["--release", "21", "-cp", directory, "-d", directory]
-        succeeds(run(JDKS[-1].tool("javac"), *options, *sources))
-    with zipfile.ZipFile(directory / "agent.jar", "w") as jar:
-        manifest = "Agent-Class: Agent\nCan-Redefine-Classes: true\n"
-        jar.writestr("META-INF/MANIFEST.MF", manifest)
-        jar.write(directory / "Agent.class", "Agent.class")
-    (directory / "Agent.class").unlink()
-
-
 @pytest.fixture(scope="session")
 def public():
     """A directory that every user can read, outside /tmp, which containers replace."""
     directory = Path(tempfile.mkdtemp(prefix="hotstack-test-", dir="/var/tmp"))
     directory.chmod(0o755)
-    if JDKS:
+    if "HOTSTACK_CLASSES" in os.environ:  # an emulated machine is spared the compiling
+        shutil.copytree(os.environ["HOTSTACK_CLASSES"], directory, dirs_exist_ok=True)
+    elif JDKS:
         compile_java(directory)
     for program in (BUILD / "hotstack", BUILD / "tests/without-call", *BUILD.glob("tests/*.so")):
         shutil.copy(program, directory)

@@ -16,6 +16,8 @@ STRICT = "HOTSTACK_STRICT" in os.environ
 IS_SANITIZED = "HOTSTACK_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
 # An empty list asks for none, as `make test-quick` does.
 JDKS = [] if os.environ.get("HOTSTACK_JDKS") == "" else find_jdks()
+# How many times longer to wait, on an emulated machine.
+PATIENCE = int(os.environ.get("HOTSTACK_PATIENCE", 1))
 WITHOUT_LEAK_CHECK = {"ASAN_OPTIONS": "detect_leaks=0"}
 NOBODY = 65534
 AS_NOBODY = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
@@ -27,10 +29,10 @@ def require(condition, reason):
 
 
 def wait_until(condition, seconds=30):
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + seconds * PATIENCE
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.01)
+        time.sleep(0.01 * PATIENCE)
     return result
 
 
@@ -41,7 +43,7 @@ def run(*command, timeout=120, **options):
         stderr=subprocess.PIPE,
         encoding="utf-8",
         errors="surrogateescape",
-        timeout=timeout,
+        timeout=timeout * PATIENCE,
         **options,
     )
 

@@ -138,7 +138,7 @@ static uint64_t read_unsigned(void *memory, hs_address address, size_t size)
 
 hs_address_space hs_memory_address_space(hs_memory *memory)
 {
-    return (hs_address_space){read_unsigned, memory};
+    return (hs_address_space){read_unsigned, memory, hs_signature_bits(memory->target)};
 }
 
 void hs_memory_want(hs_memory *memory, hs_address address, size_t size)

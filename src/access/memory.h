@@ -69,4 +69,9 @@ static inline uint64_t hs_memory_unsigned(hs_memory *memory, hs_address address,
     return value;
 }
 
+static inline hs_address hs_memory_return_address(hs_memory *memory, hs_address slot)
+{
+    return hs_memory_unsigned(memory, slot, 8) & ~hs_signature_bits(memory->target);
+}
+
 #endif

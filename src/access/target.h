@@ -60,6 +60,7 @@ typedef struct {
 struct hs_target {
     const hs_target_operations *operations;
     const hs_arch *arch;
+    uint64_t signature_mask; /* of return addresses, if its kernel has given one; else 0 */
     hs_arena arena;
     const char *description; /* "process 42", for messages */
     hs_mappings mappings;
@@ -72,6 +73,23 @@ static inline bool hs_target_read(hs_target *target, hs_address address, void *d
     hs_transfer transfer = {address, data, size, false};
     target->operations->read(target, &transfer, 1);
     return transfer.done;
+}
+
+/* A kernel with fewer than 48 bits of address puts a signature lower down too. */
+static inline uint64_t hs_signature_bits(const hs_target *target)
+{
+    return target->arch->signature_bits | target->signature_mask;
+}
+
+/* Takes in one of the two register sets that hs_arch names beside NT_PRSTATUS. */
+static inline void hs_take_register_set(hs_target *target, hs_os_thread *thread, uint64_t type,
+                                        const uint64_t words[2])
+{
+    const uint64_t address_bits = UINT32_MAX; /* in every kernel, whatever a damaged core says */
+    if (type == target->arch->thread_pointer_note)
+        thread->registers.thread_pointer = words[0];
+    else if (type == target->arch->signature_note)
+        target->signature_mask = words[1] & ~address_bits;
 }
 
 static inline void hs_target_close(hs_target **target)

@@ -10,10 +10,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define HS_ARCH_COUNT 1
+#define HS_ARCH_COUNT 2
 #define HS_REGISTER_LIMIT 32
 #define HS_REGISTER_BLOCK_LIMIT 40 /* words in any hs_register_order */
 #define HS_NO_REGISTER (-1)
+#define HS_PTHREAD_SIZE 2560 /* no less than that of the C library's struct pthread */
 
 typedef uint64_t hs_address;
 
@@ -22,12 +23,13 @@ typedef struct {
     /* `size` is at most 8. Gives 0 for what cannot be read. */
     uint64_t (*read)(void *context, hs_address address, size_t size);
     void *context;
+    uint64_t signature_bits; /* where a return address may be signed: see hs_unsigned_pc */
 } hs_address_space;
 
 typedef struct {
     uint64_t pc;
     uint64_t general[HS_REGISTER_LIMIT]; /* numbered as the processor's instructions number them */
-    uint64_t thread_pointer;             /* the C library's descriptor of the thread: a pthread_t */
+    uint64_t thread_pointer;             /* the C library's descriptor of the thread lies there */
 } hs_registers;
 
 /* Which word of a block holds each register. */
@@ -46,14 +48,22 @@ typedef struct {
 
     int register_count;
     int stack_pointer, frame_pointer; /* among the general registers */
-    uint32_t callee_saved;            /* a bit for each one that a C function must preserve */
-    uint64_t red_zone;                /* bytes below the stack pointer that a leaf may use */
+    int link_register; /* where a call leaves the return address; HS_NO_REGISTER: on the stack */
+    uint32_t callee_saved; /* a bit for each one that a C function must preserve */
+    uint64_t red_zone;     /* bytes below the stack pointer that a leaf may use */
     /* What a frame pointer points to: the offsets of the caller's one and of the return address. */
     struct {
         uint64_t frame_pointer, return_address, size;
+        bool is_at_top; /* the caller's frame follows; else locals may lie in between */
     } frame_record;
+    /* How far below the thread pointer a pthread_t may point. 0 if they are the same. */
+    uint64_t pthread_reach_below;
+    uint64_t signature_bits; /* those that any kernel leaves free for one; 0 if nothing is signed */
 
     hs_register_order kernel_order; /* of NT_PRSTATUS, in a core and from PTRACE_GETREGSET */
+    /* The notes, or register sets, that go with it, or 0. The first starts with the thread pointer.
+     * The second has two masks of the bits of a signature: for data, and for code. */
+    uint32_t thread_pointer_note, signature_note;
     hs_register_order debug_server_order;
     struct {
         uint8_t general[HS_REGISTER_LIMIT]; /* ours, for DWARF's numbers below register_count */
@@ -86,6 +96,12 @@ static inline uint64_t hs_peek(const hs_address_space *memory, hs_address addres
     return memory->read(memory->context, address, size);
 }
 
+/* With pointer authentication, a return address has a signature in its unused upper bits. */
+static inline hs_address hs_unsigned_pc(const hs_address_space *memory, uint64_t return_address)
+{
+    return return_address & ~memory->signature_bits;
+}
+
 static inline uint64_t hs_stack_pointer(const hs_arch *arch, const hs_registers *registers)
 {
     return registers->general[arch->stack_pointer];
@@ -99,6 +115,12 @@ static inline uint64_t hs_frame_pointer(const hs_arch *arch, const hs_registers 
 static inline bool hs_is_callee_saved(const hs_arch *arch, int number)
 {
     return arch->callee_saved >> number & 1;
+}
+
+static inline bool hs_is_pthread_of(const hs_arch *arch, const hs_registers *registers,
+                                    hs_address pthread)
+{
+    return registers->thread_pointer - pthread <= arch->pthread_reach_below;
 }
 
 /* The other registers are 0: not known. */

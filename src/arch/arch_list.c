@@ -1,15 +1,14 @@
 #include "arch/arch_list.h"
 
+#include "arch/aarch64/arch_aarch64.h"
 #include "arch/x86_64/arch_x86_64.h"
 #include "base/text.h"
 
 #include <elf.h>
 #include <string.h>
 
-#define ARCH_NAMES "x86-64"
-
-const hs_arch *const hs_arch_list[] = {&hs_arch_x86_64};
-const char hs_arch_names[] = ARCH_NAMES;
+const hs_arch *const hs_arch_list[] = {&hs_arch_x86_64, &hs_arch_aarch64};
+const char hs_arch_names[] = "x86-64 and aarch64";
 
 _Static_assert(offsetof(Elf32_Ehdr, e_machine) == offsetof(Elf64_Ehdr, e_machine) &&
                    offsetof(Elf64_Ehdr, e_machine) + sizeof(Elf64_Half) == HS_ELF_MACHINE_END,
@@ -47,10 +46,14 @@ const char *hs_foreign_arch_name(const void *header)
     static const struct {
         unsigned machine;
         const char *name;
-    } names[] = {{EM_AARCH64, "aarch64"}, {EM_386, "32-bit x86"}, {EM_ARM, "32-bit ARM"},
-                 {EM_PPC64, "ppc64"},     {EM_S390, "s390"},      {EM_RISCV, "RISC-V"}};
+    } names[] = {{EM_AARCH64, "big-endian or 32-bit aarch64"},
+                 {EM_386, "32-bit x86"},
+                 {EM_ARM, "32-bit ARM"},
+                 {EM_PPC64, "ppc64"},
+                 {EM_S390, "s390"},
+                 {EM_RISCV, "RISC-V"}};
     for (size_t i = 0; i < HS_COUNT(names); i++)
         if (names[i].machine == machine_of(header))
             return names[i].name;
-    return "not " ARCH_NAMES;
+    return "an unknown one";
 }

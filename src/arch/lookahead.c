@@ -109,13 +109,15 @@ static progress follow(search *state, hs_emulator *path, const hs_instruction *i
     case HS_FLOW_COMPUTED_JUMP:
         return note_jump(
             state, path,
-            target_register == HS_NO_REGISTER ? 0 : path->registers.general[target_register],
+            target_register == HS_NO_REGISTER
+                ? 0
+                : hs_unsigned_pc(&path->memory, path->registers.general[target_register]),
             HS_REACHED_COMPUTED_JUMP);
     case HS_FLOW_CALL:
         return call(state, path, instruction);
     case HS_FLOW_RETURN:
         path->arch->execute_return(path);
-        return path->registers.pc ? ARRIVED : DEAD_END;
+        return path->registers.pc && hs_emulator_sp(path) ? ARRIVED : DEAD_END;
     case HS_FLOW_TRAP:
         break;
     }
@@ -140,8 +142,9 @@ static progress advance(search *state, hs_emulator *path, hs_landmark *reached)
         *reached = HS_REACHED_SIGNAL_RETURN;
         return ARRIVED;
     }
-    /* A stack pointer that is not known can still come back from the frame pointer. */
-    if (!hs_emulator_sp(path) && !hs_emulator_fp(path))
+    /* A stack pointer that is not known can still come back from the frame pointer, or in an
+     * interpreter from a register of its own. */
+    if (!hs_emulator_sp(path) && !hs_emulator_fp(path) && region->kind != HS_REGION_INTERPRETER)
         return DEAD_END;
     hs_instruction instruction;
     if (!path->arch->decode(&path->memory, pc, &instruction))

@@ -87,6 +87,17 @@ static hs_library *library_at(hs_native *native, hs_address address)
                                 open_library(native, mapping));
 }
 
+/* Not every kernel gives rules for that code. It is read even if the cache is sealed. */
+static bool is_signal_return(hs_memory *memory, hs_address pc)
+{
+    bool was_sealed = memory->is_sealed;
+    memory->is_sealed = false;
+    hs_address_space code = hs_memory_address_space(memory);
+    bool is_found = memory->target->arch->is_signal_return(&code, pc);
+    memory->is_sealed = was_sealed;
+    return is_found;
+}
+
 hs_native_location *hs_native_location_at(hs_native *native, hs_address pc, bool is_return_address)
 {
     uint64_t key = 2 * pc + is_return_address;
@@ -113,6 +124,8 @@ hs_native_location *hs_native_location_at(hs_native *native, hs_address pc, bool
         dwarf_frame_info(location->rules, NULL, NULL, &location->is_signal_return);
     else
         location->rules = NULL;
+    if (!location->rules || location->is_signal_return)
+        location->is_signal_return = is_signal_return(native->memory, pc);
     return location;
 }
 

@@ -7,6 +7,7 @@
 typedef struct {
     hs_registers registers; /* 0 where a value is not known */
     bool is_at_call;        /* the pc is a return address */
+    bool is_sp_too_low; /* perhaps: it was found by a frame record, which locals may lie above */
 } hs_native_position;
 
 typedef enum {

@@ -78,7 +78,9 @@ static void unwind_thread(hs_snapshot *snapshot, hs_native *native, const hs_os_
         return;
     HS_EACH (caller, stack->java->native_callers) {
         hs_native_position position = {
-            hs_frame_registers(snapshot->target->arch, caller->pc, caller->sp, caller->fp), true};
+            .registers =
+                hs_frame_registers(snapshot->target->arch, caller->pc, caller->sp, caller->fp),
+            .is_at_call = true};
         hs_unwind_native_run(native, &snapshot->reader, &position, &stack->frames);
     }
 }

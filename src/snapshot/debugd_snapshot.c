@@ -35,7 +35,9 @@ static void add_thread(hs_snapshot *snapshot, hs_address address)
     if (thread.id <= 0)
         return;
     hs_debugd_read_registers(snapshot->target, id_address, &thread);
-    thread.registers.thread_pointer = hs_pthread_of(vm, address);
+    /* The server does not send it. This one is near enough for all that it is used for. */
+    thread.registers.thread_pointer =
+        hs_pthread_of(vm, address) + snapshot->target->arch->pthread_reach_below;
     HS_PUSH(&snapshot->target->arena, snapshot->target->threads, thread);
 }
 
@@ -88,7 +90,7 @@ hs_error *hs_query_debugd(hs_snapshot *snapshot, hs_query *query)
     if (query->needs_all_registers) {
         if (!target->mappings.count)
             hs_list_linked_files(target, target->operations->find_symbol(target, "_r_debug"),
-                                 &target->mappings);
+                                 HS_PAGE_SIZE, &target->mappings);
         HS_PUSH(&target->arena, target->notes,
                 "a debug server lists no threads: those that the JVM does not know are left out");
     }

@@ -8,11 +8,8 @@
 static hs_native_step step_by_code(hs_reader *reader, hs_native_position *position)
 {
     hs_memory *memory = &reader->vm->memory;
-    const hs_arch *arch = memory->target->arch;
-    hs_emulator ahead = hs_emulator_at(arch, hs_memory_address_space(memory), &position->registers);
-    /* A thread that clone has only just made has no caller. */
-    if (!position->is_at_call && arch->is_new_thread(&ahead.memory, &ahead.registers))
-        return HS_STEP_ROOT;
+    hs_emulator ahead =
+        hs_emulator_at(memory->target->arch, hs_memory_address_space(memory), &position->registers);
     hs_landmark reached = hs_look_ahead_in_native_code(reader, &ahead);
     if (reached != HS_REACHED_SIGNAL_RETURN &&
         (reached != HS_REACHED_RETURN || !hs_follows_call(&ahead, ahead.registers.pc)))
@@ -28,7 +25,12 @@ static hs_native_step take_step(hs_native *native, hs_reader *reader,
     hs_native_step step = HS_STEP_FAILED;
     bool was_sealed = native->memory->is_sealed;
     native->memory->is_sealed = false; /* code does not change, and the top of the stack is there */
-    if (!location->rules && !position->is_at_call)
+    hs_address_space code = hs_memory_address_space(native->memory);
+    /* A thread that clone has only just made has no caller. */
+    if (!position->is_at_call &&
+        native->memory->target->arch->is_new_thread(&code, &position->registers))
+        step = HS_STEP_ROOT;
+    else if (!location->rules && !position->is_at_call)
         step = step_by_code(reader, position);
     native->memory->is_sealed = was_sealed;
     return step == HS_STEP_FAILED ? hs_step_native(native, location, position) : step;

@@ -46,7 +46,7 @@ static void stop_at(size_t offset)
 {
     const hs_arch *arch = hs_arch_named("x86_64");
     hs_registers registers = hs_frame_registers(arch, CODE + offset, SP, FP);
-    emulator = hs_emulator_at(arch, (hs_address_space){read_memory, NULL}, &registers);
+    emulator = hs_emulator_at(arch, (hs_address_space){.read = read_memory}, &registers);
 }
 
 static void assemble(const void *bytes, size_t size)

@@ -14,6 +14,7 @@
 #define NOTES_LIMIT ((uint64_t)1 << 30)
 #define NOTE_SIZE_LIMIT ((uint64_t)64 << 20)
 #define OFFSET_LIMIT ((uint64_t)1 << 56)
+#define PAGE_SIZE_LIMIT ((uint64_t)64 << 10)
 #define BATCH 512
 
 /* sys/procfs.h, as it is for 64-bit processes. Only the size of the registers differs among them.
@@ -133,6 +134,22 @@ static void take_files(hs_target *target, hs_cursor *content, hs_core_layout *la
     }
 }
 
+static bool is_page_size(uint64_t size)
+{
+    return size >= HS_PAGE_SIZE && size <= PAGE_SIZE_LIMIT && (size & (size - 1)) == 0;
+}
+
+/* These follow the NT_PRSTATUS of their thread. */
+static void take_register_set(hs_target *target, hs_elf_note *note)
+{
+    uint64_t words[2];
+    for (size_t i = 0; i < HS_COUNT(words); i++)
+        words[i] = hs_cursor_unsigned(&note->content, 8);
+    if (target->threads.count)
+        hs_take_register_set(target, &target->threads.items[target->threads.count - 1], note->type,
+                             words);
+}
+
 static void take_note(hs_target *target, hs_elf_note *note, hs_core_layout *layout)
 {
     hs_cursor *content = &note->content;
@@ -147,6 +164,8 @@ static void take_note(hs_target *target, hs_elf_note *note, hs_core_layout *layo
         while (!content->failed) {
             uint64_t key = hs_cursor_unsigned(content, 8), value = hs_cursor_unsigned(content, 8);
             layout->vdso = key == AT_SYSINFO_EHDR ? value : layout->vdso;
+            if (key == AT_PAGESZ && is_page_size(value))
+                layout->page_size = value;
         }
     }
 }
@@ -165,14 +184,21 @@ static void read_notes(int fd, const Elf64_Phdr *segment, uint64_t *budget, hs_t
         if (!header.n_namesz || size > NOTE_SIZE_LIMIT || size > *budget)
             return;
         *budget -= size;
-        if (header.n_namesz != sizeof "CORE")
+        bool is_register_set =
+            header.n_type && (header.n_type == target->arch->thread_pointer_note ||
+                              header.n_type == target->arch->signature_note);
+        if (header.n_namesz != sizeof "CORE" && !is_register_set)
             continue;
         char *bytes = hs_buffer_reserve(&room, size);
         hs_cursor notes = hs_cursor_at(bytes, size, 0);
         hs_elf_note note;
-        if (bytes && read_at(fd, segment->p_offset + at, bytes, size) &&
-            hs_next_elf_note(&notes, &note) && hs_equal(note.owner, "CORE"))
+        if (!bytes || !read_at(fd, segment->p_offset + at, bytes, size) ||
+            !hs_next_elf_note(&notes, &note))
+            continue;
+        if (hs_equal(note.owner, "CORE"))
             take_note(target, &note, layout);
+        else if (is_register_set && hs_equal(note.owner, "LINUX"))
+            take_register_set(target, &note);
     }
 }
 
@@ -203,7 +229,7 @@ hs_error *hs_read_core_layout(int fd, uint64_t size, const char *name, hs_target
                               hs_core_layout *layout)
 {
     Elf64_Ehdr header;
-    *layout = (hs_core_layout){.pid = -1};
+    *layout = (hs_core_layout){.pid = -1, .page_size = HS_PAGE_SIZE};
     ssize_t got = pread(fd, &header, sizeof header, 0);
     HS_TRY(hs_check_core_header(name, &header, got < 0 ? 0 : (size_t)got));
     target->arch = hs_arch_of_elf(&header);

@@ -14,6 +14,7 @@ typedef struct {
     HS_LIST(hs_core_segment) segments; /* in order of address */
     hs_mappings files;
     hs_address vdso;
+    uint64_t page_size; /* of the kernel that ran the process */
     int64_t pid;
     char name[16];
     uint64_t full_size; /* what the file would have, were it whole */

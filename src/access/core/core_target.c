@@ -117,7 +117,7 @@ static void list_mappings(core_target *core)
     hs_address list = 0;
     for (size_t i = 0; !files->count && !list && i < core->layout.segments.count; i++)
         list = hs_find_link_map(target, core->layout.segments.items[i].start);
-    hs_list_linked_files(target, list, files);
+    hs_list_linked_files(target, list, core->layout.page_size, files);
     HS_EACH (file, *files)
         HS_PUSH(&target->arena, target->mappings, *file);
     HS_EACH (segment, core->layout.segments)

@@ -32,7 +32,8 @@ hs_address hs_find_link_map(hs_target *target, hs_address base)
     return 0;
 }
 
-static void add_library(hs_target *target, hs_address bias, const char *path, hs_mappings *files)
+static void add_library(hs_target *target, hs_address bias, const char *path, uint64_t page_size,
+                        hs_mappings *files)
 {
     hs_library_identity identity;
     if (*path != '/' || !hs_identify_loaded(target, bias, &identity))
@@ -40,19 +41,19 @@ static void add_library(hs_target *target, hs_address bias, const char *path, hs
     path = hs_arena_string(&target->arena, path);
     for (const Elf64_Phdr *segment = identity.segments;
          segment < identity.segments + identity.segment_count; segment++) {
-        uint64_t slack = segment->p_vaddr % HS_PAGE_SIZE;
+        uint64_t slack = segment->p_vaddr % page_size;
         hs_mapping file = {.start = bias + segment->p_vaddr - slack,
                            .file_offset = segment->p_offset - slack,
                            .readable = true,
                            .path = path};
-        file.end =
-            file.start + ((slack + segment->p_filesz + HS_PAGE_SIZE - 1) & ~(HS_PAGE_SIZE - 1));
+        file.end = file.start + ((slack + segment->p_filesz + page_size - 1) & ~(page_size - 1));
         if (segment->p_type == PT_LOAD && file.start < file.end)
             HS_PUSH(&target->arena, *files, file);
     }
 }
 
-void hs_list_linked_files(hs_target *target, hs_address list, hs_mappings *files)
+void hs_list_linked_files(hs_target *target, hs_address list, uint64_t page_size,
+                          hs_mappings *files)
 {
     hs_memory memory = {.target = target};
     hs_address link = hs_memory_unsigned(&memory, list + FIRST_LINK, 8);
@@ -61,7 +62,8 @@ void hs_list_linked_files(hs_target *target, hs_address list, hs_mappings *files
         char path[PATH_MAX];
         hs_memory_string(&memory, hs_memory_unsigned(&memory, link + LINK_NAME, 8), path,
                          sizeof path);
-        add_library(target, hs_memory_unsigned(&memory, link + LINK_BIAS, 8), path, files);
+        add_library(target, hs_memory_unsigned(&memory, link + LINK_BIAS, 8), path, page_size,
+                    files);
     }
     hs_memory_free(&memory);
     HS_SORT(*files, start);

@@ -130,6 +130,15 @@ static bool has_exited(const hs_tracee *tracee)
            event.si_pid && event.si_code != CLD_TRAPPED;
 }
 
+/* A processor that lacks the feature refuses its register set. */
+static void read_register_set(hs_freeze *freeze, const hs_tracee *tracee, uint32_t type)
+{
+    uint64_t words[2] = {0};
+    struct iovec block = {words, sizeof words};
+    if (type && syscall(SYS_ptrace, PTRACE_GETREGSET, tracee->id, (uintptr_t)type, &block) == 0)
+        hs_take_register_set(freeze->target, thread_of(freeze, tracee), type, words);
+}
+
 /* The stop is never collected with wait, which would take a pending signal off the kernel. */
 static void poll_stop(hs_freeze *freeze, hs_tracee *tracee)
 {
@@ -137,7 +146,7 @@ static void poll_stop(hs_freeze *freeze, hs_tracee *tracee)
     const hs_arch *arch = freeze->target->arch;
     uint64_t words[HS_REGISTER_BLOCK_LIMIT];
     size_t size = arch->kernel_order.word_count * sizeof *words;
-    struct iovec block = {words, size};
+    struct iovec block = {words, sizeof words};
     if (!request(freeze, tracee, PTRACE_GETSIGINFO, &event) ||
         !request(freeze, tracee, PTRACE_GETREGSET, &block)) {
         if (has_exited(tracee))
@@ -148,11 +157,15 @@ static void poll_stop(hs_freeze *freeze, hs_tracee *tracee)
     tracee->state = HS_TRACE_STOPPED;
     tracee->signal = is_event ? 0 : event.si_signo;
     tracee->was_held = is_event && event.si_signo != SIGTRAP;
-    /* The kernel gives a shorter block for a thread that runs 32-bit code. */
+    /* The kernel gives another block for a thread that runs 32-bit code, or under a translator. */
     hs_os_thread *thread = thread_of(freeze, tracee);
     thread->has_registers = block.iov_len == size;
-    if (thread->has_registers)
-        thread->registers = hs_unpack_registers(arch, &arch->kernel_order, words);
+    if (!thread->has_registers)
+        return;
+    thread->registers = hs_unpack_registers(arch, &arch->kernel_order, words);
+    read_register_set(freeze, tracee, arch->thread_pointer_note);
+    if (tracee == freeze->tracees.items) /* all threads have the same */
+        read_register_set(freeze, tracee, arch->signature_note);
 }
 
 /* False while it is still worth waiting for. */

@@ -72,12 +72,13 @@ const hs_arch hs_arch_x86_64 = {
     .register_count = HS_X86_REGISTER_COUNT,
     .stack_pointer = HS_RSP,
     .frame_pointer = HS_RBP,
+    .link_register = HS_NO_REGISTER,
     /* These two, and DWARF's numbers, are the System V psABI's. */
     .callee_saved = 1 << HS_RBX | 1 << HS_RBP | 1 << HS_R12 | 1 << HS_R13 | 1 << HS_R14 |
                     1 << HS_R15,
     .red_zone = 128,
     /* call pushes the return address, and then: push rbp; mov rbp, rsp */
-    .frame_record = {.frame_pointer = 0, .return_address = 8, .size = 16},
+    .frame_record = {.frame_pointer = 0, .return_address = 8, .size = 16, .is_at_top = true},
 
     /* sys/user.h, struct user_regs_struct. The thread pointer is fs_base. */
     .kernel_order = {

@@ -24,6 +24,8 @@ typedef struct {
     /* Every frame ends with its sender's frame pointer, the link, and the return address. These are
      * in words from the link, which is where an interpreted frame's fp points. */
     int return_address_offset, sender_sp_offset;
+    int call_wrapper_offset; /* frame::entry_frame_call_wrapper_offset, which not every port lists
+                              */
     const hs_interpreter_layout *interpreters; /* newest first; the last is for release 0 on */
     unsigned vm_regs_per_register;             /* a VMReg stands for 32 bits of one */
     int exception_pc_register; /* has the return address while an exception is forwarded */
@@ -38,7 +40,8 @@ typedef struct {
 
     /* These two leave the emulator as it was on entering the method, with the return to be made. */
     void (*remove_compiled_frame)(hs_emulator *emulator, uint64_t frame_size);
-    void (*undo_frame_start)(hs_emulator *emulator); /* from HS_REACHED_NEW_FRAME */
+    /* From HS_REACHED_NEW_FRAME. */
+    void (*undo_frame_start)(hs_emulator *emulator, const hs_interpreter_layout *interpreter);
     /* If the interpreter has set the frame pointer but not yet filled the fixed slots, gives the
      * pc, sp and fp of the sender. */
     bool (*find_sender_of_new_frame)(const hs_emulator *emulator,

@@ -94,6 +94,12 @@ static void remove_compiled_frame(hs_emulator *emulator, uint64_t frame_size)
     pop_rbp(emulator);
 }
 
+static void undo_frame_start(hs_emulator *emulator, const hs_interpreter_layout *interpreter)
+{
+    (void)interpreter;
+    pop_rbp(emulator);
+}
+
 /* templateInterpreterGenerator_x86.cpp, generate_fixed_frame. It pushes the slots one by one, after
  *     55          push rbp
  *     48 8b ec    mov rbp, rsp; or 48 89 e5, which is the same */
@@ -153,6 +159,7 @@ const hs_hotspot_cpu hs_hotspot_x86_64 = {
     .arch = &hs_arch_x86_64,
     .return_address_offset = RETURN_ADDRESS_OFFSET,
     .sender_sp_offset = SENDER_SP_OFFSET,
+    .call_wrapper_offset = -6,
     .interpreters = interpreters,
     .vm_regs_per_register = 2,       /* vmreg_x86.inline.hpp */
     .exception_pc_register = HS_RDX, /* stubGenerator_x86_64.cpp, generate_forward_exception */
@@ -160,7 +167,7 @@ const hs_hotspot_cpu hs_hotspot_x86_64 = {
     .is_return_barrier = is_return_barrier,
     .find_entry_guard = find_entry_guard,
     .remove_compiled_frame = remove_compiled_frame,
-    .undo_frame_start = pop_rbp,
+    .undo_frame_start = undo_frame_start,
     .find_sender_of_new_frame = find_sender_of_new_frame,
     .z = {.inverted_bits = 0, .address_shift = z_address_shift, .old_watermarks = 176},
 };

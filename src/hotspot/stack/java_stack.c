@@ -31,11 +31,11 @@ static bool has_called_java(const hs_walk *walk, hs_address sp)
     hs_reader *reader = walk->reader;
     const hs_java_thread *thread = walk->thread;
     for (hs_address at = sp; hs_is_on_stack(thread, at) && at - sp < SEARCH_LIMIT; at += 8) {
-        if (hs_word(reader->vm, at) != reader->call_stub_return)
+        if (hs_memory_return_address(&reader->vm->memory, at) != reader->call_stub_return)
             continue;
         /* It could be a leftover, unless the frame there has a call wrapper further up. */
         hs_address fp = hs_word(reader->vm, hs_words_from(at, -walk->cpu->return_address_offset));
-        hs_address wrapper = hs_word(reader->vm, fp + 8 * reader->layout->call_wrapper_slot);
+        hs_address wrapper = hs_call_wrapper(walk, fp);
         if (wrapper > at && hs_is_on_stack(thread, wrapper) &&
             hs_word(reader->vm, wrapper) == thread->address)
             return true;

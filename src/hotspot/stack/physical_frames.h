@@ -70,7 +70,7 @@ static inline hs_address hs_link_below(const hs_hotspot_cpu *cpu, hs_address sen
 
 static inline hs_address hs_return_address(hs_vm *vm, const hs_hotspot_cpu *cpu, hs_address link)
 {
-    return hs_word(vm, hs_words_from(link, cpu->return_address_offset));
+    return hs_memory_return_address(&vm->memory, hs_words_from(link, cpu->return_address_offset));
 }
 
 /* The sender of the frame that has its link at this address. */
@@ -78,6 +78,14 @@ static inline hs_position hs_sender_at(hs_vm *vm, const hs_hotspot_cpu *cpu, hs_
 {
     return (hs_position){hs_return_address(vm, cpu, link),
                          hs_words_from(link, cpu->sender_sp_offset), hs_word(vm, link)};
+}
+
+/* The JavaCallWrapper of the entry frame at `fp`. */
+static inline hs_address hs_call_wrapper(const hs_walk *walk, hs_address fp)
+{
+    int listed = (int)walk->reader->layout->call_wrapper_slot;
+    return hs_word(walk->reader->vm,
+                   hs_words_from(fp, listed ? listed : walk->cpu->call_wrapper_offset));
 }
 
 /* `slot` is one of hs_interpreter_layout's. */

@@ -65,7 +65,7 @@ static bool accept_unwinding(hs_walk *walk, const hs_emulator *before, const hs_
         before->registers.general[pc_register]};
     hs_position sender = position_of(after);
     for (size_t i = 0; i < HS_COUNT(candidates); i++) {
-        sender.pc = candidates[i];
+        sender.pc = hs_unsigned_pc(&after->memory, candidates[i]);
         if (hs_is_in_code_cache(walk->reader, sender.pc) && accept_sender(walk, sender, end))
             return true;
     }
@@ -105,7 +105,7 @@ static bool from_interpreter(hs_walk *walk, const hs_emulator *emulator, hs_stac
     case HS_REACHED_FRAME_ACCESS:
         return accept_interpreted(walk, emulator, end);
     case HS_REACHED_NEW_FRAME:
-        walk->cpu->undo_frame_start(&ahead);
+        walk->cpu->undo_frame_start(&ahead, walk->interpreter);
         return accept_after_jump(walk, &ahead, true, end);
     case HS_REACHED_RETURN:
         return accept_sender(walk, position_of(&ahead), end);

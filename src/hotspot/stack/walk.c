@@ -102,7 +102,7 @@ static step take_step(hs_walk *walk, hs_position at)
     hs_vm *vm = reader->vm;
     if (at.pc == reader->call_stub_return) {
         /* javaCalls.hpp: a JavaCallWrapper starts with its thread. */
-        hs_address wrapper = hs_word(vm, at.fp + 8 * reader->layout->call_wrapper_slot);
+        hs_address wrapper = hs_call_wrapper(walk, at.fp);
         return cross_native_code(walk, at, wrapper + reader->layout->call_wrapper_anchor.at,
                                  wrapper);
     }

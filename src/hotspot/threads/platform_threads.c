@@ -24,6 +24,27 @@ static pid_t thread_id(hs_vm *vm, hs_address address)
     return os ? (pid_t)hs_vm_read(vm, os + vm->layout.os_thread_id.at, sizeof(pid_t)) : 0;
 }
 
+/* Stacks lie between the thread pointers, so no two share a page. */
+static uint64_t pointer_key(hs_address thread_pointer)
+{
+    return thread_pointer - thread_pointer % HS_PAGE_SIZE;
+}
+
+/* The id comes second: a core that was taken from outside a container has others than the JVM's. */
+static hs_os_thread *find_os_thread(hs_vm *vm, hs_address thread, const hs_map *os_threads)
+{
+    const hs_arch *arch = vm->memory.target->arch;
+    hs_address pthread = hs_pthread_of(vm, thread);
+    for (uint64_t key = pointer_key(pthread),
+                  last = pointer_key(pthread + arch->pthread_reach_below);
+         key && key <= last; key += HS_PAGE_SIZE) {
+        hs_os_thread *os = hs_map_get(os_threads, key);
+        if (os && hs_is_pthread_of(arch, &os->registers, pthread))
+            return os;
+    }
+    return hs_map_get(os_threads, (uint64_t)thread_id(vm, thread));
+}
+
 static hs_java_thread read_java_thread(hs_reader *reader, hs_address address,
                                        const hs_map *os_threads)
 {
@@ -38,11 +59,8 @@ static hs_java_thread read_java_thread(hs_reader *reader, hs_address address,
         .pending_monitor = hs_get(vm, address, layout->thread_pending_monitor),
         .waiting_monitor = hs_get(vm, address, layout->thread_waiting_monitor),
         .owner_id = hs_get(vm, address, layout->thread_owner_id),
-        .os = os_threads->count ? hs_map_get(os_threads, hs_pthread_of(vm, address)) : NULL,
+        .os = os_threads->count ? find_os_thread(vm, address, os_threads) : NULL,
     };
-    /* A core that was taken from outside a container has other ids than the JVM knows. */
-    if (!thread.os && os_threads->count)
-        thread.os = hs_map_get(os_threads, (uint64_t)thread_id(vm, address));
     thread.stack_low = thread.stack_high - hs_get(vm, address, layout->thread_stack_size);
     thread.virtual_entry = hs_find_virtual_entry(reader, &thread);
     return thread;
@@ -55,7 +73,8 @@ void hs_read_thread_structs(hs_reader *reader, const hs_addresses *addresses,
     HS_EACH (os, reader->vm->memory.target->threads) {
         hs_map_put(&reader->scratch, &os_threads, (uint64_t)os->inner_id, os);
         if (os->has_registers && os->registers.thread_pointer)
-            hs_map_put(&reader->scratch, &os_threads, os->registers.thread_pointer, os);
+            hs_map_put(&reader->scratch, &os_threads, pointer_key(os->registers.thread_pointer),
+                       os);
     }
     *threads = (hs_java_threads){0};
     HS_EACH (address, *addresses)

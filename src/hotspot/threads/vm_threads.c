@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "hotspot/threads/platform_threads.h"
 
-#define PTHREAD_REACH 2304 /* about the size of glibc's struct pthread */
 #define VTABLE_SLOTS 48
 #define NAME_SIZE 96
 
@@ -18,12 +17,14 @@ static bool owns_stack(hs_vm *vm, hs_address thread, hs_address sp)
  * struct pthread, and os_linux.cpp, os::create_thread, passes the Thread for that. */
 static hs_address find_vm_thread(hs_vm *vm, const hs_os_thread *os)
 {
-    hs_address pthread = os->registers.thread_pointer;
-    for (uint64_t offset = 0; pthread && offset < PTHREAD_REACH; offset += 8) {
-        hs_address candidate = hs_word(vm, pthread + offset);
+    const hs_arch *arch = vm->memory.target->arch;
+    hs_address pointer = os->registers.thread_pointer;
+    hs_address start = pointer - arch->pthread_reach_below;
+    for (uint64_t offset = 0; pointer && offset < HS_PTHREAD_SIZE; offset += 8) {
+        hs_address candidate = hs_word(vm, start + offset);
         if (candidate > HS_PAGE_SIZE && candidate % 8 == 0 &&
-            hs_pthread_of(vm, candidate) == pthread &&
-            owns_stack(vm, candidate, hs_stack_pointer(vm->memory.target->arch, &os->registers)))
+            hs_is_pthread_of(arch, &os->registers, hs_pthread_of(vm, candidate)) &&
+            owns_stack(vm, candidate, hs_stack_pointer(arch, &os->registers)))
             return candidate;
     }
     return 0;

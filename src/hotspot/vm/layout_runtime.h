@@ -51,7 +51,7 @@
     ROW(FIELD, anchor_pc, "JavaFrameAnchor::_last_Java_pc")                                        \
     ROW(FIELD, anchor_fp, "JavaFrameAnchor::_last_Java_fp")                                        \
     ROW(FIELD, call_wrapper_anchor, "JavaCallWrapper::_anchor")                                    \
-    ROW(CONSTANT, call_wrapper_slot, "frame::entry_frame_call_wrapper_offset")                     \
+    ROW(OPTIONAL_CONSTANT, call_wrapper_slot, "frame::entry_frame_call_wrapper_offset", 0)         \
     ROW(OPTIONAL_FIELD, continuation_entry_parent, "ContinuationEntry::_parent")                   \
     ROW(OPTIONAL_SIZE, continuation_entry_size, "ContinuationEntry")                               \
     ROW(OPTIONAL_FIELD, monitor_header, "ObjectMonitor::_header|ObjectMonitor::_metadata")         \
