@@ -5,7 +5,9 @@ target_link_libraries(unit-tests PRIVATE internal cmocka)
 
 add_executable(repeat native/repeat.c)
 add_executable(lengths native/lengths.c)
-foreach(target repeat lengths)
+add_executable(effects native/effects.c)
+add_executable(stepper native/stepper.c)
+foreach(target repeat lengths effects stepper)
   target_include_directories(${target} PRIVATE ../src)
   target_link_libraries(${target} PRIVATE internal)
 endforeach()
@@ -16,9 +18,9 @@ target_link_libraries(impostor PRIVATE dl pthread)
 add_executable(without-call native/without_call.c)
 add_library(decoy MODULE native/decoy.c)
 
-add_custom_target(quick-test-programs DEPENDS unit-tests repeat lengths impostor without-call decoy)
+add_custom_target(quick-test-programs DEPENDS unit-tests repeat lengths effects impostor without-call decoy)
 add_custom_target(test-programs)
-add_dependencies(test-programs quick-test-programs)
+add_dependencies(test-programs quick-test-programs stepper)
 
 # These need a JDK's headers. Without one, the tests that use them are skipped too.
 find_program(JAVAC javac)

@@ -175,7 +175,7 @@ def test_what_is_no_core_of_a_jvm(start, scratch):
     fails(hotstack(core), "is not a JVM")
     fails(hotstack(scratch / "absent", core), "cannot find the executable")
     for offset, data, phrase in (
-        (18, b"\xb7\0", "aarch64"),
+        (18, b"\x15\0", "ppc64"),
         (54, b"\1\0", "damaged"),
         (32, b"\xff" * 6, "damaged"),
         (64 + 56 + 32, b"\xff" * 8, "damaged"),

@@ -3,11 +3,20 @@
 import json
 import os
 import re
+from collections import Counter
 
 import pytest
 from harness import BUILD, WITHOUT_LEAK_CHECK, hotstack, run, succeeds
 
 ROUNDS = int(os.environ.get("HOTSTACK_ROUNDS", 60))
+STEPS = int(os.environ.get("HOTSTACK_STEPS", 2000))
+STEPPED_SETTINGS = [
+    "-XX:+UseG1GC",
+    "-XX:+UseSerialGC -Xint",
+    # Calls between interpreted and compiled code, in both directions.
+    "-XX:+UseParallelGC -XX:CompileCommand=exclude,Busy::b -XX:CompileCommand=exclude,Busy::raise",
+    pytest.param("-XX:+UseZGC -XX:TieredStopAtLevel=1", marks=pytest.mark.releases(17, 99)),
+]
 # Who may call each method of Busy.
 CALLERS = {
     "a": {"d", "work", "invokeStatic", "lambda$work$"},
@@ -57,6 +66,34 @@ def test_busy_threads(jdk, java, options):
             approximate += any(frame.get("approximate") for frame in thread["frames"])
     assert len(partial) <= 1 + ROUNDS // 100, partial
     assert approximate > 0
+    jvm.assert_unharmed()
+
+
+def walks_of(jvm, kind):
+    """Runs of walks at one instruction after another. Each is a pc, its place, and the frames."""
+    threads = json.loads(hotstack("-F", "--format", "json", jvm.pid).stdout)["threads"]
+    nid = next(it["nid"] for it in threads if it["name"] == f"zoo busy {kind}")
+    listing = succeeds(run(BUILD / "tests/stepper", jvm.pid, nid, STEPS, env=WITHOUT_LEAK_CHECK))
+    return [[line.split("\t") for line in it.splitlines() if line] for it in listing.split("\n\n")]
+
+
+@pytest.mark.parametrize("options", STEPPED_SETTINGS)
+def test_at_every_instruction(jdk, java, options):
+    """One instruction can enter or leave one method, or pass a call on; so more is a wrong walk."""
+    kinds = ["calls", "dispatch", "intrinsics", "allocation", "exceptions", "locks"]
+    jvm = java(jdk, "-Xmx64m", *options.split(), "Busy", *kinds)
+    failed, count = Counter(), 0
+    for kind in kinds:
+        for walks in walks_of(jvm, kind):
+            count += len(walks)
+            failed.update((pc, place) for pc, place, *frames in walks if frames == ["failed"])
+            for before, after in zip(walks, walks[1:]):
+                if "failed" not in before + after:
+                    shared = len(os.path.commonprefix([before[2:], after[2:]]))
+                    assert max(len(before), len(after)) - 2 - shared <= 1, (before, after)
+                    assert after[2] == "java.lang.Thread.run", after
+    print(f"{failed.total()} of {count} walks failed", failed.most_common(12))
+    assert count > STEPS and failed.total() <= count / 100
     jvm.assert_unharmed()
 
 

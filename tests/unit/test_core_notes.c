@@ -47,9 +47,11 @@ static int tear_down(void **state)
 /* Gives its content, which is zeros. */
 static uint8_t *add_note(uint32_t type, uint32_t size)
 {
-    static const char owner[8] = "CORE";
+    char owner[8] = "CORE";
+    if (type == NT_ARM_TLS || type == NT_ARM_PAC_MASK)
+        memcpy(owner, "LINUX", sizeof "LINUX");
     uint8_t *note = core.notes + core.segments[0].p_filesz;
-    Elf64_Nhdr header = {sizeof "CORE", size, type};
+    Elf64_Nhdr header = {(uint32_t)strlen(owner) + 1, size, type};
     memcpy(note, &header, sizeof header);
     memcpy(note + sizeof header, owner, sizeof owner);
     core.segments[0].p_filesz += sizeof header + sizeof owner + size;
@@ -62,7 +64,7 @@ static void add_thread(int32_t id, int16_t signal, uint32_t size)
     uint8_t *status = add_note(NT_PRSTATUS, size);
     memcpy(status + 12, &signal, sizeof signal);
     memcpy(status + 32, &id, sizeof id);
-    for (uint64_t offset = 0; offset < 216; offset += 8)
+    for (uint64_t offset = 0; offset < size - 120; offset += 8)
         memcpy(status + 112 + offset, &(uint64_t){REGISTER_MARK + offset}, 8);
 }
 
@@ -117,6 +119,31 @@ static void reads_the_process(void **state)
     assert_string_equal(layout.name, "java");
 }
 
+/* As a kernel writes it that has pages of 64 KiB, and 42 bits of address. */
+static void reads_a_core_of_aarch64(void **state)
+{
+    (void)state;
+    const uint64_t mask = UINT64_C(0x007ffc0000000000);
+    core.header.e_machine = EM_AARCH64;
+    for (int32_t id = 1; id <= 2; id++) {
+        add_thread(id, 0, 392);
+        memcpy(add_note(NT_ARM_TLS, 8 * (uint32_t)id), &(int64_t){0x7000 + id}, 8);
+    }
+    memcpy(add_note(NT_ARM_PAC_MASK, 16), (uint64_t[]){0, mask}, 16);
+    memcpy(add_note(NT_AUXV, 32), (uint64_t[]){AT_PAGESZ, 65536, AT_PAGESZ, 12345}, 32);
+    assert_null(read_core());
+    assert_ptr_equal(target.arch, hs_arch_named("arm64"));
+    assert_int_equal(target.threads.count, 2);
+    const hs_registers *registers = &target.threads.items[1].registers;
+    for (uint64_t i = 0; i < 32; i++)
+        assert_int_equal(registers->general[i], REGISTER_MARK + 8 * i);
+    assert_int_equal(registers->pc, REGISTER_MARK + 256);
+    assert_int_equal(target.threads.items[0].registers.thread_pointer, 0x7001);
+    assert_int_equal(registers->thread_pointer, 0x7002);
+    assert_int_equal(hs_signature_bits(&target), UINT64_MAX << 42);
+    assert_int_equal(layout.page_size, 65536);
+}
+
 static void assert_foreign(const char *message)
 {
     HS_AUTO_ERROR hs_error *error = read_core();
@@ -129,7 +156,7 @@ static void names_another_processor(void **state)
 {
     (void)state;
     core.header.e_ident[EI_CLASS] = ELFCLASS32;
-    assert_foreign("the core core is of another architecture (not x86-64)");
+    assert_foreign("the core core is of another architecture (an unknown one)");
     core.header.e_machine = EM_386;
     assert_foreign("the core core is of another architecture (32-bit x86)");
     core.header.e_ident[EI_CLASS] = ELFCLASS64;
@@ -143,4 +170,4 @@ static void names_another_processor(void **state)
 
 UNIT_GROUP(core_notes, TEST(reads_every_register),
            TEST(blames_the_first_thread_and_skips_a_short_note), TEST(reads_the_process),
-           TEST(names_another_processor))
+           TEST(reads_a_core_of_aarch64), TEST(names_another_processor))

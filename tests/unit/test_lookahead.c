@@ -1,67 +1,13 @@
 /* The look-ahead, on x86-64 code that is assembled by hand. */
 #include "arch/arch_list.h"
-#include "arch/lookahead.h"
 #include "arch/x86_64/registers_x86_64.h"
+#include "assembled.h"
 #include "hotspot/cpu/cpu_list.h"
 #include "unit.h"
 
 #include <string.h>
 
-/* Every word of the stack holds its own address plus MARK, so a value tells where it came from. */
-enum { CODE = 0x10000, CODE_SIZE = 512, STACK = 0x70000, STACK_SIZE = 0x10000, MARK = 0x7000000 };
-enum { SP = STACK + 0x8008, FP = SP + 0x40 };
-
-#define ASSEMBLE(bytes) assemble(bytes, sizeof(bytes) - 1)
-
-static uint8_t code[CODE_SIZE];
-static size_t code_size;
-static hs_address safepoint; /* the address of the one instruction that is one */
-static hs_emulator emulator;
-
-static uint64_t read_memory(void *context, hs_address address, size_t size)
-{
-    (void)context;
-    uint64_t value = 0;
-    if (address - STACK < STACK_SIZE)
-        return address + MARK;
-    for (size_t i = 0; i < size; i++)
-        if (address + i - CODE < CODE_SIZE)
-            value |= (uint64_t)code[address + i - CODE] << 8 * i;
-    return value;
-}
-
-static bool contains(void *context, hs_address pc)
-{
-    (void)context;
-    return pc - CODE < code_size;
-}
-
-static bool is_safepoint(void *context, hs_address pc, const hs_instruction *instruction)
-{
-    (void)context, (void)instruction;
-    return pc == safepoint;
-}
-
-static void stop_at(size_t offset)
-{
-    const hs_arch *arch = hs_arch_named("x86_64");
-    hs_registers registers = hs_frame_registers(arch, CODE + offset, SP, FP);
-    emulator = hs_emulator_at(arch, (hs_address_space){.read = read_memory}, &registers);
-}
-
-static void assemble(const void *bytes, size_t size)
-{
-    memset(code, 0, sizeof code);
-    memcpy(code, bytes, size);
-    code_size = size;
-    safepoint = 0;
-    stop_at(0);
-}
-
-static hs_landmark look_ahead(hs_region_kind kind)
-{
-    return hs_look_ahead(&(hs_code_region){kind, contains, is_safepoint, NULL}, &emulator);
-}
+#define ASSEMBLE(bytes) assemble("x86_64", bytes, sizeof(bytes) - 1)
 
 static void assert_returns(hs_address return_address_slot, uint64_t fp)
 {
@@ -69,13 +15,6 @@ static void assert_returns(hs_address return_address_slot, uint64_t fp)
     assert_int_equal(emulator.registers.pc, return_address_slot + MARK);
     assert_int_equal(hs_emulator_sp(&emulator), return_address_slot + 8);
     assert_int_equal(hs_emulator_fp(&emulator), fp);
-}
-
-static void assert_reaches_nothing(hs_region_kind kind)
-{
-    hs_registers before = emulator.registers;
-    assert_int_equal(look_ahead(kind), HS_REACHED_NOTHING);
-    assert_memory_equal(&emulator.registers, &before, sizeof before);
 }
 
 static void returns_from_each_instruction(void **state)
@@ -250,7 +189,7 @@ static void gives_up(void **state)
         "",                 /* what cannot be read */
     };
     for (size_t i = 0; i < sizeof hopeless / sizeof *hopeless; i++) {
-        assemble(hopeless[i], strlen(hopeless[i]));
+        assemble("x86_64", hopeless[i], strlen(hopeless[i]));
         assert_reaches_nothing(HS_REGION_NATIVE);
     }
 }
@@ -263,7 +202,7 @@ static void trusts_no_load_after_too_many_stores(void **state)
         memset(bytes, 0x50, count);         /* push rax */
         memset(bytes + count, 0x58, count); /* pop rax */
         bytes[2 * count] = 0xc3;            /* ret */
-        assemble(bytes, 2 * count + 1);
+        assemble("x86_64", bytes, 2 * count + 1);
         if (count == HS_STORE_LIMIT)
             assert_returns(SP, FP);
         else
@@ -291,7 +230,7 @@ static void ends_on_random_bytes(void **state)
         uint8_t bytes[CODE_SIZE];
         for (size_t i = 0; i < sizeof bytes; i++)
             bytes[i] = (uint8_t)random_below(256);
-        assemble(bytes, sizeof bytes);
+        assemble("x86_64", bytes, sizeof bytes);
         hs_registers before = emulator.registers;
         hs_landmark reached = look_ahead((hs_region_kind)random_below(HS_REGION_INTERPRETER + 1));
         counts[reached]++;
@@ -301,7 +240,7 @@ static void ends_on_random_bytes(void **state)
         else if (reached == HS_REACHED_RETURN)
             assert_int_not_equal(emulator.registers.pc, 0);
         else if (reached == HS_REACHED_JUMP_OUT)
-            assert_false(contains(NULL, emulator.registers.pc));
+            assert_true(emulator.registers.pc - CODE >= code_size);
     }
     assert_true(counts[HS_REACHED_NOTHING] && counts[HS_REACHED_RETURN] &&
                 counts[HS_REACHED_JUMP_OUT]);
