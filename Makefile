@@ -14,7 +14,7 @@ build = cmake --build $(1) -j $(JOBS) $(if $(2),--target $(2)) -- --no-print-dir
 
 PYTEST = HOTSTACK_BUILD=$(BUILD) $(PYTHON) -m pytest $(PYTEST_FLAGS)
 
-.PHONY: all deps jdks demo test-programs test test-quick fuzz soak sweep incidents bench lint format install package clean
+.PHONY: all deps jdks demo test-programs test test-quick test-arm64 fuzz soak sweep incidents bench lint format install package clean
 all:
 	@cmake -S . -B $(BUILD) $(CMAKE_FLAGS) >/dev/null
 	@$(call build,$(BUILD))
@@ -45,6 +45,12 @@ test-quick: deps
 	@cmake --build $(BUILD) -j $(JOBS) --target quick-test-programs -- --no-print-directory -s
 	$(BUILD)/tests/unit-tests
 	unset HOTSTACK_STRICT; $(PYTEST) -n $(JOBS) -rfE tests
+
+# On x86-64: the arm64 build, on an emulated machine. ARM64_PART=short takes one JDK and one boot.
+test-arm64: test-programs
+	@scripts/cross-build aarch64 $(BUILD)/aarch64 $(CMAKE_FLAGS)
+	@$(call build,$(BUILD)/aarch64,hotstack test-programs)
+	scripts/test-arm64 $(BUILD) $(ARM64_PART)
 
 # A short seeded run; or FUZZ_SECONDS for each target.
 fuzz: test-programs

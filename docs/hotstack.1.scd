@@ -120,7 +120,7 @@ terminal, control characters in names are shown as escapes.
 	How long to wait for an answer.
 
 *--sysroot* _directory_
-	Where the files of a core's machine are.
+	Where the files of a core's or a debug server's machine are.
 
 *--all*, *--name* _pattern_, *--children-of* _pid_
 	In place of a pid: every JVM, those whose main class or arguments match,

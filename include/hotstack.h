@@ -116,7 +116,7 @@ hs_error *hs_options_create(hs_options **options);
 void hs_options_free(hs_options *options);
 /* For a core: the JVM's bin/java. The JDK around it supplies the pages that the core lacks. */
 hs_error *hs_options_set_executable(hs_options *options, const char *path);
-/* For a core: where the files of its machine are. */
+/* For a core or a debug server: where the files of its machine are. */
 hs_error *hs_options_set_sysroot(hs_options *options, const char *directory);
 void hs_options_set_progress(hs_options *options, hs_progress_report *report, void *context);
 /* For a debug server: how long to wait for each answer. The default is 10 s. */

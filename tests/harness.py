@@ -12,6 +12,7 @@ from jdks import find_jdks
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / os.environ.get("HOTSTACK_BUILD", "build")
+PROCESSOR = os.uname().machine
 STRICT = "HOTSTACK_STRICT" in os.environ
 IS_SANITIZED = "HOTSTACK_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
 # An empty list asks for none, as `make test-quick` does.

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import signal
 import subprocess
 import urllib.request
 from pathlib import Path
@@ -11,6 +12,8 @@ import pytest
 from harness import (
     AS_NOBODY,
     BUILD,
+    PATIENCE,
+    PROCESSOR,
     container,
     entries,
     hotstack,
@@ -33,7 +36,7 @@ SETTINGS = [
     ("-XX:+UseConcMarkSweepGC -XX:-UseBiasedLocking", 8, 11),
     ("-XX:+UseConcMarkSweepGC -XX:-UseCompressedOops", 8, 11),
     ("-XX:+UseSerialGC -XX:+UseBiasedLocking -XX:BiasedLockingStartupDelay=0", 8, 17),
-    ("-XX:+UseZGC", 11, 99),
+    ("-XX:+UseZGC", 11 if PROCESSOR == "x86_64" else 13, 99),
     ("-XX:+UseZGC -XX:+ZGenerational", 21, 21),
     ("-XX:+UseShenandoahGC", 17, 99),
     ("-XX:+UseShenandoahGC -XX:ShenandoahGCMode=generational", 25, 99),
@@ -43,6 +46,8 @@ SETTINGS = [
     ("-XX:+UseSerialGC -XX:LockingMode=1 -XX:-CompactStrings", 25, 25),
     ("-XX:+UseG1GC -XX:MaxJavaStackTraceDepth=7", 8, 99),
 ]
+if PROCESSOR == "aarch64":
+    SETTINGS += [("-XX:+UseG1GC -XX:UseBranchProtection=pac-ret", 21, 99)]
 
 
 @pytest.mark.parametrize(
@@ -103,6 +108,7 @@ def test_json_is_the_same_from_both_sources(jdk, java):
         assert (dump["pause_ms"] is not None) == (way == "-F")
         for thread in dump["threads"]:
             del thread["cpu_ms"], thread["elapsed_s"], thread["host_nid"], thread["still_s"]
+            thread.pop("wakes", None)
             thread.get("waits_for", {}).pop("monitor", None)
             for frame in thread["frames"]:
                 del frame["kind"]
@@ -167,7 +173,10 @@ def test_a_real_server(jdk, jetty):
 
 def assert_hoard_is_found(jvm, rounds):
     for _ in range(rounds):
-        dump = json.loads(succeeds(hotstack("-F", "-l", "--format", "json", jvm.pid)))
+        result = hotstack("-F", "-l", "--format", "json", jvm.pid)
+        if PATIENCE > 1 and "collection is under way" in result.stderr:
+            continue  # an emulated one can outlast the wait
+        dump = json.loads(succeeds(result))
         [owner] = [thread for thread in dump["threads"] if thread["name"].endswith("hoarding")]
         locks = [lock["address"] for lock in owner["synchronizers"] if "Fair" in lock["class"]]
         assert len(locks) == len(set(locks)) in (499, 500)
@@ -181,6 +190,20 @@ def test_synchronizers_while_objects_move(jdk, java, collector):
 @pytest.mark.parametrize("collector", MOVING_COLLECTORS)
 def test_synchronizers_in_a_second_reading(jdk, java, collector):
     assert_hoard_is_found(java(jdk, collector, "-Xmx96m", "-Xmn4m", "Hoard", "dozers"), 5)
+
+
+def test_frames_in_the_middle_of_a_full_collection(jdk, java):
+    jvm = java(jdk, "-Xint", "-XX:+UseSerialGC", "Collector")
+
+    def caught():
+        jvm.suspend()
+        dump = json.loads(hotstack("-F", "--format", "json", jvm.pid).stdout)
+        jvm.signal(signal.SIGCONT)
+        return "collection is under way" in " ".join(dump["notes"]) and dump
+
+    for _ in range(5):
+        threads = wait_until(caught)["threads"]
+        assert any([it["method"] for it in t["frames"]][-1:] == ["main"] for t in threads)
 
 
 def test_synchronizers_in_regions_that_were_filled_again(jdk, java, scratch):

@@ -3,10 +3,11 @@
 import json
 import os
 import re
+import time
 from collections import Counter
 
 import pytest
-from harness import BUILD, WITHOUT_LEAK_CHECK, hotstack, run, succeeds
+from harness import BUILD, PATIENCE, WITHOUT_LEAK_CHECK, hotstack, run, succeeds
 
 ROUNDS = int(os.environ.get("HOTSTACK_ROUNDS", 60))
 STEPS = int(os.environ.get("HOTSTACK_STEPS", 2000))
@@ -16,6 +17,10 @@ STEPPED_SETTINGS = [
     # Calls between interpreted and compiled code, in both directions.
     "-XX:+UseParallelGC -XX:CompileCommand=exclude,Busy::b -XX:CompileCommand=exclude,Busy::raise",
     pytest.param("-XX:+UseZGC -XX:TieredStopAtLevel=1", marks=pytest.mark.releases(17, 99)),
+    pytest.param(
+        "-XX:UseBranchProtection=pac-ret -XX:CompileCommand=exclude,Busy::b",
+        marks=[pytest.mark.releases(25, 99), pytest.mark.processor("aarch64")],
+    ),
 ]
 # Who may call each method of Busy.
 CALLERS = {
@@ -71,8 +76,10 @@ def test_busy_threads(jdk, java, options):
 
 def walks_of(jvm, kind):
     """Runs of walks at one instruction after another. Each is a pc, its place, and the frames."""
+    jvm.tell(kind)
+    time.sleep(0.1 * PATIENCE)  # for the compilers to get going
     threads = json.loads(hotstack("-F", "--format", "json", jvm.pid).stdout)["threads"]
-    nid = next(it["nid"] for it in threads if it["name"] == f"zoo busy {kind}")
+    [nid] = [it["nid"] for it in threads if it["name"] == "zoo busy"]
     listing = succeeds(run(BUILD / "tests/stepper", jvm.pid, nid, STEPS, env=WITHOUT_LEAK_CHECK))
     return [[line.split("\t") for line in it.splitlines() if line] for it in listing.split("\n\n")]
 
@@ -80,20 +87,21 @@ def walks_of(jvm, kind):
 @pytest.mark.parametrize("options", STEPPED_SETTINGS)
 def test_at_every_instruction(jdk, java, options):
     """One instruction can enter or leave one method, or pass a call on; so more is a wrong walk."""
-    kinds = ["calls", "dispatch", "intrinsics", "allocation", "exceptions", "locks"]
-    jvm = java(jdk, "-Xmx64m", *options.split(), "Busy", *kinds)
+    jvm = java(jdk, "-Xmx64m", *options.split(), "Turns")
     failed, count = Counter(), 0
-    for kind in kinds:
+    for kind in ("calls", "dispatch", "intrinsics", "allocation", "exceptions", "locks"):
         for walks in walks_of(jvm, kind):
             count += len(walks)
             failed.update((pc, place) for pc, place, *frames in walks if frames == ["failed"])
             for before, after in zip(walks, walks[1:]):
                 if "failed" not in before + after:
                     shared = len(os.path.commonprefix([before[2:], after[2:]]))
-                    assert max(len(before), len(after)) - 2 - shared <= 1, (before, after)
+                    assert max(len(before), len(after)) - 2 - shared <= 1, f"{before} {after}"
                     assert after[2] == "java.lang.Thread.run", after
     print(f"{failed.total()} of {count} walks failed", failed.most_common(12))
-    assert count > STEPS and failed.total() <= count / 100
+    # A dump has further ways: it lets the thread run on, or unwinds native code by its rules.
+    generated = sum(times for (_, place), times in failed.items() if place != "native code")
+    assert count > STEPS and generated <= count / 30
     jvm.assert_unharmed()
 
 

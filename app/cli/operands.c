@@ -6,6 +6,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define SYSROOT_USE "--sysroot applies only to a core or a debug server"
+
 static bool check_pids(char *const *operands, int count)
 {
     for (int i = 0; i < count; i++)
@@ -36,7 +38,7 @@ static bool may_read_core(const cli_arguments *arguments)
 {
     if (arguments->core)
         return true;
-    if (!arguments->operand_count || arguments->address)
+    if (!arguments->operand_count)
         return false;
     /* Only a dump cannot have files after a pid. */
     return arguments->command != COMMAND_DUMP || !cli_is_digits(arguments->operands[0]);
@@ -55,8 +57,8 @@ static bool resolve_sources(cli_arguments *arguments)
     if (arguments->command == COMMAND_DUMP && arguments->operand_count &&
         !classify_dump_operands(arguments))
         return false;
-    if (arguments->sysroot && !may_read_core(arguments))
-        return cli_usage_error("--sysroot applies only to a core");
+    if (arguments->sysroot && !arguments->address && !may_read_core(arguments))
+        return cli_usage_error(SYSROOT_USE);
     return true;
 }
 
@@ -75,8 +77,10 @@ static bool resolve_one_jvm(cli_arguments *arguments, const cli_command_info *co
         own.pid = first;
     else if (own.operand_count == 1 && !own.address)
         own.core = first;
-    if ((own.executable || own.sysroot) && !own.core)
-        return cli_usage_error("--exe and --sysroot apply only to a core");
+    if (own.executable && !own.core)
+        return cli_usage_error("--exe applies only to a core");
+    if (own.sysroot && own.pid)
+        return cli_usage_error(SYSROOT_USE);
     own.operand_count = arguments->operand_count;
     *arguments = own;
     return true;

@@ -92,7 +92,7 @@ const cli_option cli_options[] = {
      .help = "how long to wait for an answer (default: 3 to 120, by its kind)"},
     {{"--sysroot"}, PATH("DIR", sysroot),
      .group = CLI_CORE_OPTIONS, .section = CLI_SOURCE_SECTION,
-     .help = "where the files of a core's machine are"},
+     .help = "the files of a core's or a debug server's machine"},
 
     {{"--values"}, SWITCH(shows_values),
      .group = CLI_VALUE_OPTIONS, .section = CLI_SHOW_SECTION,

@@ -108,6 +108,23 @@ static bool is_known_host(const char *name)
     return is_known;
 }
 
+static hs_error *dump_debug_server(const cli_arguments *arguments, const char *address,
+                                   hs_dump **dump)
+{
+    hs_options *options;
+    hs_jvm *jvm = NULL;
+    HS_TRY(hs_options_create(&options));
+    hs_options_set_timeout(options, arguments->timeout);
+    hs_error *error = hs_options_set_sysroot(options, arguments->sysroot);
+    if (!error)
+        error = hs_jvm_open_remote(address, options, &jvm);
+    if (!error)
+        error = hs_jvm_dump(jvm, arguments->flags, dump);
+    hs_jvm_close(jvm);
+    hs_options_free(options);
+    return error;
+}
+
 /* An address alone does not say whose server it is. The JDK's is tried first. */
 static void fetch_remote(cli_results *results, const char *address)
 {
@@ -123,8 +140,8 @@ static void fetch_remote(cli_results *results, const char *address)
     serve_fetch_request request = {address, *token ? token : NULL, arguments->authorities,
                                    arguments->timeout, .flags = arguments->flags};
     if (!serve_is_url(address) && !request.authorities) {
-        hs_dump *dump;
-        hs_error *error = hs_remote_dump(address, arguments->timeout, arguments->flags, &dump);
+        hs_dump *dump = NULL;
+        hs_error *error = dump_debug_server(arguments, address, &dump);
         if (!error || hs_error_get_code(error) != HS_ERROR_NOT_RMI) {
             cli_results_add(results, error ? NULL : dump, error);
             return;

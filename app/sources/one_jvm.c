@@ -15,7 +15,6 @@ static hs_error *open_core(const cli_arguments *arguments, hs_options *options, 
 {
     cli_progress progress = {.job = "unpacking the core"};
     HS_TRY(hs_options_set_executable(options, arguments->executable));
-    HS_TRY(hs_options_set_sysroot(options, arguments->sysroot));
     hs_options_set_progress(options, cli_show_progress, &progress);
     hs_error *error = hs_jvm_open_core(arguments->core, options, jvm);
     hs_options_set_progress(options, NULL, NULL);
@@ -38,6 +37,7 @@ static hs_error *open_source(const cli_arguments *arguments, hs_options *options
 {
     if (arguments->pid)
         return cli_open_jvm(arguments, cli_parse_pid(arguments->pid), jvm);
+    HS_TRY(hs_options_set_sysroot(options, arguments->sysroot));
     return (arguments->core ? open_core : open_remote)(arguments, options, jvm);
 }
 

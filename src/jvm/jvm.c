@@ -53,7 +53,9 @@ hs_error *hs_jvm_open_remote(const char *address, const hs_options *options, hs_
     int64_t timeout = options && options->timeout ? options->timeout : HS_ANSWER_TIMEOUT;
     if (!(*jvm = create(HS_SOURCE_REMOTE, address)))
         return hs_out_of_memory();
-    return close_on_error(jvm, hs_open_debugd_snapshot((*jvm)->name, timeout, &(*jvm)->snapshot));
+    return close_on_error(jvm, hs_open_debugd_snapshot((*jvm)->name, timeout,
+                                                       options ? options->core.sysroot : NULL,
+                                                       &(*jvm)->snapshot));
 }
 
 void hs_jvm_close(hs_jvm *jvm)

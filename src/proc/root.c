@@ -121,3 +121,12 @@ int hs_open_in_root(int root, const char *path)
     HS_AUTO_FD int handle = hs_resolve_in_root(root, path);
     return hs_reopen_regular(handle);
 }
+
+hs_error *hs_open_sysroot(const char *path, int *root)
+{
+    *root = path ? open(path, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (path && *root < 0)
+        return hs_fail_errno(errno, "Name the directory that holds the other machine's files.",
+                             "cannot open the sysroot %s", path);
+    return NULL;
+}

@@ -11,5 +11,7 @@ int hs_process_root(const hs_process *process);
 int hs_resolve_in_root(int root, const char *path);
 /* Opens a regular file below `root` for reading, or gives -1 and errno. */
 int hs_open_in_root(int root, const char *path);
+/* The files of another machine, as a root for the above. A NULL path gives -1. */
+hs_error *hs_open_sysroot(const char *path, int *root);
 
 #endif

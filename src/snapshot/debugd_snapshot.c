@@ -69,9 +69,10 @@ static hs_error *prefer_connection_failure(hs_snapshot *snapshot, hs_error *erro
     return failure;
 }
 
-hs_error *hs_open_debugd_snapshot(const char *address, int64_t timeout, hs_snapshot *snapshot)
+hs_error *hs_open_debugd_snapshot(const char *address, int64_t timeout, const char *sysroot,
+                                  hs_snapshot *snapshot)
 {
-    HS_TRY(hs_debugd_open(address, timeout, &snapshot->target));
+    HS_TRY(hs_debugd_open(address, timeout, sysroot, &snapshot->target));
     return prefer_connection_failure(snapshot, hs_snapshot_open_vm(snapshot, HS_SOURCE_REMOTE));
 }
 

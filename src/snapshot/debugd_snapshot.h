@@ -5,7 +5,8 @@
 #include "snapshot/query.h"
 
 /* `timeout` is for each answer. Close the snapshot whatever the outcome. */
-hs_error *hs_open_debugd_snapshot(const char *address, int64_t timeout, hs_snapshot *snapshot);
+hs_error *hs_open_debugd_snapshot(const char *address, int64_t timeout, const char *sysroot,
+                                  hs_snapshot *snapshot);
 /* Once the connection has failed, so does every later query. */
 hs_error *hs_query_debugd(hs_snapshot *snapshot, hs_query *query);
 

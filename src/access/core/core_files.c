@@ -28,10 +28,7 @@ hs_error *hs_core_files_open(const hs_core_options *options, hs_core_files *file
                              .jdk = -1,
                              .libjvm_root = -1,
                              .host = open("/", O_PATH | O_DIRECTORY | O_CLOEXEC)};
-    if (options->sysroot &&
-        (files->sysroot = open(options->sysroot, O_PATH | O_DIRECTORY | O_CLOEXEC)) < 0)
-        return hs_fail_errno(errno, "Name the directory that holds the other machine's files.",
-                             "cannot open the sysroot %s", options->sysroot);
+    HS_TRY(hs_open_sysroot(options->sysroot, &files->sysroot));
     hs_error *error = options->executable ? open_jdk(options->executable, &files->jdk) : NULL;
     /* With a sysroot, the executable may be named as the process knew it. */
     return options->sysroot && hs_succeeded(hs_error_take(&error)) ? NULL : error;

@@ -2,6 +2,7 @@
 
 #include "access/debugd/registry.h"
 #include "access/elf/library_identity.h"
+#include "proc/root.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,7 @@ typedef struct {
     hs_target base;
     hs_rmi rmi;
     hs_error *failure;
+    int sysroot; /* or -1 */
 } debugd_target;
 
 static bool answer(debugd_target *remote, bool returns_object)
@@ -90,16 +92,17 @@ void hs_debugd_read_registers(hs_target *target, hs_address id_address, hs_os_th
     thread->has_registers = thread->registers.pc;
 }
 
-/* The server hands out no files, but this machine may have the very same one. */
-static int open_mapped(hs_target *target, const hs_mapping *mapping)
-{
-    return hs_keep_if_loaded(target, mapping, hs_open_regular(mapping->path));
-}
-
 static int open_path(hs_target *target, const char *path)
 {
-    (void)target, (void)path;
-    return -1;
+    int sysroot = ((debugd_target *)target)->sysroot;
+    return sysroot < 0 ? -1 : hs_open_in_root(sysroot, path);
+}
+
+/* The server hands out no files, but the sysroot or this machine may have the very same one. */
+static int open_mapped(hs_target *target, const hs_mapping *mapping)
+{
+    int fd = hs_keep_if_loaded(target, mapping, open_path(target, mapping->path));
+    return fd >= 0 ? fd : hs_keep_if_loaded(target, mapping, hs_open_regular(mapping->path));
 }
 
 static void close_remote(hs_target *target)
@@ -107,6 +110,7 @@ static void close_remote(hs_target *target)
     debugd_target *remote = (debugd_target *)target;
     hs_rmi_close(&remote->rmi);
     hs_error_free(remote->failure);
+    hs_close(&remote->sysroot);
     free(remote);
 }
 
@@ -115,7 +119,8 @@ hs_error *hs_debugd_take_failure(hs_target *target)
     return hs_error_take(&((debugd_target *)target)->failure);
 }
 
-hs_error *hs_debugd_open(const char *address, int64_t timeout, hs_target **target)
+hs_error *hs_debugd_open(const char *address, int64_t timeout, const char *sysroot,
+                         hs_target **target)
 {
     static const hs_target_operations operations = {.read = read_remote,
                                                     .find_symbol = find_symbol,
@@ -133,5 +138,6 @@ hs_error *hs_debugd_open(const char *address, int64_t timeout, hs_target **targe
         hs_arena_format(&remote->base.arena, "the process behind %s", endpoint.text);
     remote->rmi.fd = -1;
     remote->rmi.timeout = timeout;
+    HS_TRY(hs_open_sysroot(sysroot, &remote->sysroot));
     return hs_find_debugger(&remote->rmi, &endpoint, &remote->base.arch);
 }

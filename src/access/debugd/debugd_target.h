@@ -5,7 +5,8 @@
 #include "access/target.h"
 
 /* `timeout` is for each answer. Close the target whatever the outcome. */
-hs_error *hs_debugd_open(const char *address, int64_t timeout, hs_target **target);
+hs_error *hs_debugd_open(const char *address, int64_t timeout, const char *sysroot,
+                         hs_target **target);
 /* The server lists no threads. It gives the registers of the one whose id is stored at
  * `id_address`. */
 void hs_debugd_read_registers(hs_target *target, hs_address id_address, hs_os_thread *thread);

@@ -1,5 +1,7 @@
 #include "hotspot/code/scopes.h"
 
+#include "hotspot/vm/thread_list.h"
+
 #define INLINING_LIMIT 1000
 #define LOCK_LIMIT 1000
 #define PC_DESC_SEARCH_LIMIT 64
@@ -126,6 +128,9 @@ const hs_site *hs_interpreted_site(hs_reader *reader, hs_address address, hs_add
     const hs_method *method = hs_method_at(reader, address);
     if (!method)
         return NULL;
+    /* frame.cpp, gc_prologue: for a full collection, JDK 8 turns the pointer into an index. */
+    if (bcp < method->code_size && hs_is_collecting(reader->vm))
+        bcp += method->code;
     if (method->routine->is_native_method)
         bcp = method->address;
     else if (bcp - method->code >= method->code_size)

@@ -89,6 +89,16 @@ static bool accept_interpreted(hs_walk *walk, const hs_emulator *emulator, hs_st
     return true;
 }
 
+/* A target that is known came off the stack, so it is a return address. Where calls leave that in a
+ * register, it may also be a callee's entry, which has been loaded just before the stop. */
+static bool accept_computed_jump(hs_walk *walk, const hs_emulator *jumped, hs_stack_end *end)
+{
+    if (jumped->registers.pc && accept_sender(walk, position_of(jumped), end))
+        return true;
+    return (!jumped->registers.pc || jumped->arch->link_register != HS_NO_REGISTER) &&
+           accept_after_jump(walk, jumped, true, end);
+}
+
 static bool from_interpreter(hs_walk *walk, const hs_emulator *emulator, hs_stack_end *end)
 {
     hs_emulator ahead = *emulator;
@@ -110,9 +120,7 @@ static bool from_interpreter(hs_walk *walk, const hs_emulator *emulator, hs_stac
     case HS_REACHED_RETURN:
         return accept_sender(walk, position_of(&ahead), end);
     case HS_REACHED_COMPUTED_JUMP:
-        /* A target that is known came off the stack, so it is a return address. */
-        return (ahead.registers.pc ? accept_sender(walk, position_of(&ahead), end)
-                                   : accept_after_jump(walk, &ahead, true, end)) ||
+        return accept_computed_jump(walk, &ahead, end) ||
                accept_unwinding(walk, emulator, &ahead, end);
     case HS_REACHED_JUMP_OUT:
         return accept_after_jump(walk, &ahead, false, end);
@@ -206,6 +214,13 @@ static outcome leave_stub(hs_walk *walk, const hs_code_blob *blob, hs_emulator *
         return FAILED;
     if (reached == HS_REACHED_RETURN)
         return check_return(walk->reader, emulator);
+    /* c1_Runtime1.cpp: this stub returns to a handler that it has yet to find. Its other way out is
+     * a jump with the frame complete, and the throwing pc as the return address. */
+    if (reached == HS_REACHED_JUMP_OUT && strstr(blob->name, "handle_exception_from_callee")) {
+        walk->cpu->remove_compiled_frame(emulator, blob->frame_size);
+        emulator->arch->execute_return(emulator);
+        return walked_if(accept_sender(walk, position_of(emulator), end));
+    }
     bool is_computed = reached == HS_REACHED_COMPUTED_JUMP;
     if (!passes_call_on(blob))
         return walked_if(is_computed && accept_unwinding(walk, &before, emulator, end));
