@@ -64,6 +64,7 @@ def test_a_debug_server_on_arm64():
             address = ["--timeout=120", f"127.0.0.1:{port}"]
             assert_same_threads(succeeds(hotstack(*address)), oracle.read_text())
             assert_natives(threads_of(SYSROOT, *address))
+            assert "or differs" not in hotstack("-m", SYSROOT, *address).stderr
         finally:
             guest.terminate()
 

@@ -152,6 +152,10 @@ def jstack(jdk, process, *options):
     return succeeds(run(*command, "-J-XX:TieredStopAtLevel=1", *options, process.pid))
 
 
+def is_stripped(jdk):
+    return ".symtab" not in run("readelf", "-S", jdk.libjvm).stdout
+
+
 def entries(dump):
     """Each thread's name, with its header and the lines under it."""
     threads = dump.split("\nFound one Java-level deadlock")[0].split("\nJNI global ref")[0]

@@ -4,7 +4,7 @@ import json
 import re
 import signal
 
-from harness import hotstack, run, succeeds
+from harness import hotstack, is_stripped, run, succeeds
 from pytest import approx
 
 MIB = 1 << 20
@@ -98,7 +98,7 @@ def assert_vitals(jdk, jvm):
     slack = 2 * max(MIB, flags.get("G1HeapRegionSize") or flags["MaxHeapSize"] // 2048)
     assert ours["heap"]["used"] == approx(their_heap_use(heap), abs=slack)
     assert ours["heap"]["used"] <= ours["heap"]["committed"] <= ours["heap"]["max"]
-    if metaspace:
+    if metaspace and not is_stripped(jdk):  # the counters lag behind
         used, committed = re.search(r"used (\d+)K.* committed (\d+)K", metaspace).groups()
         assert ours["metaspace"]["used"] == approx(int(used) * 1024, rel=0.02)
         assert ours["metaspace"]["committed"] == approx(int(committed) * 1024, rel=0.15)

@@ -79,7 +79,7 @@ def test_jvm_that_is_starting(jdk, java):
         jvm.assert_unharmed()
 
 
-@pytest.mark.parametrize("call", ["bind", "rename"])
+@pytest.mark.parametrize("call", ["bind", "/^rename"])  # aarch64 has only renameat
 def test_listener_that_is_slow_to_make_its_socket(jdk, java, call):
     delay = ["strace", "-D", "-f", "--seccomp-bpf", "-o/dev/null", f"-etrace={call}"]
     jvm = java(jdk, "-Xrs", "Idle", via=[*delay, f"-einject={call}:delay_enter=900000"])

@@ -192,7 +192,7 @@ def test_damage_anywhere_is_survived(core):
         for _, flags, offset, _, _, stored, _, _ in segments(core):
             file.seek(offset)
             values = memoryview(file.read(min(stored, 1 << 20) & ~7)).cast("Q")
-            words += [offset + 8 * i for i, value in enumerate(values) if value >> 40 == 0x7F]
+            words += [offset + 8 * i for i, it in enumerate(values) if it >> 40 in (0x7F, 0xFF)]
     outcomes = set()
     for round in range(60):
         places = (

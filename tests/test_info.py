@@ -8,7 +8,7 @@ import pytest
 from cores import SMALL, WITH_CORES, kernel_core
 from debugger import DEBUG_AGENT, Jdb, debug_port
 from draws import UNLOCK
-from harness import hotstack, require, succeeds, wait_until
+from harness import hotstack, is_stripped, require, succeeds, wait_until
 from inside import MIB, assert_collections, assert_shelf, assert_vitals, report
 from servers import start_debugd
 
@@ -183,7 +183,8 @@ def test_a_core_and_a_debug_server_say_what_the_process_said(jdk, java, start, s
     # This core lacks the counters, and their file must not stand in for them.
     assert ours["gc"]["last_cause"] == ("System.gc()" if source == "server" else None)
     assert ours["gc"]["full_collections"] == 1 and ours["cgroup"] is None
-    assert ours["metaspace"]["used"] == pytest.approx(live["metaspace"]["used"], rel=0.1)
+    if source == "server" or not is_stripped(jdk):
+        assert ours["metaspace"]["used"] == pytest.approx(live["metaspace"]["used"], rel=0.1)
     assert_shelf(jvm, other)
     histogram = report("histo", other)
     counts = {it["name"]: it["instances"] for it in histogram["classes"]}

@@ -5,7 +5,7 @@ import re
 import shutil
 
 import pytest
-from harness import ROOT, container, entries, hotstack, run, succeeds
+from harness import PROCESSOR, ROOT, container, entries, hotstack, is_stripped, run, succeeds
 from oracle import assert_parity, without_native_frames
 from test_running_code import assert_plausible
 
@@ -60,6 +60,9 @@ def test_native_frames_are_those_of_eu_stack(jdk, java):
         theirs = re.findall(r"0x\w{16}", theirs)
         ours = [frame.get("address") for frame in threads[name]["frames"]]
         ours = ours[: ours.index(None)] if None in ours else ours
+        if PROCESSOR == "aarch64" and name == "zoo in handler":  # it cannot pass a signal frame
+            methods = [frame["method"] for frame in threads[name]["frames"]]
+            ours = ours[: methods.index("<signal handler called>") + 1]
         assert len(ours) > 2 and ours == theirs[: len(ours)]
         assert len(ours) == len(theirs) or threads[name]["java"]
         assert threads[name]["frames"][-1]["library"] == "libc.so.6"
@@ -67,8 +70,8 @@ def test_native_frames_are_those_of_eu_stack(jdk, java):
 
 def test_names_are_demangled(any_jdk, java):
     body = entries(succeeds(hotstack("-m", java(any_jdk, "Natives").pid)))["zoo sleeping"][1]
-    is_stripped = ".symtab" not in run("readelf", "-S", any_jdk.libjvm).stdout
-    assert ("libjvm.so+0x" if is_stripped else " JavaCalls::call_helper(JavaValue*,") in body
+    name = "libjvm.so+0x" if is_stripped(any_jdk) else " JavaCalls::call_helper(JavaValue*,"
+    assert name in body
 
 
 @pytest.mark.parametrize("kept", ["nothing", "debuglink", "build-id", "debugdata", "deleted"])

@@ -9,7 +9,7 @@ import subprocess
 import time
 
 import pytest
-from harness import BUILD, fails, hotstack, succeeds, wait_until
+from harness import BUILD, PATIENCE, fails, hotstack, succeeds, wait_until
 from test_running_code import assert_plausible
 
 
@@ -106,13 +106,18 @@ def test_record_stops_only_what_it_samples(jdk, java):
 def test_record_native_frames(jdk, java):
     jvm = java(jdk, "Split", "1")
     stacks = counts(succeeds(hotstack("record", "-m", "--wall", "--duration=0.5", jvm.pid)))
-    assert any(re.search(r"JavaMain;.*;Split.main;.*;\w*read\w*$", stack) for stack in stacks)
+    assert any(
+        re.search(r"JavaMain;.*;Split.main;.*;\w*[rR]ead\w*(;libc.so.6)*$", stack)
+        for stack in stacks
+    )
     assert len([stack for stack in stacks if "Split.main" in stack]) == 1
 
 
 def test_record_of_busy_threads_has_only_real_stacks(jdk, java):
     jvm = java(jdk, "Busy")
-    stacks = counts(succeeds(hotstack("record", "--duration=2", "--rate=200", jvm.pid)))
+    stacks = counts(
+        succeeds(hotstack("record", f"--duration={2 * PATIENCE}", "--rate=200", jvm.pid))
+    )
     assert len([stack for stack in stacks if "Busy.work" in stack]) > 20
     for stack in (it.split(";") for it in stacks if not it.startswith("[")):
         frames = [

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 #define START_CODE_SIZE 64
@@ -98,6 +99,22 @@ static bool is_signal_return(hs_memory *memory, hs_address pc)
     return is_found;
 }
 
+static void place_in_library(hs_native *native, const hs_library *library,
+                             hs_native_location *location)
+{
+    hs_routine *routine = location->routine;
+    routine->library = hs_arena_string(native->results, hs_base_name(library->path));
+    routine->offset = routine->address - library->bias;
+    location->is_program_start =
+        library->identity.entry && routine->offset - library->identity.entry < START_CODE_SIZE;
+    if (library->unwind_table &&
+        dwarf_cfi_addrframe(library->unwind_table, location->address - library->bias,
+                            &location->rules) == 0)
+        dwarf_frame_info(location->rules, NULL, NULL, &location->is_signal_return);
+    else
+        location->rules = NULL;
+}
+
 hs_native_location *hs_native_location_at(hs_native *native, hs_address pc, bool is_return_address)
 {
     uint64_t key = 2 * pc + is_return_address;
@@ -112,20 +129,16 @@ hs_native_location *hs_native_location_at(hs_native *native, hs_address pc, bool
         .address = pc - is_return_address, .routine = routine, .line = HS_UNKNOWN};
     routine->address = pc;
     hs_library *library = library_at(native, location->address);
-    if (!library || !HS_PUSH(&native->arena, library->locations, location))
-        return location;
-    routine->library = hs_arena_string(native->results, hs_base_name(library->path));
-    routine->offset = pc - library->bias;
-    location->is_program_start =
-        library->identity.entry && routine->offset - library->identity.entry < START_CODE_SIZE;
-    if (library->unwind_table &&
-        dwarf_cfi_addrframe(library->unwind_table, location->address - library->bias,
-                            &location->rules) == 0)
-        dwarf_frame_info(location->rules, NULL, NULL, &location->is_signal_return);
-    else
-        location->rules = NULL;
+    if (library && HS_PUSH(&native->arena, library->locations, location))
+        place_in_library(native, library, location);
+    /* A debug server does not list the vDSO, so this code may be in no library. */
     if (!location->rules || location->is_signal_return)
         location->is_signal_return = is_signal_return(native->memory, pc);
+    if (location->is_signal_return) {
+        routine->name = "<signal handler called>";
+        routine->offset = 0;
+        location->rank = INT_MAX; /* no symbol is to rename it */
+    }
     return location;
 }
 

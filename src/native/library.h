@@ -38,7 +38,7 @@ typedef struct {
     HS_LIST(Elf *) elves;
 } hs_native;
 
-/* NULL only when memory runs out. Its routine has no name before hs_name_locations. */
+/* NULL only when memory runs out. Its routine gets its name from hs_name_locations. */
 hs_native_location *hs_native_location_at(hs_native *native, hs_address pc, bool is_return_address);
 /* These two give an ELF file that lives as long as `native`, or NULL. The first closes `fd`. */
 Elf *hs_open_elf(hs_native *native, int fd);

@@ -135,13 +135,9 @@ static void finish_name(hs_native *native, const hs_native_location *location)
 {
     hs_routine *routine = location->routine;
     HS_AUTO_BUFFER hs_buffer text = {0};
-    if (location->is_signal_return) {
-        routine->name = "<signal handler called>";
-        routine->offset = 0;
-    } else if (routine->name && cplus_demangle_v3_callback(routine->name, DMGL_PARAMS | DMGL_ANSI,
-                                                           add_piece, &text)) {
+    if (routine->name &&
+        cplus_demangle_v3_callback(routine->name, DMGL_PARAMS | DMGL_ANSI, add_piece, &text))
         routine->name = hs_arena_string(native->results, hs_buffer_text(&text));
-    }
 }
 
 static bool is_compressed(Elf *debug)

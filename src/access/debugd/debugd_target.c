@@ -101,8 +101,8 @@ static int open_path(hs_target *target, const char *path)
 /* The server hands out no files, but the sysroot or this machine may have the very same one. */
 static int open_mapped(hs_target *target, const hs_mapping *mapping)
 {
-    int fd = hs_keep_if_loaded(target, mapping, open_path(target, mapping->path));
-    return fd >= 0 ? fd : hs_keep_if_loaded(target, mapping, hs_open_regular(mapping->path));
+    int fd = open_path(target, mapping->path);
+    return hs_keep_if_loaded(target, mapping, fd >= 0 ? fd : hs_open_regular(mapping->path));
 }
 
 static void close_remote(hs_target *target)

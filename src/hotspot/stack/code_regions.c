@@ -15,13 +15,14 @@ static bool is_in_blob(void *context, hs_address pc)
     return pc >= blob->code && pc < blob->end;
 }
 
-/* A poll has its oop map at its own address, and a call at its return address. */
+/* A poll has its oop map at its own address, and a call at its return address. To deoptimize, JDK
+ * 19 and later put a trap there (nmethod.cpp, make_deoptimized). */
 static bool is_at_oop_map(void *context, hs_address pc, const hs_instruction *instruction)
 {
     const blob_region *region = context;
     if (instruction->flow == HS_FLOW_CALL)
         return hs_has_oop_map(region->reader, region->blob, pc + instruction->length);
-    return region->cpu->may_be_poll(instruction) &&
+    return (region->cpu->may_be_poll(instruction) || instruction->flow == HS_FLOW_TRAP) &&
            hs_has_oop_map(region->reader, region->blob, pc);
 }
 

@@ -15,7 +15,7 @@ void hs_walk_stacks(hs_reader *reader, hs_java_threads *threads);
 /* Fills in the part of a header that comes from the system and from HotSpot's OSThread. Either of
  * `address`, a HotSpot Thread, and `os` may be missing. */
 void hs_describe_os_thread(hs_vm *vm, hs_address address, const hs_os_thread *os, hs_thread *model);
-/* The pthread_t of a HotSpot Thread, which is also its thread pointer; or 0. */
+/* The pthread_t of a HotSpot Thread, or 0. */
 hs_address hs_pthread_of(hs_vm *vm, hs_address address);
 
 #endif

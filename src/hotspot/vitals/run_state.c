@@ -15,21 +15,30 @@ enum { NOT_SYNCHRONIZED, SYNCHRONIZING, SYNCHRONIZED };
  * and has a lock with a name. Its own flags follow, the first of which JDK 19 added; from 26 on, a
  * SuspendResumeManager has the flag instead, after another such pointer. */
 enum { HANDSHAKE_LOCK_NAME = 112, HANDSHAKE_FLAGS = 128, MANAGER = 136, MANAGER_SUSPENDED = 152 };
+/* Those are for a pthread_mutex_t of 40 bytes in the lock. glibc's has 48 on aarch64. */
+enum { MUTEX_GROWTH_LIMIT = 8 };
+
+static bool is_handshake_lock_name(hs_vm *vm, hs_address slot)
+{
+    char name[16];
+    hs_memory_string(&vm->memory, hs_word(vm, slot), name, sizeof name);
+    return hs_after(name, "Handshake");
+}
 
 /* An offset in the JavaThread, or 0. */
 static uint64_t find_suspended_flag(hs_vm *vm, hs_address thread)
 {
     for (uint64_t at = 8; at < vm->layout.java_thread_size && at < THREAD_SIZE_LIMIT; at += 8) {
-        char name[16];
         if (hs_word(vm, thread + at) != thread)
             continue;
-        hs_memory_string(&vm->memory, hs_word(vm, thread + at + HANDSHAKE_LOCK_NAME), name,
-                         sizeof name);
-        if (!hs_after(name, "Handshake"))
-            continue;
-        if (hs_word(vm, thread + at + MANAGER) == thread)
-            return at + MANAGER_SUSPENDED;
-        return at + HANDSHAKE_FLAGS + (vm->release >= FIRST_RELEASE_THAT_BLOCKS_ASYNC_EXCEPTIONS);
+        for (uint64_t base = at; base <= at + MUTEX_GROWTH_LIMIT; base += 8) {
+            if (!is_handshake_lock_name(vm, thread + base + HANDSHAKE_LOCK_NAME))
+                continue;
+            if (hs_word(vm, thread + base + MANAGER) == thread)
+                return base + MANAGER_SUSPENDED;
+            return base + HANDSHAKE_FLAGS +
+                   (vm->release >= FIRST_RELEASE_THAT_BLOCKS_ASYNC_EXCEPTIONS);
+        }
     }
     return 0;
 }
