@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     uint64_t pc;
     uint64_t general[HS_REGISTER_LIMIT]; /* numbered as the processor's instructions number them */
-    uint64_t thread_pointer;             /* the C library's descriptor of the thread lies there */
+    uint64_t thread_pointer;             /* at, or just above, the C library's struct pthread */
 } hs_registers;
 
 /* Which word of a block holds each register. */

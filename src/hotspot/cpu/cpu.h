@@ -1,5 +1,5 @@
 /* HotSpot's ways on a processor, as one table for each: what its src/hotspot/cpu folder defines.
- * None of it is in the VM's tables. This folder uses only src/arch. */
+ * The VM's tables lack it. This folder uses only src/arch. */
 #ifndef HS_HOTSPOT_CPU_CPU_H
 #define HS_HOTSPOT_CPU_CPU_H
 
@@ -24,8 +24,7 @@ typedef struct {
     /* Every frame ends with its sender's frame pointer, the link, and the return address. These are
      * in words from the link, which is where an interpreted frame's fp points. */
     int return_address_offset, sender_sp_offset;
-    int call_wrapper_offset; /* frame::entry_frame_call_wrapper_offset, which not every port lists
-                              */
+    int call_wrapper_offset; /* of an entry frame, for a VM whose tables lack it */
     const hs_interpreter_layout *interpreters; /* newest first; the last is for release 0 on */
     unsigned vm_regs_per_register;             /* a VMReg stands for 32 bits of one */
     int exception_pc_register; /* has the return address while an exception is forwarded */
