@@ -31,6 +31,11 @@ def pytest_addoption(parser):
         default=1,
         help="run each test on one JDK in N, or for a large N, one case in N",
     )
+    parser.addoption(
+        "--one-per-release",
+        action="store_true",
+        help="let several builds of one release share its tests",
+    )
 
 
 def pytest_configure(config):
@@ -53,6 +58,11 @@ def releases_of(item):
     return range(first, last + 1)
 
 
+def has_turn(jdk, turn):
+    builds = [it for it in JDKS if it.release == jdk.release]
+    return jdk not in builds or jdk == builds[turn % len(builds)]
+
+
 def pytest_collection_modifyitems(config, items):
     """Keeps each test on the JDKs that it is for, or says that there is none."""
     groups = {}
@@ -70,6 +80,9 @@ def pytest_collection_modifyitems(config, items):
         groups.setdefault(f"{item.path.name} {item.originalname} {case}", []).append((item, jdk))
     items.clear()
     for name, group in groups.items():
+        turn = zlib.crc32(name.encode())
+        if config.getoption("one_per_release"):
+            group = [(item, jdk) for item, jdk in group if not jdk or has_turn(jdk, turn)]
         suited = [item for item, jdk in group if not jdk or jdk.release in releases_of(item)]
         if not suited:
             wanted = releases_of(group[0][0])
@@ -78,7 +91,7 @@ def pytest_collection_modifyitems(config, items):
                 pytest.mark.skip(f"needs a JDK from {wanted[0]} to {wanted[-1]}")
             )
         step = min(config.getoption("sample"), len(suited) or 1)
-        items += suited[zlib.crc32(name.encode()) % step :: step] or [group[0][0]]
+        items += suited[turn % step :: step] or [group[0][0]]
 
 
 @pytest.fixture(scope="session")
