@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from cores import SMALL, WITH_CORES, kernel_core
-from harness import BUILD, ROOT, deadlock_report, fails, hotstack, jstack, run, succeeds
+from harness import BUILD, ROOT, deadlock_report, entries, fails, hotstack, jstack, run, succeeds
 from oracle import assert_same_threads
 from servers import free_port, start_debugd
 from test_mixed import assert_natives, threads_of
@@ -30,9 +30,12 @@ def left_by_guest(kind):
 def test_a_core_of_arm64(name):
     core, theirs = CORES / name / "core", (CORES / name / "oracle").read_text(errors="replace")
     ours = succeeds(hotstack("-l", SYSROOT, core))
-    threads, _, crash = ours.partition('thread "zoo crashing" crashed with SIGSEGV:\n')
-    assert "faulty_store" in crash.splitlines()[0] and "Natives.crash" in crash.splitlines()[2]
-    assert "Found 1 deadlock" in theirs and deadlock_report(theirs).strip() in ours
+    place = ours.split('Thread "zoo crashing" crashed with SIGSEGV:\n')[1].splitlines()
+    assert "faulty_store" in place[0] and "Natives.crash" in place[2]
+    assert "Found 1 deadlock" in theirs and deadlock_report(ours) == deadlock_report(theirs)
+    ours, theirs = entries(ours), entries(theirs)
+    waiting = [name for name in theirs if name.startswith("zoo") and "Natives" in theirs[name][1]]
+    assert len(waiting) > 3 and all(ours[name][1] == theirs[name][1] for name in waiting)
     assert_natives(threads_of(SYSROOT, core))
     assert "deadlock" in succeeds(hotstack("analyze", SYSROOT, core))
     fails(hotstack(core), "libjvm.so", "is wanted", "--sysroot")

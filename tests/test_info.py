@@ -45,7 +45,7 @@ def test_info_and_inspect_beside_the_jdk(jdk, java, options):
         "suspended_threads": 0,
         "awaits_debugger": False,
         "shutting_down": False,
-        "safepoint": ours["state"]["safepoint"] or "known",
+        "safepoint": ours["state"]["safepoint"] or (None if is_stripped(jdk) else "known"),
         "awaited_thread": None,
     }
 

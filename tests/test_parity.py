@@ -172,10 +172,11 @@ def test_a_real_server(jdk, jetty):
 
 
 def assert_hoard_is_found(jvm, rounds):
-    for _ in range(rounds):
-        result = hotstack("-F", "-l", "--format", "json", jvm.pid)
-        if PATIENCE > 1 and "collection is under way" in result.stderr:
-            continue  # an emulated one can outlast the wait
+    results = [hotstack("-F", "-l", "--format", "json", jvm.pid) for _ in range(rounds)]
+    if PATIENCE > 1:  # an emulated collection can outlast the time for a pause
+        results = [it for it in results if not re.search("is under way|for too long", it.stderr)]
+    assert results
+    for result in results:
         dump = json.loads(succeeds(result))
         [owner] = [thread for thread in dump["threads"] if thread["name"].endswith("hoarding")]
         locks = [lock["address"] for lock in owner["synchronizers"] if "Fair" in lock["class"]]
