@@ -44,7 +44,7 @@ def run(*command, timeout=120, **options):
         stderr=subprocess.PIPE,
         encoding="utf-8",
         errors="surrogateescape",
-        timeout=timeout * PATIENCE,
+        timeout=timeout and timeout * PATIENCE,
         **options,
     )
 
