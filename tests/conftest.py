@@ -11,7 +11,6 @@ from harness import (
     BUILD,
     IS_SANITIZED,
     JDKS,
-    PROCESSOR,
     STRICT,
     Process,
     require,
@@ -40,7 +39,6 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "releases(first, last): the JDKs that the test is for")
-    config.addinivalue_line("markers", "processor(name): only that one's JVMs have these options")
     config.addinivalue_line("markers", "static: for the static program, which is not sanitized")
     missing = set(SUPPORTED) - {jdk.release for jdk in JDKS}
     if STRICT and missing and "HOTSTACK_JDKS" not in os.environ:
@@ -68,8 +66,6 @@ def pytest_collection_modifyitems(config, items):
     groups = {}
     for item in items:
         if IS_SANITIZED and item.get_closest_marker("static"):
-            continue
-        if (wanted := item.get_closest_marker("processor")) and wanted.args != (PROCESSOR,):
             continue
         if not JDKS and JDK_FIXTURES.intersection(item.fixturenames):
             item.add_marker(pytest.mark.skip("needs a JDK: run `make test`, which installs one"))

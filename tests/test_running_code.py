@@ -7,7 +7,7 @@ import time
 from collections import Counter
 
 import pytest
-from harness import BUILD, PATIENCE, WITHOUT_LEAK_CHECK, hotstack, run, succeeds
+from harness import BUILD, PATIENCE, PROCESSOR, WITHOUT_LEAK_CHECK, hotstack, run, succeeds
 
 ROUNDS = int(os.environ.get("HOTSTACK_ROUNDS", 60))
 STEPS = int(os.environ.get("HOTSTACK_STEPS", 2000))
@@ -17,11 +17,10 @@ STEPPED_SETTINGS = [
     # Calls between interpreted and compiled code, in both directions.
     "-XX:+UseParallelGC -XX:CompileCommand=exclude,Busy::b -XX:CompileCommand=exclude,Busy::raise",
     pytest.param("-XX:+UseZGC -XX:TieredStopAtLevel=1", marks=pytest.mark.releases(17, 99)),
-    pytest.param(
-        "-XX:UseBranchProtection=pac-ret -XX:CompileCommand=exclude,Busy::b",
-        marks=[pytest.mark.releases(25, 99), pytest.mark.processor("aarch64")],
-    ),
 ]
+if PROCESSOR == "aarch64":
+    SIGNING = "-XX:UseBranchProtection=pac-ret -XX:CompileCommand=exclude,Busy::b"
+    STEPPED_SETTINGS += [pytest.param(SIGNING, marks=pytest.mark.releases(25, 99))]
 # Who may call each method of Busy.
 CALLERS = {
     "a": {"d", "work", "invokeStatic", "lambda$work$"},
