@@ -23,6 +23,7 @@ from harness import (
     succeeds,
 )
 from library_users import build_on_library
+from test_outside_safety import WITHOUT_CALL
 
 CASES = {case.name: case for name in staging.SETS for case in staging.cases(name)}
 # One for each library, and for each kind of cause.
@@ -240,3 +241,13 @@ def test_a_socket_in_another_network_namespace(any_jdk, root):
         socket = analysis(QUICKLY, jvm.pid)["findings"][0]["resource"]
     assert (socket["state"], socket["last_sender"]) == ("ESTABLISHED", "only_jvm")
     assert socket["silent_s"] >= 2
+
+
+@pytest.mark.parametrize("name", ["nobody-accepts", "silent-clients"])
+def test_connections_that_the_kernel_does_not_date_give_no_all_clear(any_jdk, name):
+    with staged(name, 1.5) as jvm:
+        report = analysis(QUICKLY, jvm.pid, via=[WITHOUT_CALL, "netlink"])
+    [entry] = report["jvms"]
+    said = [it for it in entry.get("unseen", []) if f":{jvm.facts['port']}, and the kernel" in it]
+    assert not report["findings"] and len(said) == (name == "nobody-accepts")
+    assert (entry["verdict"] == "inconclusive") == bool(said)

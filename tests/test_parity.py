@@ -107,7 +107,8 @@ def test_json_is_the_same_from_both_sources(jdk, java):
         assert (dump["schema"], dump["pid"], dump["complete"]) == (1, jvm.pid, True)
         assert (dump["pause_ms"] is not None) == (way == "-F")
         for thread in dump["threads"]:
-            del thread["cpu_ms"], thread["elapsed_s"], thread["host_nid"], thread["still_s"]
+            del thread["cpu_ms"], thread["elapsed_s"], thread["host_nid"]
+            thread.pop("still_s", None)  # not given for a sleep that is too short to date
             thread.pop("wakes", None)
             thread.get("waits_for", {}).pop("monitor", None)
             for frame in thread["frames"]:

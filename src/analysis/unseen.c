@@ -5,6 +5,7 @@
 #include "base/quantities.h"
 #include "base/text.h"
 #include "model/depth.h"
+#include "model/labels.h"
 #include "model/owners.h"
 #include "model/words.h"
 
@@ -216,6 +217,17 @@ static void add_full_pools(hs_jvm_analysis *jvm)
                    count);
 }
 
+static void add_undated_connections(hs_jvm_analysis *jvm)
+{
+    HS_EACH (port, jvm->dump->vital_signs)
+        if (port->kind == HS_PORT && port->silence < 0)
+            add_unseen(jvm,
+                       "connections wait to be accepted or read on port %s, and the kernel does "
+                       "not say for how long. That takes its module tcp_diag, and CAP_SYS_ADMIN "
+                       "for another network namespace",
+                       hs_or_unknown(port->name));
+}
+
 void hs_find_unseen(hs_jvm_analysis *jvm)
 {
     HS_EACH (gap, jvm->dump->gaps)
@@ -226,6 +238,7 @@ void hs_find_unseen(hs_jvm_analysis *jvm)
     add_undated_waits(jvm);
     add_long_polls(jvm);
     add_full_pools(jvm);
+    add_undated_connections(jvm);
     if (jvm->dumps.items[jvm->dumps.count - 1] != jvm->dump)
         add_unseen(jvm, "the latest dump is partial, so this is about an earlier one");
     const char *reason = find_blind_spot(jvm);

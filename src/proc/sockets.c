@@ -16,6 +16,7 @@
 #include <sys/stat.h>
 
 #define TABLE_LIMIT ((size_t)16 << 20) /* about 100,000 sockets */
+#define REPLY_HEADERS 128 /* the room for a netlink reply, in units that keep it aligned */
 
 /* net/tcp_states.h */
 enum { SYN_SENT = 2, LISTEN = 10 };
@@ -188,8 +189,6 @@ const hs_socket *hs_other_end(const hs_sockets *sockets, const hs_socket *socket
 
 static bool parse_traffic(const struct nlmsghdr *reply, size_t size, hs_traffic *traffic)
 {
-    if (size < sizeof *reply || reply->nlmsg_type != SOCK_DIAG_BY_FAMILY)
-        return false;
     for (size_t at = NLMSG_SPACE(sizeof(struct inet_diag_msg));
          at + sizeof(struct nlattr) <= size;) {
         struct nlattr attribute;
@@ -210,7 +209,9 @@ static bool parse_traffic(const struct nlmsghdr *reply, size_t size, hs_traffic 
     return false;
 }
 
-bool hs_read_traffic(const hs_sockets *sockets, const hs_socket *socket, hs_traffic *traffic)
+/* The size of the reply; 0 if there is none, or it is an error. */
+static size_t ask_about(const hs_sockets *sockets, const hs_socket *socket,
+                        struct nlmsghdr reply[REPLY_HEADERS])
 {
     struct {
         struct nlmsghdr header;
@@ -225,15 +226,29 @@ bool hs_read_traffic(const hs_sockets *sockets, const hs_socket *socket, hs_traf
                          .idiag_cookie = {INET_DIAG_NOCOOKIE, INET_DIAG_NOCOOKIE}}}};
     memcpy(request.body.id.idiag_src, socket->local.address, sizeof socket->local.address);
     memcpy(request.body.id.idiag_dst, socket->remote.address, sizeof socket->remote.address);
-    if (!is_tcp(socket) || hs_is_connecting(socket) ||
-        send(sockets->netlink, &request, sizeof request, 0) < 0)
-        return false;
-    struct nlmsghdr reply[128];
-    ssize_t size = recv(sockets->netlink, reply, sizeof reply, 0);
-    /* For a connection that has gone meanwhile, the answer is about its listener. */
+    if (send(sockets->netlink, &request, sizeof request, 0) < 0)
+        return 0;
+    ssize_t size = recv(sockets->netlink, reply, REPLY_HEADERS * sizeof *reply, 0);
     return size >= (ssize_t)NLMSG_SPACE(sizeof(struct inet_diag_msg)) &&
-           ((const struct inet_diag_msg *)(reply + 1))->idiag_state != LISTEN &&
-           parse_traffic(reply, (size_t)size, traffic);
+                   reply->nlmsg_type == SOCK_DIAG_BY_FAMILY
+               ? (size_t)size
+               : 0;
+}
+
+bool hs_read_traffic(const hs_sockets *sockets, const hs_socket *socket, hs_traffic *traffic)
+{
+    struct nlmsghdr reply[REPLY_HEADERS];
+    size_t size =
+        is_tcp(socket) && !hs_is_connecting(socket) ? ask_about(sockets, socket, reply) : 0;
+    /* For a connection that has gone meanwhile, the answer is about its listener. */
+    return size && ((const struct inet_diag_msg *)(reply + 1))->idiag_state != LISTEN &&
+           parse_traffic(reply, size, traffic);
+}
+
+bool hs_gives_traffic(const hs_sockets *sockets, const hs_socket *listener)
+{
+    struct nlmsghdr reply[REPLY_HEADERS];
+    return ask_about(sockets, listener, reply) > 0;
 }
 
 bool hs_is_listener(const hs_socket *socket)

@@ -44,6 +44,8 @@ const hs_socket *hs_other_end(const hs_sockets *sockets, const hs_socket *socket
 
 /* False unless it is of TCP, and we may ask the kernel in that namespace. */
 bool hs_read_traffic(const hs_sockets *sockets, const hs_socket *socket, hs_traffic *traffic);
+/* Whether the kernel answers for that port. One without `tcp_diag` does not. */
+bool hs_gives_traffic(const hs_sockets *sockets, const hs_socket *listener);
 bool hs_is_listener(const hs_socket *socket);
 bool hs_is_connecting(const hs_socket *socket);
 /* As netstat has it: "ESTABLISHED". NULL unless it is of TCP. */

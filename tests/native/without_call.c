@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -46,6 +47,7 @@ int main(int argc, char **argv)
         {"process_vm_readv", BPF_JEQ, SYS_process_vm_readv, .error = EPERM},
         {"pidfd_send_signal", BPF_JEQ, SYS_pidfd_send_signal, .error = EPERM},
         {"setns", BPF_JEQ, SYS_setns, .error = EPERM},
+        {"netlink", BPF_JEQ, SYS_socket, EAFNOSUPPORT, ARGUMENT(0), BPF_JEQ, AF_NETLINK},
         {"linux-3.10", BPF_JGT, SYS_finit_module, .error = ENOSYS},
         {"linux-3.10", BPF_JEQ, SYS_waitid, EINVAL, ARGUMENT(3), BPF_JSET, __WALL},
         {"PTRACE_INTERRUPT", BPF_JEQ, SYS_ptrace, EPERM, ARGUMENT(0), BPF_JEQ, PTRACE_INTERRUPT},
