@@ -33,7 +33,8 @@ if(HOTSTACK_SANITIZE OR HOTSTACK_FUZZ)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
 endif()
 
-set(dependencies dw elf iberty yajl_s archive nettle csv gumbo zstd lzma lz4 bz2 z pthread)
+# Some builds of lz4 need xxhash.
+set(dependencies dw elf iberty yajl_s archive nettle csv gumbo zstd lzma lz4 xxhash bz2 z pthread)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 # The program and the tests link this. The libraries that are installed are made from it.
@@ -49,6 +50,7 @@ set_source_files_properties(src/render/page.c PROPERTIES OBJECT_DEPENDS "${page_
 
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS app/*.c)
 add_executable(hotstack ${program_sources})
+target_sources(hotstack PRIVATE $<$<BOOL:${HOTSTACK_STATIC}>:packaging/elfutils_192.c>)
 target_include_directories(hotstack PRIVATE app src)
 target_link_libraries(hotstack PRIVATE internal event_extra event_openssl event_core ssl crypto)
 target_compile_definitions(hotstack PRIVATE $<$<BOOL:${HOTSTACK_STATIC}>:HOTSTACK_STATIC>)
