@@ -156,6 +156,14 @@ def test_a_stored_exception_message_is_shown_only_with_values(any_jdk):
     assert "Connection refused" in succeeds(hotstack("analyze", "--values", "-", input=saved))
 
 
+def test_a_retry_loop_is_found_amid_an_attempt(any_jdk):
+    """A quarter of all dumps catch it there. A new TLAB would lose its failures."""
+    flags = ("-XX:+UseSerialGC", "-XX:TLABSize=2m", "-XX:-ResizeTLAB")
+    with staged("main-retries-a-connect", 2, program="Retries broker 33", flags=flags) as jvm:
+        causes = [[it["cause"] for it in analysis(QUICKLY, jvm.pid)["findings"]] for _ in range(12)]
+    assert causes.count(["failure"]) >= 11
+
+
 def test_a_stop_of_all_threads_gives_no_all_clear(any_jdk):
     with staged("read-behind-future", 3) as jvm:
         succeeds(hotstack("-m", jvm.pid))

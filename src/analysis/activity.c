@@ -195,6 +195,16 @@ bool hs_awaits_carrier(const hs_thread *thread)
                                  : thread->end == HS_END_ROOT);
 }
 
+/* A survey that begins and ends in an attempt makes a thread seem to want a processor; watching it
+ * shows that it waits. But one that wants a processor and logs its failures is `hs_detect_cpu`'s.
+ */
+bool hs_fails_without_spinning(const hs_thread *thread)
+{
+    const hs_resource *failure = thread->fails_with;
+    return failure && thread->cpu_percent >= 0 &&
+           (!thread->wants_cpu || (thread->cpu_use == HS_USE_WORKING && failure->is_guess));
+}
+
 bool hs_is_writing(const hs_thread *thread)
 {
     return hs_is_near_top(hs_working_part(thread), HS_ROLE_WRITES);

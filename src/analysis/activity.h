@@ -36,6 +36,8 @@ bool hs_is_initializer(const hs_frame *frame);
 const hs_frame *hs_initializer_frame(const hs_thread *thread);
 /* A virtual thread that is ready to run. */
 bool hs_awaits_carrier(const hs_thread *thread);
+/* It `fails_with` something, and a survey has shown that it also waits. */
+bool hs_fails_without_spinning(const hs_thread *thread);
 bool hs_is_writing(const hs_thread *thread);
 bool hs_is_main(const hs_thread *thread);
 /* Of virtual threads. One that carries none is known only once its executor has been read. */

@@ -5,6 +5,7 @@
 #include "analysis/wait_graph.h"
 #include "base/clock.h"
 #include "proc/cgroup.h"
+#include "waits/heap/failures.h"
 #include "waits/heap/waits_query.h"
 #include "waits/heap_contents.h"
 #include "waits/kernel_waits.h"
@@ -12,6 +13,8 @@
 #include "waits/vital_signs.h"
 
 #define SECOND_WINDOW (320 * HS_MILLISECOND) /* three periods of a CPU quota */
+#define LOOP_WINDOW (150 * HS_MILLISECOND)   /* for an attempt to end */
+#define LOOP_INTERVAL (25 * HS_MILLISECOND)
 
 static bool has_active_virtual_threads(const hs_dump *dump)
 {
@@ -31,20 +34,32 @@ static bool has_polling_worker(const hs_dump *dump)
     return false;
 }
 
+static bool may_hold_up_others(const hs_thread *thread)
+{
+    return (!thread->is_daemon || thread->works_for) && !hs_is_idle(thread);
+}
+
+static bool has_thread_amid_attempt(const hs_dump *dump)
+{
+    HS_EACH (thread, dump->threads)
+        if (may_hold_up_others(*thread) && hs_is_amid_attempt(*thread))
+            return true;
+    return false;
+}
+
 /* One look can miss a retry loop: a thread that has just taken a new TLAB shows few of its
  * failures, and one that was caught in the middle of a turn does not show its loop. */
 static bool may_hide_retry_loop(const hs_dump *dump)
 {
     HS_EACH (item, dump->threads) {
         const hs_thread *thread = *item;
-        if ((thread->is_daemon && !thread->works_for) || hs_is_idle(thread) ||
-            thread->still_seconds >= hs_seconds(SECOND_WINDOW))
+        if (!may_hold_up_others(thread) || thread->still_seconds >= hs_seconds(SECOND_WINDOW))
             continue;
         int64_t failures = thread->fails_with ? thread->fails_with->failures : 0;
         if (thread->is_retrying ? failures < HS_LEAST_FAILURES : failures && thread->loop_depth < 0)
             return true;
     }
-    return false;
+    return has_thread_amid_attempt(dump);
 }
 
 /* The kernel knows nothing of a virtual thread. But none has run since the last carrier has; and
@@ -82,6 +97,10 @@ static bool watch_further(hs_jvm *jvm, hs_waits_query *query, const hs_vitals *c
         hs_sleep(SECOND_WINDOW);
     if (needs_progress)
         hs_error_free(hs_run_query(jvm, hs_waits_query_for(query, HS_READ_PROGRESS)));
+    for (int64_t end = hs_now() + LOOP_WINDOW; has_thread_amid_attempt(dump) && hs_now() < end;) {
+        hs_sleep(LOOP_INTERVAL);
+        hs_error_free(hs_run_query(jvm, hs_waits_query_for(query, HS_READ_LOOPS)));
+    }
     return true;
 }
 

@@ -115,8 +115,11 @@ static uint64_t key_of_loop(const hs_node *node)
 
 static bool may_poll(const hs_jvm_analysis *jvm, const hs_node *node)
 {
+    const hs_thread *thread = node->thread;
     return !node->is_idle && !node->is_polling && node->waited < jvm->stuck_after &&
-           hs_activity_of(node->thread) != HS_RUNNING && !hs_waits_for_lock(node);
+           !hs_waits_for_lock(node) &&
+           (hs_activity_of(thread) != HS_RUNNING ||
+            (thread->is_retrying && hs_fails_without_spinning(thread)));
 }
 
 /* A small TLAB may show one timeout at most. Then two workers must have had one, from one peer. */

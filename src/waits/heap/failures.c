@@ -168,3 +168,11 @@ void hs_find_failures(hs_heap_look *look)
         record_streak(look, &scan, tlab, (*item)->thread);
     }
 }
+
+bool hs_is_amid_attempt(const hs_thread *thread)
+{
+    return hs_fails_without_spinning(thread) && thread->fails_with->failures >= HS_LEAST_FAILURES &&
+           !thread->is_retrying &&
+           (thread->loop_depth < 0 || hs_activity_of(thread) == HS_RUNNING ||
+            hs_awaited_kind(thread) == HS_CONNECT);
+}

@@ -22,6 +22,7 @@ typedef struct {
     HS_LIST(hs_frame_root) roots; /* innermost first; none if it is idle */
     hs_addresses klasses;         /* of the application's frames */
     bool will_read_static;        /* one of those reads a static field further on */
+    bool is_retrying;             /* as in `hs_thread` */
     uint64_t fingerprint;         /* of the memory of a virtual thread's frames */
     hs_resource *resource;        /* what it waits on */
 } hs_seen_thread;

@@ -119,12 +119,12 @@ static void look_once(hs_waits_query *query, hs_snapshot *snapshot)
 {
     hs_heap_look look = {&snapshot->reader, query->dump, query->wants_values,
                          .is_live = hs_snapshot_is_live(snapshot)};
-    see_threads(&look, snapshot, query->task != HS_READ_PATTERNS);
+    see_threads(&look, snapshot, query->task == HS_READ_WAITS || query->task == HS_READ_PROGRESS);
     if (query->task == HS_READ_WAITS)
         read_waits(query, &look);
     else if (query->task == HS_READ_PROGRESS)
         read_progress(query, &look);
-    else
+    else if (query->task == HS_READ_PATTERNS)
         HS_EACH (seen, look.seen)
             hs_read_pattern(&look, *seen);
 }

@@ -10,6 +10,7 @@ typedef enum {
     /* A while after that: which virtual threads have not moved, and which workers have finished a
      * task. */
     HS_READ_PROGRESS,
+    HS_READ_LOOPS,    /* only the frames, for the threads that were caught amid an attempt */
     HS_READ_PATTERNS, /* of threads that run, so this one needs a pause */
 } hs_waits_task;
 

@@ -5,6 +5,7 @@ import java.util.concurrent.*;
 /** Threads that keep moving and get nowhere; and some that only look so. */
 public class Retries extends Stage {
     static volatile boolean isWarm;
+    static long keyMillis;
 
     static void fetchRates() throws IOException {
         URLConnection connection = new URL(PEER_URL).openConnection();
@@ -35,9 +36,15 @@ public class Retries extends Stage {
         return socket.getLocalPort();
     }
 
+    static void deriveKey() {
+        for (long end = System.nanoTime() + keyMillis * 1_000_000; System.nanoTime() < end;)
+            continue;
+    }
+
     static void awaitBroker(int port) throws InterruptedException {
         while (true) {
             try {
+                deriveKey();
                 new Socket(HOST, port).close();
                 return;
             } catch (IOException e) {
@@ -108,6 +115,7 @@ public class Retries extends Stage {
             start("traffic", forever(20, () -> submit(api, 1, () -> {})));
             break;
         case "broker":
+            keyMillis = args.length > 1 ? Long.parseLong(args[1]) : 0;
             ready();
             awaitBroker(refusingPort());
             break;
