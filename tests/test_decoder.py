@@ -13,10 +13,10 @@ FLOWS = {
     r"br|ret": "computed",
     r"brk|udf": "trap",
 }
-WRITES_NOTHING = r"st(?!l?x[rp])\w+|cmp|cmn|ccm[pn]|tst|xpac\w+|sys"
+WRITES_NOTHING = r"st(?!l?x[rp])\w+|cmp|cmn|ccm[pn]|tst|xpac\w+|sys|gcsss1"
 WRITES_SECOND = r"swp\w*|ld(add|clr|eor|set)\w*"
-# Memory tags and SVE's counts never reach the stack pointer or a return address.
-NOT_FOLLOWED = r"ldg|stz?2?g|cnt[bhwdp]|inc[bhwdp]|dec[bhwdp]"
+# Memory tags, the test of features and SVE's counts never reach the stack pointer or a return address.
+NOT_FOLLOWED = r"chkfeat|ldg|stz?2?g|cnt[bhwdp]|inc[bhwdp]|dec[bhwdp]"
 
 
 def disassemble(processor, *options):

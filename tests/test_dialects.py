@@ -265,7 +265,7 @@ def test_a_collector_that_crashes_has_no_java_frames(any_jdk, start, public, scr
         r"(?ms)^j  .*?^(?=Java frames)",
         f"JavaThread {address} (nid = 1) was being processed\n",
         text,
-        1,
+        count=1,
     )
     collector, *others = dump_of(save(scratch, text))["threads"]
     assert collector["name"] == "GCTaskThread" and not any(

@@ -42,7 +42,7 @@ def without(text, pattern):
 @pytest.fixture
 def series(text, scratch):
     """The waiters come in the second dump, when waiter-4 is not yet blocked; idle-0 then ends."""
-    second = re.sub(r'(?s)("waiter-4" .*?State: )BLOCKED', r"\1RUNNABLE", text, 1)
+    second = re.sub(r'(?s)("waiter-4" .*?State: )BLOCKED', r"\1RUNNABLE", text, count=1)
     dumps = [without(text, r"waiter-\d"), second, without(text, "idle-0")]
     (scratch / "log").write_text("".join(at_second(it, 10 * n) for n, it in enumerate(dumps)))
     return scratch / "log"
@@ -263,7 +263,7 @@ def test_the_picture_starts_with_the_findings(text, scratch, browser):
         "\tat A.run(A.java:2)\n\t- waiting to lock <0x9{0}> (a A)\n\n"
     )
     text = text.replace('"main"', "".join(map(pair.format, range(200))) + '"main"', 1)
-    text = re.sub(r'(?s)("waiter-4" .*?at )Troubles.holding', r"\1Other.method", text, 1)
+    text = re.sub(r'(?s)("waiter-4" .*?at )Troubles.holding', r"\1Other.method", text, count=1)
     browser.open(report(scratch, "-", input=text))
     assert browser.texts("#graph figcaption a") == ["Finding 1", "Finding 2"]
     boxes = browser.visible("#graph figure:nth-child(2) .box")

@@ -217,7 +217,7 @@ static const struct {
     {{0x7f20fc00, 0x1e200000}, forget_result},       /* fcvt and fmov to a general one */
     {{0xbfe0ec00, 0x0e002c00}, forget_result},       /* smov and umov */
     {{0xfff00000, 0xd5300000}, forget_result},       /* mrs */
-    {{0xffa0f800, 0x04205000}, forget_result_or_sp}, /* addvl and addpl, of SVE */
+    {{0xffa0f000, 0x04205000}, forget_result_or_sp}, /* addvl and addpl, of SVE and of SME */
 };
 
 void hs_a64_execute(hs_emulator *emulator, const hs_instruction *instruction)
