@@ -15,7 +15,7 @@ FLOWS = {
 }
 WRITES_NOTHING = r"st(?!l?x[rp])\w+|cmp|cmn|ccm[pn]|tst|xpac\w+|sys|gcsss1"
 WRITES_SECOND = r"swp\w*|ld(add|clr|eor|set)\w*"
-# Memory tags, the test of features and SVE's counts never reach the stack pointer or a return address.
+# Memory tags, feature bits and SVE's counts never reach the stack pointer or a return address.
 NOT_FOLLOWED = r"chkfeat|ldg|stz?2?g|cnt[bhwdp]|inc[bhwdp]|dec[bhwdp]"
 
 

@@ -196,8 +196,7 @@ bool hs_awaits_carrier(const hs_thread *thread)
 }
 
 /* A survey that begins and ends in an attempt makes a thread seem to want a processor; watching it
- * shows that it waits. But one that wants a processor and logs its failures is `hs_detect_cpu`'s.
- */
+ * shows that it waits. If it also logs its failures, `hs_detect_cpu` names it. */
 bool hs_fails_without_spinning(const hs_thread *thread)
 {
     const hs_resource *failure = thread->fails_with;

@@ -91,7 +91,7 @@ static hs_resource *sign_for(hs_kernel_look *look, hs_map *signs, const hs_socke
 }
 
 /* A connection that a thread of this JVM waits on is that thread's trouble, if it is any. Where the
- * kernel gives no times, the sign has no `silence`. */
+ * kernel gives no times, or too many were asked for, the sign has no `silence`. */
 void hs_add_port_signs(hs_kernel_look *look)
 {
     if (!hs_files_of(look)->count || !look->own_sockets.count)
@@ -112,7 +112,7 @@ void hs_add_port_signs(hs_kernel_look *look)
         bool may_ask = asked++ < ASKED_LIMIT;
         bool has_times = may_ask && hs_read_traffic(sockets, socket, &traffic);
         bool has_gone = may_ask && !has_times && hs_gives_traffic(sockets, listener);
-        bool was_read = has_times ? traffic.bytes_received > socket->unread + 1 : !may_ask;
+        bool was_read = has_times && traffic.bytes_received > socket->unread + 1;
         if (has_gone || (socket->inode && (was_read || !hs_is_own_socket(look, socket))))
             continue;
         hs_resource *sign = sign_for(look, &signs, listener);

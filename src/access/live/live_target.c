@@ -34,7 +34,7 @@ static size_t read_batch(const live_target *live, hs_transfer *transfers, size_t
 {
     struct iovec local[BATCH_LIMIT], remote[BATCH_LIMIT];
     size_t ranges = 0;
-    if (!count)
+    if (!count) /* or gcc 14 takes the ranges for unset */
         return 0;
     count = count < BATCH_LIMIT ? count : BATCH_LIMIT;
     for (size_t i = 0; i < count; i++) {
