@@ -18,7 +18,8 @@ SETTINGS = [
     ("-XX:+UseConcMarkSweepGC", 8, 11),
     ("-XX:+UseParallelGC -XX:-UseCompressedOops", 21, 21),
     ("-XX:+UseSerialGC -XX:+UseCompactObjectHeaders", 25, 99),
-    ("-XX:+UseZGC", 17, 25),
+    # At a tenth of the heap, ZGC collects unasked and would move the objects under test.
+    ("-XX:+UseZGC -Xmx1g", 17, 25),
     ("-XX:+UseShenandoahGC", 21, 21),
 ]
 

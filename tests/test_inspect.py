@@ -73,7 +73,8 @@ def test_what_is_not_there(any_jdk, java):
     ],
 )
 def test_addresses(jdk, java, collector):
-    jvm = java(jdk, *UNLOCK, f"-XX:+Use{collector}GC", "Shelf")
+    # At a tenth of the heap, ZGC collects unasked.
+    jvm = java(jdk, *UNLOCK, f"-XX:+Use{collector}GC", "-Xmx1g", "Shelf")
     gate = re.search(r"- locked (<\w+>) \(a Shelf\$Item\)", succeeds(hotstack(jvm.pid)))[1]
     assert value_at(jvm.pid, f"{gate}.cents") == 7
     huge = int(value_at(jvm.pid, "Shelf.HUGE")["address"], 16)
