@@ -54,7 +54,9 @@ static int scan_rest_of_method(hs_reader *reader, const hs_scope_desc *scope, hs
             has_service_loop |= !hs_is_iteration(&code, head, bci);
         }
     }
-    seen->is_retrying |= count && hs_follows_exception(&code, (uint32_t)scope->bci);
+    /* One that the dump has caught amid an attempt shows its loop only between two. */
+    if (count && (seen->is_unmoved || hs_is_amid_attempt(seen->thread)))
+        seen->is_retrying |= hs_follows_exception(&code, (uint32_t)scope->bci);
     if (has_service_loop && seen->is_unmoved &&
         !hs_frame_has_role(&(hs_frame){.routine = scope->method->routine}, HS_ROLE_LIBRARY_CODE))
         seen->thread->has_service_loop = true;
@@ -123,8 +125,7 @@ static void read_frames(hs_heap_look *look, const hs_walk *walk, hs_seen_thread 
                          ? scan_rest_of_method(reader, scope, seen)
                          : 0;
         }
-    /* One that the dump has caught amid an attempt shows its loop only between two. */
-    if (seen->is_unmoved || (seen->is_retrying && hs_is_amid_attempt(seen->thread))) {
+    if (seen->is_unmoved || seen->is_retrying) {
         seen->thread->loop_depth = loops < LOOP_LIMIT ? loops : LOOP_LIMIT;
         seen->thread->is_retrying |= seen->is_retrying;
     }
