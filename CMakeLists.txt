@@ -49,6 +49,8 @@ file(GLOB page_files CONFIGURE_DEPENDS src/render/page/*)
 set_source_files_properties(src/render/page.c PROPERTIES OBJECT_DEPENDS "${page_files}")
 
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS app/*.c)
+set_source_files_properties(app/fleet/visit.c PROPERTIES OBJECT_DEPENDS
+                            ${PROJECT_SOURCE_DIR}/app/fleet/visit.sh)
 add_executable(hotstack ${program_sources})
 target_sources(hotstack PRIVATE $<$<BOOL:${HOTSTACK_STATIC}>:packaging/elfutils_192.c>)
 target_include_directories(hotstack PRIVATE app src)

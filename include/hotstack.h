@@ -92,6 +92,7 @@ typedef struct {
     /* Why that way of dumping would fail, or NULL if it should work. */
     const hs_error *attach_obstacle;
     const hs_error *outside_obstacle;
+    gid_t gid;
 } hs_jvm_info;
 
 /* The JVMs below process `ancestor`, or all when it is 0, in order of pid. Disturbs none. */
@@ -101,6 +102,14 @@ const hs_jvm_info *hs_jvm_list_at(const hs_jvm_list *list, size_t index);
 /* Why JVMs may be missing from it, or NULL. */
 const char *hs_jvm_list_note(const hs_jvm_list *list);
 void hs_jvm_list_free(hs_jvm_list *list);
+
+/* Remembers the processes that it has seen, so that searching each second costs little. */
+typedef struct hs_jvm_finder hs_jvm_finder;
+
+hs_error *hs_jvm_finder_create(hs_jvm_finder **finder);
+/* As hs_list_jvms, but it gives each JVM only once, when that has started. */
+hs_error *hs_list_new_jvms(hs_jvm_finder *finder, pid_t ancestor, hs_jvm_list **list);
+void hs_jvm_finder_free(hs_jvm_finder *finder);
 
 /* ---- Options ---- */
 
@@ -146,6 +155,8 @@ hs_error *hs_jvm_open_remote(const char *address, const hs_options *options, hs_
 void hs_jvm_close(hs_jvm *jvm);
 /* -1 for a debug server, and for a core that does not say. */
 pid_t hs_jvm_pid(const hs_jvm *jvm);
+/* False for a core and a debug server. */
+bool hs_jvm_has_exited(hs_jvm *jvm);
 /* For a process: a list with that one JVM, or an error that says what else it is. */
 hs_error *hs_jvm_describe(hs_jvm *jvm, hs_jvm_list **list);
 
@@ -195,7 +206,7 @@ hs_error *hs_jvm_properties(hs_jvm *jvm, hs_property_set set, hs_property_visito
 
 /* ---- Dumps ----
  *
- * A dump is immutable, and owns its threads, frames and strings. docs/json.md explains the terms.
+ * A dump owns its threads, frames and strings. docs/json.md explains the terms.
  */
 
 typedef struct hs_dump hs_dump;
@@ -259,6 +270,11 @@ bool hs_is_core_file(const char *path);
 hs_error *hs_dump_render(const hs_dump *dump, hs_format format, hs_sink sink);
 hs_error *hs_dump_render_view(const hs_dump *dump, const hs_view *view, hs_sink sink);
 void hs_dump_free(hs_dump *dump);
+/* Such as "web-1: pid 4242"; or NULL. */
+const char *hs_dump_origin(const hs_dump *dump);
+/* For a dump that was fetched from that host or pod, whatever it says of itself. Call it before the
+ * dump is analyzed. */
+hs_error *hs_dump_set_host(hs_dump *dump, const char *host);
 /* How many of its threads the view's `thread` and `state` select. */
 size_t hs_dump_count_selected(const hs_dump *dump, const hs_view *view);
 
@@ -484,6 +500,11 @@ typedef struct hs_finding hs_finding;
 hs_error *hs_analyze(const hs_dump *const *dumps, size_t count, hs_analysis **analysis);
 hs_error *hs_analyze_with(const hs_dump *const *dumps, size_t count, const hs_options *options,
                           hs_analysis **analysis);
+/* What the report calls a host, such as "pod". It then counts those, if each has one JVM. */
+hs_error *hs_analysis_name_hosts(hs_analysis *analysis, const char *noun);
+/* Notes a host whose JVMs could not be read, for the report and hs_analysis_unseen. */
+hs_error *hs_analysis_add_unreached(hs_analysis *analysis, const char *host, const char *cause);
+/* The JVMs that share a trouble are folded. */
 hs_error *hs_analysis_render(const hs_analysis *analysis, const hs_view *view, hs_sink sink);
 void hs_analysis_free(hs_analysis *analysis);
 
@@ -509,6 +530,34 @@ const hs_thread *hs_finding_victim(const hs_finding *finding, size_t index);
 const char *hs_finding_evidence(const hs_finding *finding, size_t index);
 /* The blocking call, the library's entry and the application's own, as far as there are such. */
 const hs_frame *hs_finding_frame_at(const hs_finding *finding, size_t index);
+
+/* ---- Watching ----
+ *
+ * A watcher tells when a process is worth an analysis, without pausing it. docs/watch.md says what
+ * it notices, and what that costs. */
+
+typedef struct hs_watcher hs_watcher;
+
+typedef enum {
+    HS_PROBE_QUIET,      /* nothing new */
+    HS_PROBE_EASED,      /* something that suggested trouble at the last analysis is gone */
+    HS_PROBE_SUSPICIOUS, /* it is time for an analysis */
+} hs_probe_result;
+
+/* The JVM must outlive it. It takes hs_options_set_stuck_after, and keeps a descriptor for each
+ * thread while half of the process's are free. */
+hs_error *hs_watcher_open(hs_jvm *jvm, const hs_options *options, hs_watcher **watcher);
+/* Call it once a second. It gives HS_ERROR_NO_PROCESS once the JVM has exited. */
+hs_error *hs_watcher_probe(hs_watcher *watcher, hs_probe_result *result);
+/* Why the last probe could not see into the JVM, or NULL. Such probes are suspicious every few
+ * seconds. */
+const hs_error *hs_watcher_obstacle(const hs_watcher *watcher);
+/* False while another survey would bring the JVM's pauses above 1% of its time. */
+bool hs_watcher_may_pause(const hs_watcher *watcher);
+/* As hs_jvm_survey. With HS_DUMP_VITALS, it is the analysis that a probe has asked for. The dump
+ * keeps the watcher's `stuck_after`, for any analysis that is given none. */
+hs_error *hs_watcher_survey(hs_watcher *watcher, unsigned flags, hs_dump **dump);
+void hs_watcher_close(hs_watcher *watcher);
 
 /* ---- Sampling ---- */
 

@@ -17,6 +17,7 @@ static const struct {
     [CLI_ONE_JVM] = {"@pids @files", ""},
     [CLI_PID_FIRST] = {"@pids", "@files"},
     [CLI_PIDS_OR_CORE] = {"@pids", "@pids"},
+    [CLI_PIDS_OR_COMMAND] = {"@pids", "@pids"},
     [CLI_COMMAND_OPERAND] = {"@commands", ""},
 };
 _Static_assert(sizeof operand_offers / sizeof operand_offers[0] == CLI_OPERAND_KIND_COUNT,

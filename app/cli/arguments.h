@@ -34,6 +34,19 @@ typedef struct {
     double stuck_after;
     const char *fail_on;
 
+    bool is_raw;
+
+    const char *incident_directory, *hook;
+    const char *log_path;   /* a watch's -o, which is written as it goes */
+    char **watched_command; /* it ends in NULL */
+    double analyze_every, time_limit, max_size;
+
+    const char *hosts, *pods;
+    size_t parallel;
+    bool uses_sudo;
+    const char *namespace, *container, *context, *kubeconfig, *image;
+    bool all_namespaces, without_ephemeral, adds_ptrace;
+
     double duration, rate;
     const char *clock_name;
     bool cpu_clock, wall_clock; /* `wall_clock` also follows from `clock_name` */
@@ -50,6 +63,29 @@ typedef struct {
 static inline bool cli_has_jvm_filter(const cli_arguments *arguments)
 {
     return arguments->all_jvms || arguments->jvm_pattern || arguments->ancestor_pid;
+}
+
+static inline bool cli_is_for_fleet(const cli_arguments *arguments)
+{
+    return arguments->hosts || arguments->pods;
+}
+
+/* The dumps that `analyze` takes of each process, and the seconds between them. */
+static inline size_t cli_series_count(const cli_arguments *arguments)
+{
+    if (arguments->count)
+        return arguments->count;
+    return arguments->interval > 0 ? CLI_DEFAULT_SERIES_COUNT : 1;
+}
+
+static inline double cli_series_interval(const cli_arguments *arguments)
+{
+    return arguments->interval > 0 ? arguments->interval : CLI_DEFAULT_INTERVAL;
+}
+
+static inline double cli_stuck_after(const cli_arguments *arguments)
+{
+    return arguments->stuck_after > 0 ? arguments->stuck_after : CLI_DEFAULT_STUCK_AFTER;
 }
 
 #endif

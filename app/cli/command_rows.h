@@ -15,7 +15,7 @@ COMMAND(COMMAND_DUMP, cli_dump,
     .operands = CLI_SOURCE_OPERANDS,
     .option_groups = CLI_DUMP_OPTIONS | CLI_STACK_OPTIONS | CLI_ATTACH_OPTIONS |
                      CLI_JVM_SELECTION_OPTIONS | CLI_CORE_OPTIONS | CLI_TOKEN_OPTIONS |
-                     CLI_VALUE_OPTIONS,
+                     CLI_VALUE_OPTIONS | CLI_FLEET_OPTIONS,
     .description =
         "  hotstack [-l] [-e] <pid>...                 ask the JVM; if it cannot answer, read it\n"
         "  hotstack -F [-m] [-l] <pid>                 read it from outside, without asking\n"
@@ -29,7 +29,7 @@ COMMAND(COMMAND_ANALYZE, cli_analyze,
     .operands = CLI_SOURCE_OPERANDS,
     .option_groups = CLI_DUMP_OPTIONS | CLI_STACK_OPTIONS | CLI_ATTACH_OPTIONS |
                      CLI_JVM_SELECTION_OPTIONS | CLI_CORE_OPTIONS | CLI_TOKEN_OPTIONS |
-                     CLI_SERIES_OPTIONS | CLI_VALUE_OPTIONS,
+                     CLI_SERIES_OPTIONS | CLI_VALUE_OPTIONS | CLI_FINDING_OPTIONS | CLI_FLEET_OPTIONS,
     .summary = "say why it is stuck",
     .description =
         "Names the cause of a stuck JVM: a lock, a pool, a peer, a pipe, the heap, a loop.\n"
@@ -38,6 +38,26 @@ COMMAND(COMMAND_ANALYZE, cli_analyze,
                                      CLI_TEXT_OF(CLI_DEFAULT_SERIES_COUNT) " with --interval)"},
                  {"--values", .help = "show the application's data: SQL, patterns and their input"}},
     .example = "--count 3 --interval 5 4242")
+
+COMMAND(COMMAND_WATCH, cli_watch,
+    .name = "watch",
+    .synopsis = "--dir DIR <pid>... | -- CMD",
+    .operands = CLI_PIDS_OR_COMMAND,
+    .expected_operands = "--dir DIR, and then <pid>..., --name, --all or -- COMMAND",
+    .option_groups = CLI_ATTACH_OPTIONS | CLI_JVM_SELECTION_OPTIONS | CLI_JSON_OPTIONS |
+                     CLI_VALUE_OPTIONS | CLI_INTERVAL_OPTIONS | CLI_FINDING_OPTIONS,
+    .summary = "keep a report of each trouble as it comes",
+    .description =
+        "Probes JVMs without pausing them, and analyzes one when something suggests trouble. Each new\n"
+        "finding gives a folder in DIR. SIGUSR1 captures now. With a command, it watches all JVMs\n"
+        "below that, and --fail-on or --time-limit ends it.",
+    .variants = {{"--format", .help = "text, to standard error; or json, to standard output",
+                  .choices = CLI_WORDS("text", "json")},
+                 {"-o", .help = "append the events to FILE"},
+                 {"--interval", .help = "the time between probes (default: " CLI_TEXT_OF(CLI_PROBE_INTERVAL) ")"},
+                 {"--fail-on", .help = "warning or critical: on such a finding, exit with 4"},
+                 {"--values", .help = "keep the application's data: SQL, patterns and their input"}},
+    .example = "--dir incidents --exec ./page-me 4242")
 
 COMMAND(COMMAND_TOP, cli_top,
     .name = "top",
@@ -68,7 +88,8 @@ COMMAND(COMMAND_INFO, cli_info,
     .synopsis = "<pid | core>",
     .operands = CLI_ONE_JVM,
     .expected_operands = "one <pid>, core or debug server",
-    .option_groups = CLI_REPORT_OPTIONS | CLI_JSON_OPTIONS | CLI_CORE_OPTIONS | CLI_VALUE_OPTIONS,
+    .option_groups = CLI_REPORT_OPTIONS | CLI_JSON_OPTIONS | CLI_CORE_OPTIONS | CLI_VALUE_OPTIONS |
+                     CLI_JVM_SELECTION_OPTIONS | CLI_FLEET_OPTIONS,
     .summary = "vital signs, flags and properties",
     .description =
         "Shows memory, collections, threads and the cgroup against their limits; then the flags and\n"
@@ -107,7 +128,8 @@ COMMAND(COMMAND_LIST, cli_list,
     .synopsis = "",
     .operands = CLI_NO_OPERANDS,
     .expected_operands = "no operand",
-    .option_groups = CLI_ATTACH_OPTIONS | CLI_JVM_SELECTION_OPTIONS | CLI_JSON_OPTIONS,
+    .option_groups = CLI_ATTACH_OPTIONS | CLI_JVM_SELECTION_OPTIONS | CLI_JSON_OPTIONS |
+                     CLI_FLEET_OPTIONS,
     .variants = {TEXT_OR_JSON},
     .summary = "the JVMs of this host, in containers too",
     .description =
@@ -153,11 +175,14 @@ COMMAND(COMMAND_SERVE, cli_serve,
     .name = "serve",
     .synopsis = "<pid>... | --core FILE",
     .operands = CLI_PIDS_OR_CORE, .most_operands = INT_MAX,
-    .expected_operands = "<pid>..., or --core FILE",
-    .option_groups = CLI_CORE_OPTIONS | CLI_TOKEN_OPTIONS | CLI_VALUE_OPTIONS,
-    .summary = "offer dumps to other machines",
-    .description = "Offers dumps over HTTP. Beyond loopback it needs a token, and TLS or --no-tls.",
-    .variants = {{"--values", .help = "let clients ask for --locals, which are the application's data"}},
+    .expected_operands = "<pid>..., or --core FILE; or --name or --all",
+    .option_groups = CLI_CORE_OPTIONS | CLI_TOKEN_OPTIONS | CLI_VALUE_OPTIONS |
+                     CLI_JVM_SELECTION_OPTIONS,
+    .summary = "offer dumps and findings over HTTP",
+    .description =
+        "Offers dumps and findings over HTTP. With --name or --all it follows JVMs as they start and\n"
+        "restart. Beyond loopback it needs a token, and TLS or --no-tls.",
+    .variants = {{"--values", .help = "let clients ask for the application's data"}},
     .example = "--id shop --listen 8099 4242")
 
 COMMAND(COMMAND_HELP, cli_help,

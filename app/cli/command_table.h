@@ -7,6 +7,8 @@
 /* Defaults that a command applies itself, since it matters whether the option was given. */
 #define CLI_DEFAULT_INTERVAL 2 /* seconds between the dumps of a series */
 #define CLI_DEFAULT_SERIES_COUNT 3
+#define CLI_DEFAULT_STUCK_AFTER 10
+#define CLI_PROBE_INTERVAL 1
 
 #define CLI_QUOTED(text) #text
 #define CLI_TEXT_OF(macro) CLI_QUOTED(macro)
@@ -32,6 +34,9 @@ typedef enum {
     CLI_VALUE_OPTIONS = 1 << 8,  /* whether the application's data is shown */
     CLI_REPORT_OPTIONS = 1 << 9, /* for a report on one JVM */
     CLI_JSON_OPTIONS = 1 << 10,  /* for what is written only as text or as JSON */
+    CLI_INTERVAL_OPTIONS = 1 << 11,
+    CLI_FINDING_OPTIONS = 1 << 12,
+    CLI_FLEET_OPTIONS = 1 << 13,
 } cli_option_group;
 
 typedef enum {
@@ -40,7 +45,8 @@ typedef enum {
     CLI_ONE_JVM, /* a pid, a core or an address; `least_operands` is the count of those that follow
                   */
     CLI_PID_FIRST,
-    CLI_PIDS_OR_CORE,
+    CLI_PIDS_OR_CORE,    /* or a filter in their place */
+    CLI_PIDS_OR_COMMAND, /* likewise */
     CLI_COMMAND_OPERAND,
     CLI_OPERAND_KIND_COUNT
 } cli_operand_kind;
@@ -52,7 +58,7 @@ typedef struct {
     const char *const *choices; /* NULL for the option's own */
 } cli_option_variant;
 
-#define CLI_VARIANT_LIMIT 4
+#define CLI_VARIANT_LIMIT 6
 
 typedef struct {
     const char *name; /* NULL if no word chooses it */

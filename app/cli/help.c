@@ -11,8 +11,11 @@
 #define LINE_WIDTH 80
 
 static const char *const headings[] = {
-    [CLI_OWN_SECTION] = "Options",       [CLI_TAKE_SECTION] = "What to take",
-    [CLI_SHOW_SECTION] = "What to show", [CLI_SOURCE_SECTION] = "Which JVM",
+    [CLI_OWN_SECTION] = "Options",
+    [CLI_TAKE_SECTION] = "What to take",
+    [CLI_SHOW_SECTION] = "What to show",
+    [CLI_SOURCE_SECTION] = "Which JVM",
+    [CLI_FLEET_SECTION] = "Other hosts, and pods",
     [CLI_GENERAL_SECTION] = "General",
 };
 _Static_assert(HS_COUNT(headings) == CLI_SECTION_COUNT, "each section has a heading");
@@ -82,7 +85,7 @@ void cli_print_overall_help(cli_output *output)
         if (cli_commands[command].name)
             print_further_options(output, command);
     cli_print(output, "\nExit status: 0 complete, 1 no dump or a failed command, 2 usage, "
-                      "3 a partial dump.\n");
+                      "3 a partial dump,\n4 a finding, with --fail-on.\n");
 }
 
 void cli_print_command_help(cli_output *output, cli_command command)

@@ -6,6 +6,9 @@
 
 enum { EXIT_COMPLETE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_PARTIAL = 3, EXIT_FINDINGS = 4 };
 
+/* The hotstack at the other end of --ssh or --pods is understood by these words. */
+#define CLI_NO_JVM "no JVM matches"
+
 #define CLI_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
 
 void cli_say(const char *format, ...) CLI_PRINTF(1);

@@ -3,6 +3,7 @@
 #include "cli/messages.h"
 #include "cli/values.h"
 
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -68,7 +69,8 @@ static bool resolve_one_jvm(cli_arguments *arguments, const cli_command_info *co
     cli_arguments own = *arguments;
     own.operand_count -= command->least_operands;
     const char *first = own.operand_count > 0 ? own.operands[0] : "";
-    int sources = (own.operand_count > 0) + !!own.pid + !!own.core + !!own.address;
+    int sources =
+        (own.operand_count > 0) + !!own.pid + !!own.core + !!own.address + cli_has_jvm_filter(&own);
     if (own.operand_count < 0 || sources != 1 || own.operand_count > (cli_is_digits(first) ? 1 : 2))
         return cli_usage_error("%s takes %s", command->name, command->expected_operands);
     if (own.operand_count && !classify_dump_operands(&own))
@@ -86,16 +88,61 @@ static bool resolve_one_jvm(cli_arguments *arguments, const cli_command_info *co
     return true;
 }
 
+static bool check_fleet_options(const cli_arguments *arguments)
+{
+    if (!arguments->pods &&
+        (arguments->namespace || arguments->all_namespaces || arguments->container ||
+         arguments->context || arguments->kubeconfig || arguments->image ||
+         arguments->without_ephemeral || arguments->adds_ptrace))
+        return cli_usage_error("the options for Kubernetes need --pods");
+    if (arguments->hosts && arguments->pods)
+        return cli_usage_error("name either hosts or pods");
+    if (arguments->pods && !arguments->pods[strspn(arguments->pods, " ")])
+        return cli_usage_error("--pods takes a selector, TYPE/NAME or the name of a pod");
+    return arguments->hosts || !arguments->uses_sudo || cli_usage_error("--sudo needs --ssh");
+}
+
+/* Without pids or a filter, all JVMs there are meant. */
+static bool resolve_fleet(const cli_arguments *arguments)
+{
+    if (arguments->core || arguments->address || arguments->executable || arguments->sysroot)
+        return cli_usage_error("--ssh and --pods read running JVMs only");
+    int most = arguments->command == COMMAND_INFO ? 1 : INT_MAX;
+    if (arguments->operand_count > (arguments->command == COMMAND_LIST ? 0 : most))
+        return cli_usage_error("too many operands");
+    if ((arguments->operand_count > 0) + !!arguments->pid + cli_has_jvm_filter(arguments) > 1)
+        return cli_usage_error("name the JVMs there by their pids, or by --name");
+    return check_pids(arguments->operands, arguments->operand_count);
+}
+
+static bool resolve_watched(cli_arguments *arguments, const cli_command_info *command)
+{
+    char **watched = arguments->watched_command;
+    bool has_pids = arguments->operand_count > 0;
+    if (!arguments->incident_directory || has_pids == (watched || cli_has_jvm_filter(arguments)) ||
+        (watched && (!*watched || arguments->ancestor_pid)))
+        return cli_usage_error("%s takes %s", command->name, command->expected_operands);
+    arguments->log_path = arguments->output_path;
+    arguments->output_path = NULL;
+    return check_pids(arguments->operands, arguments->operand_count);
+}
+
 bool cli_resolve_operands(cli_arguments *arguments)
 {
     const cli_command_info *command = &cli_commands[arguments->command];
+    if (!check_fleet_options(arguments))
+        return false;
+    if (cli_is_for_fleet(arguments))
+        return resolve_fleet(arguments);
+    if (command->operands == CLI_PIDS_OR_COMMAND)
+        return resolve_watched(arguments, command);
     if (command->operands == CLI_SOURCE_OPERANDS)
         return resolve_sources(arguments);
     if (command->operands == CLI_ONE_JVM)
         return resolve_one_jvm(arguments, command);
     int count = arguments->operand_count;
-    bool has_both_or_neither =
-        command->operands == CLI_PIDS_OR_CORE && (count > 0) == (arguments->core != NULL);
+    bool has_both_or_neither = command->operands == CLI_PIDS_OR_CORE &&
+                               (count > 0) + !!arguments->core + cli_has_jvm_filter(arguments) != 1;
     if (count < command->least_operands || count > command->most_operands || has_both_or_neither)
         return cli_usage_error("%s takes %s", command->name, command->expected_operands);
     if (command->operands == CLI_PID_FIRST && count > 0)

@@ -27,6 +27,7 @@ typedef enum {
     CLI_TAKE_SECTION,
     CLI_SHOW_SECTION,
     CLI_SOURCE_SECTION,
+    CLI_FLEET_SECTION,
     CLI_GENERAL_SECTION,
     CLI_SECTION_COUNT
 } cli_help_section;

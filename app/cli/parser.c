@@ -30,7 +30,7 @@ static bool reject_option(const char *word)
 static bool read_option(char ***next, cli_given_options *given)
 {
     const char *word = *(*next)++;
-    size_t length = word[1] == '-' ? strcspn(word, "=") : strlen(word);
+    size_t length = word[1] == '-' || word[2] == '=' ? strcspn(word, "=") : strlen(word);
     const cli_option *option = find_option(word, length);
     if (!option) /* jstack hands -J options to its own JVM, which we do not have */
         return word[1] == 'J' || reject_option(word);
@@ -59,12 +59,25 @@ static bool is_our_option(const char *word, const cli_arguments *arguments)
     return arguments->command != COMMAND_LOAD || arguments->operand_count != 2;
 }
 
+/* To kubectl's users, -l is followed by a selector. */
+static bool is_kubectl_selector(char *const *next)
+{
+    return hs_equal(next[0], "-l") && next[1] && *next[1] != '-' && strpbrk(next[1], "=(!");
+}
+
 /* Sorts the words into the command, its operands and the options. */
-static bool read_words(char **next, cli_arguments *arguments, cli_given_options *given)
+static bool read_words(char **next, bool is_plugin, cli_arguments *arguments,
+                       cli_given_options *given)
 {
     for (bool options_ended = false, first = true; *next;) {
         if (!options_ended && is_our_option(*next, arguments)) {
-            if (hs_equal(*next, "--"))
+            if (hs_equal(*next, "--") && arguments->command == COMMAND_WATCH) {
+                arguments->watched_command = next + 1;
+                break;
+            }
+            if (is_plugin && is_kubectl_selector(next))
+                next++;
+            else if (hs_equal(*next, "--"))
                 options_ended = *next++;
             else if (!read_option(&next, given))
                 return false;
@@ -91,7 +104,7 @@ static bool catch_misspelt_command(cli_arguments *arguments)
         return true;
     arguments->meant_command = cli_nearest_command(word);
     bool may_be_host = arguments->operand_count == 1 && !cli_has_jvm_filter(arguments) &&
-                       !arguments->pid && !arguments->core;
+                       !arguments->pid && !arguments->core && !cli_is_for_fleet(arguments);
     return !arguments->meant_command || may_be_host ||
            cli_suggest_command(word, arguments->meant_command);
 }
@@ -112,12 +125,25 @@ static bool switch_to_help(cli_arguments *arguments)
                  : cli_usage_error("there is no command '%s'", word);
 }
 
+/* `kubectl hotstack analyze deploy/shop` */
+static bool take_pods_from_operand(cli_arguments *arguments)
+{
+    if (!(cli_commands[arguments->command].option_groups & CLI_FLEET_OPTIONS))
+        return cli_usage_error("kubectl hotstack takes a dump, or runs list, info or analyze");
+    if (!arguments->pods && arguments->operand_count) {
+        arguments->pods = *arguments->operands++;
+        arguments->operand_count--;
+    }
+    return arguments->pods || cli_usage_error("name pods: app=shop, deploy/shop, or a pod's name");
+}
+
 bool cli_parse_arguments(int argc, char **argv, cli_arguments *arguments)
 {
     char **words = argv + (argc > 0);
     cli_given_options given = {0};
     *arguments = (cli_arguments){.command = COMMAND_DUMP, .operands = words};
-    if (!read_words(words, arguments, &given))
+    bool is_plugin = argc > 0 && hs_equal(hs_base_name(argv[0]), "kubectl-hotstack");
+    if (!read_words(words, is_plugin, arguments, &given))
         return false;
     cli_store_values(&given, arguments);
     if (arguments->wants_help || arguments->command == COMMAND_HELP)
@@ -126,6 +152,6 @@ bool cli_parse_arguments(int argc, char **argv, cli_arguments *arguments)
         arguments->command = COMMAND_VERSION;
         return true;
     }
-    return catch_misspelt_command(arguments) && cli_convert_values(&given, arguments) &&
-           cli_resolve_operands(arguments);
+    return (!is_plugin || take_pods_from_operand(arguments)) && catch_misspelt_command(arguments) &&
+           cli_convert_values(&given, arguments) && cli_resolve_operands(arguments);
 }

@@ -1,5 +1,7 @@
 #include "cli/plain.h"
 
+#include <string.h>
+
 size_t cli_make_plain(cli_plain_state *state, const char *text, size_t size, char *plain)
 {
     static const char digits[] = "0123456789abcdef";
@@ -21,4 +23,11 @@ size_t cli_make_plain(cli_plain_state *state, const char *text, size_t size, cha
         }
     }
     return (size_t)(next - plain);
+}
+
+char *cli_keep_on_one_line(char *text)
+{
+    for (char *control = text; control && (control = strpbrk(control, "\n\r\t"));)
+        *control = ' ';
+    return text;
 }

@@ -16,4 +16,7 @@ typedef struct {
  * CLI_PLAIN_ROOM(size) bytes. Returns the length. */
 size_t cli_make_plain(cli_plain_state *state, const char *text, size_t size, char *plain);
 
+/* Turns line breaks and tabs into spaces, in place. Returns `text`, which may be NULL. */
+char *cli_keep_on_one_line(char *text);
+
 #endif

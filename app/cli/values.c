@@ -151,7 +151,7 @@ static hs_format format_by_ending(const char *path)
 
 static bool choose_format(cli_arguments *arguments)
 {
-    const char *name = arguments->format;
+    const char *name = arguments->is_raw ? "json" : arguments->format;
     arguments->view.format = name ? (hs_format)index_of(name, strlen(name), cli_format_names)
                                   : format_by_ending(arguments->output_path);
     if (arguments->command == COMMAND_RECORD && arguments->view.format == HS_FORMAT_JSON)

@@ -7,19 +7,12 @@
 
 #define CPU_WINDOW 0.25
 
-static size_t dumps_to_take(const cli_arguments *arguments)
-{
-    if (arguments->count)
-        return arguments->count;
-    return arguments->interval > 0 ? CLI_DEFAULT_SERIES_COUNT : 1;
-}
-
 static void survey_process(cli_results *results, pid_t pid, bool is_one_of_several)
 {
     (void)is_one_of_several;
     const cli_arguments *arguments = results->arguments;
-    size_t count = dumps_to_take(arguments);
-    double interval = arguments->interval > 0 ? arguments->interval : CLI_DEFAULT_INTERVAL;
+    size_t count = cli_series_count(arguments);
+    double interval = cli_series_interval(arguments);
     cli_progress progress = {.job = "taking dumps"};
     hs_jvm *jvm;
     hs_error *error = cli_open_jvm(arguments, pid, &jvm);
@@ -35,7 +28,8 @@ static void survey_process(cli_results *results, pid_t pid, bool is_one_of_sever
         cli_end_progress(&progress);
         if (error)
             break;
-        cli_say_pause(hs_dump_pause(dump));
+        if (!arguments->is_raw)
+            cli_say_pause(hs_dump_pause(dump));
         cli_results_add(results, dump, NULL);
     }
     hs_jvm_close(jvm);

@@ -17,7 +17,7 @@ static void dump_process(cli_results *results, pid_t pid, bool is_one_of_several
                                                  cli_output_sink(results->output), &dump)
                              : hs_jvm_dump(jvm, arguments->flags, &dump);
     hs_jvm_close(jvm);
-    double pause = dump && !error ? hs_dump_pause(dump) : -1;
+    double pause = dump && !error && !arguments->is_raw ? hs_dump_pause(dump) : -1;
     (is_passed_on ? cli_results_add_written : cli_results_add)(results, dump, error);
     cli_say_pause(pause);
 }

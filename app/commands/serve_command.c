@@ -1,4 +1,5 @@
 /* hotstack serve */
+#include "base/error.h"
 #include "cli/values.h"
 #include "commands/commands.h"
 #include "http/serve.h"
@@ -19,7 +20,9 @@ int cli_serve(const cli_arguments *arguments, cli_output *output)
     if (!cli_read_token(arguments, token))
         return EXIT_FAILED;
     pid_t *pids = calloc((size_t)arguments->operand_count + 1, sizeof *pids);
-    for (int i = 0; pids && i < arguments->operand_count; i++)
+    if (!pids)
+        return cli_report(hs_out_of_memory());
+    for (int i = 0; i < arguments->operand_count; i++)
         pids[i] = cli_parse_pid(arguments->operands[i]);
     serve_settings settings = {
         .listen = arguments->listen,
@@ -31,8 +34,10 @@ int cli_serve(const cli_arguments *arguments, cli_output *output)
         .offers_values = arguments->shows_values,
         .timeout = arguments->timeout,
         .pids = pids,
-        .pid_count = pids ? (size_t)arguments->operand_count : 0,
+        .pid_count = (size_t)arguments->operand_count,
         .core = arguments->core,
+        .pattern = arguments->jvm_pattern,
+        .ancestor = arguments->ancestor_pid ? cli_parse_pid(arguments->ancestor_pid) : 0,
         .core_options = {.executable = arguments->executable, .sysroot = arguments->sysroot},
         .announce = announce,
     };

@@ -18,6 +18,25 @@
 #define ATTACH_BACKOFF_PER_WAIT 100
 #define LONGEST_WAIT (5 * HS_SECOND)
 #define NOTE_LIMIT 32
+#define CPU_WINDOW 0.25
+
+static hs_error *analyze(serve_offer *offer, serve_dump_kind kind, hs_sink sink)
+{
+    const serve_settings *settings = offer->settings;
+    unsigned flags = kind.flags | HS_DUMP_VIRTUAL | HS_DUMP_VITALS;
+    HS_TRY(offer->jvm ? hs_jvm_survey(offer->jvm, flags, CPU_WINDOW, &offer->dump)
+                      : hs_core_dump(settings->core, &settings->core_options, flags, &offer->dump));
+    hs_options *options;
+    hs_analysis *analysis = NULL;
+    HS_TRY(hs_options_create(&options));
+    hs_options_set_stuck_after(options, kind.stuck_after);
+    hs_error *error = hs_analyze_with((const hs_dump *[]){offer->dump}, 1, options, &analysis);
+    if (!error)
+        error = hs_analysis_render(analysis, &(hs_view){.format = kind.format}, sink);
+    hs_analysis_free(analysis);
+    hs_options_free(options);
+    return error;
+}
 
 static void *work(void *context)
 {
@@ -29,8 +48,11 @@ static void *work(void *context)
     if (start < offer->attach_backoff_ends_at && !(kind.flags & HS_DUMP_NO_FALLBACK))
         kind.flags |= HS_DUMP_FORCE;
     offer->has_asked =
+        !kind.is_analysis &&
         !(kind.flags & (HS_DUMP_FORCE | HS_DUMP_MIXED | HS_DUMP_VIRTUAL | HS_DUMP_LOCALS));
-    if (offer->jvm)
+    if (kind.is_analysis)
+        offer->error = analyze(offer, kind, sink);
+    else if (offer->jvm)
         offer->error = hs_jvm_print_dump(offer->jvm, kind.flags, kind.format, sink, &offer->dump);
     else if (!(offer->error =
                    hs_core_dump(settings->core, &settings->core_options, kind.flags, &offer->dump)))
@@ -131,6 +153,12 @@ static int64_t cooldown_after(const serve_offer *offer, double pause)
     return cooldown > SHORTEST_COOLDOWN ? cooldown : SHORTEST_COOLDOWN;
 }
 
+static bool is_same_kind(const serve_dump_kind *one, const serve_dump_kind *other)
+{
+    return one->flags == other->flags && one->format == other->format &&
+           one->is_analysis == other->is_analysis && one->stuck_after == other->stuck_after;
+}
+
 static void on_finished(evutil_socket_t fd, short events, void *context)
 {
     (void)events;
@@ -151,8 +179,7 @@ static void on_finished(evutil_socket_t fd, short events, void *context)
         offer->error = hs_out_of_memory();
     size_t kept = 0;
     for (size_t i = 0; i < offer->waiting_count; i++)
-        if (offer->waiting[i].kind.flags == offer->kind.flags &&
-            offer->waiting[i].kind.format == offer->kind.format)
+        if (is_same_kind(&offer->waiting[i].kind, &offer->kind))
             answer(offer, offer->waiting[i].request, body);
         else
             offer->waiting[kept++] = offer->waiting[i];
@@ -179,7 +206,7 @@ static hs_error *describe_process(serve_offer *offer, pid_t pid)
 {
     HS_TRY(hs_jvm_open(pid, &offer->jvm));
     hs_jvm_set_timeout(offer->jvm, offer->settings->timeout);
-    snprintf(offer->id, sizeof offer->id, "%d", hs_jvm_pid(offer->jvm));
+    offer->pid = hs_jvm_pid(offer->jvm);
     hs_jvm_list *list;
     HS_TRY(hs_jvm_describe(offer->jvm, &list));
     const hs_jvm_info *info = hs_jvm_list_at(list, 0);
@@ -201,7 +228,6 @@ hs_error *serve_offer_open(serve_offer *offer, const serve_settings *settings, p
         return hs_out_of_memory();
     if (pid)
         return describe_process(offer, pid);
-    snprintf(offer->id, sizeof offer->id, "core");
     hs_error *error = hs_core_dump(settings->core, &settings->core_options, 0, &offer->dump);
     free_result(offer);
     return error;

@@ -15,12 +15,16 @@
 typedef struct {
     unsigned flags;
     hs_format format;
+    bool is_analysis;
+    double stuck_after; /* or 0 */
 } serve_dump_kind;
 
 typedef struct {
     const serve_settings *settings;
     hs_jvm *jvm; /* NULL for a core */
-    char id[128], version[64], main_class[256];
+    pid_t pid;
+    bool has_exited;
+    char version[64], main_class[256];
     struct serve_waiter {
         struct evhttp_request *request;
         serve_dump_kind kind;

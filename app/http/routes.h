@@ -2,14 +2,8 @@
 #ifndef HTTP_ROUTES_H
 #define HTTP_ROUTES_H
 
-#include "http/offer.h"
+#include "http/offers.h"
 
-typedef struct {
-    const serve_settings *settings;
-    serve_offer *offers;
-    size_t offer_count;
-} serve_routes;
-
-void serve_route(serve_routes *routes, struct evhttp_request *request);
+void serve_route(serve_offers *offers, struct evhttp_request *request);
 
 #endif

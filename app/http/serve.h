@@ -1,4 +1,4 @@
-/* Offers finished dumps over HTTP. docs/remote.md has the routes and the limits. */
+/* Offers finished dumps and findings over HTTP. docs/remote.md has the routes and the limits. */
 #ifndef HTTP_SERVE_H
 #define HTTP_SERVE_H
 
@@ -14,11 +14,15 @@ typedef struct {
     const pid_t *pids;
     size_t pid_count;
     const char *core; /* in place of pids */
+    /* With neither, it follows the JVMs that match these, which may be NULL and 0. */
+    const char *pattern;
+    pid_t ancestor;
     hs_core_options core_options;
     void (*announce)(const char *url);
 } serve_settings;
 
-/* Returns after SIGTERM or SIGINT. Settings that are not safe give HS_ERROR_ARGUMENT. */
+/* Returns after SIGTERM or SIGINT, or once all that it was to offer has exited. Settings that are
+ * not safe give HS_ERROR_ARGUMENT. */
 hs_error *serve_run(const serve_settings *settings);
 
 /* Headers of an answer. A note is percent-encoded. */

@@ -1,6 +1,7 @@
 /* Listening, and stopping. */
 #include "base/clock.h"
 #include "base/text.h"
+#include "cli/messages.h"
 #include "http/connections.h"
 #include "http/routes.h"
 #include "http/tls.h"
@@ -22,6 +23,8 @@
 /* Long enough for an attach to give up, and to remove its trigger file. */
 #define WORKER_GRACE (11 * HS_SECOND)
 
+#define LINGERING_TICKS 5 /* seconds for which clients can still learn that its JVM has exited */
+
 static const int stop_signals[] = {SIGTERM, SIGINT, SIGHUP, SIGQUIT};
 
 typedef struct {
@@ -29,7 +32,9 @@ typedef struct {
     struct evhttp *http;
     struct event *signals[HS_COUNT(stop_signals)];
     bool is_stopping;
-    serve_routes routes;
+    struct event *tick;
+    int ticks_without_jvm;
+    serve_offers offers;
     serve_connections connections;
 } server;
 
@@ -37,17 +42,21 @@ static void on_request(struct evhttp_request *request, void *context)
 {
     server *self = context;
     serve_note_request(&self->connections, request);
-    serve_route(&self->routes, request);
+    serve_route(&self->offers, request);
 }
 
-static void on_signal(evutil_socket_t number, short events, void *context)
+static void stop(server *self)
+{
+    self->is_stopping = true;
+    for (size_t i = 0; i < self->offers.count; i++)
+        serve_offer_refuse_waiting(self->offers.items[i]);
+    event_base_loopexit(self->loop, &(struct timeval){.tv_usec = LAST_REPLIES_MICROSECONDS});
+}
+
+static void on_signal(evutil_socket_t number, short events, void *self)
 {
     (void)number, (void)events;
-    server *self = context;
-    self->is_stopping = true;
-    for (size_t i = 0; i < self->routes.offer_count; i++)
-        serve_offer_refuse_waiting(&self->routes.offers[i]);
-    event_base_loopexit(self->loop, &(struct timeval){.tv_usec = LAST_REPLIES_MICROSECONDS});
+    stop(self);
 }
 
 static hs_error *catch_signals(server *self)
@@ -88,27 +97,14 @@ static hs_error *check_settings(const serve_settings *settings, const hs_endpoin
     return NULL;
 }
 
-static hs_error *open_offers(server *self, const serve_settings *settings)
+static void on_tick(evutil_socket_t fd, short events, void *context)
 {
-    size_t count = settings->core ? 1 : settings->pid_count;
-    serve_routes *routes = &self->routes;
-    if (!(routes->offers = calloc(count, sizeof *routes->offers)))
-        return hs_out_of_memory();
-    for (size_t i = 0; i < count; i++) {
-        serve_offer *offer = &routes->offers[routes->offer_count++];
-        HS_TRY(
-            serve_offer_open(offer, settings, settings->core ? 0 : settings->pids[i], self->loop));
-        if (settings->id && count == 1)
-            snprintf(offer->id, sizeof offer->id, "%s", settings->id);
-        else if (settings->id)
-            snprintf(offer->id, sizeof offer->id, "%s-%d", settings->id, hs_jvm_pid(offer->jvm));
-        /* Two offers of one JVM would each have their own rate limit. */
-        for (size_t j = 0; j < i; j++)
-            if (hs_equal(routes->offers[j].id, offer->id))
-                return hs_fail(HS_ERROR_ARGUMENT, NULL, "process %d is named twice",
-                               hs_jvm_pid(offer->jvm));
-    }
-    return NULL;
+    (void)fd, (void)events;
+    server *self = context;
+    if (serve_update_offers(&self->offers, true) || ++self->ticks_without_jvm != LINGERING_TICKS)
+        return;
+    cli_say("stopping, since no JVM is left; with --name it would wait for the next");
+    stop(self);
 }
 
 _Static_assert(offsetof(struct sockaddr_in, sin_port) == offsetof(struct sockaddr_in6, sin6_port),
@@ -166,7 +162,11 @@ static hs_error *run(server *self, const serve_settings *settings)
                                 &self->connections.tls));
     if (!(self->loop = event_base_new()) || !(self->http = evhttp_new(self->loop)))
         return hs_out_of_memory();
-    HS_TRY(open_offers(self, settings));
+    self->offers.loop = self->loop;
+    HS_TRY(serve_open_offers(&self->offers));
+    if (!(self->tick = event_new(self->loop, -1, EV_PERSIST, on_tick, self)) ||
+        event_add(self->tick, &(struct timeval){.tv_sec = 1}) != 0)
+        return hs_out_of_memory();
     HS_TRY(catch_signals(self));
     evhttp_set_max_headers_size(self->http, HEADER_LIMIT);
     evhttp_set_max_body_size(self->http, 0);
@@ -181,14 +181,11 @@ static hs_error *run(server *self, const serve_settings *settings)
 
 hs_error *serve_run(const serve_settings *settings)
 {
-    server self = {.routes.settings = settings};
+    server self = {.offers.settings = settings};
     hs_error *error = run(&self, settings);
-    bool is_idle = true;
-    int64_t deadline = hs_now() + WORKER_GRACE + hs_timeout(settings->timeout);
-    for (size_t i = 0; i < self.routes.offer_count; i++)
-        is_idle &= serve_offer_close(&self.routes.offers[i], deadline);
-    if (is_idle)
-        free(self.routes.offers);
+    serve_close_offers(&self.offers, hs_now() + WORKER_GRACE + hs_timeout(settings->timeout));
+    if (self.tick)
+        event_free(self.tick);
     for (size_t i = 0; i < HS_COUNT(self.signals); i++)
         if (self.signals[i])
             event_free(self.signals[i]);
@@ -197,5 +194,5 @@ hs_error *serve_run(const serve_settings *settings)
     serve_connections_free(&self.connections);
     if (self.loop)
         event_base_free(self.loop);
-    return error; // NOLINT(clang-analyzer-unix.Malloc): a worker still uses the offers
+    return error;
 }

@@ -1,5 +1,7 @@
 #include "sources/dump_results.h"
 
+#include "fleet/gather.h"
+
 #include <stdlib.h>
 #include <strings.h>
 
@@ -7,9 +9,9 @@ cli_results cli_results_begin(const cli_arguments *arguments, cli_output *output
 {
     hs_format format = arguments->view.format;
     return (cli_results){arguments, output,
-                         .is_collecting = arguments->command == COMMAND_ANALYZE ||
-                                          format == HS_FORMAT_HTML ||
-                                          format == HS_FORMAT_COLLAPSED};
+                         .is_collecting =
+                             (arguments->command == COMMAND_ANALYZE && !arguments->is_raw) ||
+                             format == HS_FORMAT_HTML || format == HS_FORMAT_COLLAPSED};
 }
 
 bool cli_can_pass_on(const cli_results *results)
@@ -21,7 +23,8 @@ bool cli_can_pass_on(const cli_results *results)
 static void count_and_report(cli_results *results, const hs_dump *dump, hs_error *error)
 {
     if (dump && !error) {
-        cli_say_notes(dump);
+        if (!results->arguments->is_raw && !cli_is_for_fleet(results->arguments))
+            cli_say_notes(dump);
         results->selected += hs_dump_count_selected(dump, &results->arguments->view);
     }
     if (error)
@@ -69,11 +72,18 @@ static hs_error *analyze(const cli_results *results, hs_analysis **analysis)
     error =
         hs_analyze_with((const hs_dump *const *)results->dumps, results->count, options, analysis);
     hs_options_free(options);
+    if (!error && cli_is_for_fleet(results->arguments))
+        error = hs_analysis_name_hosts(*analysis, fleet_noun(results->arguments));
+    HS_EACH (host, results->unreached)
+        if (!error)
+            error = hs_analysis_add_unreached(*analysis, host->host, host->text);
     return error;
 }
 
-static bool has_failing_finding(const hs_analysis *analysis, const char *fail_on)
+bool cli_has_failing_finding(const hs_analysis *analysis, const char *fail_on)
 {
+    if (!fail_on)
+        return false;
     hs_severity least =
         strcasecmp(fail_on, "critical") == 0 ? HS_SEVERITY_CRITICAL : HS_SEVERITY_WARNING;
     const hs_finding *finding;
@@ -87,15 +97,16 @@ int cli_results_finish(cli_results *results)
 {
     hs_analysis *analysis = NULL;
     hs_error *error = results->count ? analyze(results, &analysis) : NULL;
-    const char *fail_on = results->arguments->fail_on;
-    bool fails = analysis && fail_on && has_failing_finding(analysis, fail_on);
-    if (analysis)
+    bool fails =
+        !error && analysis && cli_has_failing_finding(analysis, results->arguments->fail_on);
+    if (!error && analysis)
         error = hs_analysis_render(analysis, &results->arguments->view,
                                    cli_output_sink(results->output));
     hs_analysis_free(analysis);
     for (size_t i = 0; i < results->count; i++)
         hs_dump_free(results->dumps[i]);
     free(results->dumps);
+    hs_arena_free(&results->arena);
     if (cli_report(error) == EXIT_FAILED || !(results->complete || results->partial))
         return results->is_usage_error ? EXIT_USAGE : EXIT_FAILED;
     if (!results->selected)

@@ -5,6 +5,7 @@
 
 #include "cli/arguments.h"
 #include "cli/output.h"
+#include "fleet/answers.h"
 
 typedef struct {
     const cli_arguments *arguments;
@@ -14,6 +15,8 @@ typedef struct {
     hs_dump **dumps;
     size_t count;
     size_t complete, partial, failed;
+    hs_arena arena;
+    HS_LIST(fleet_text) unreached;
     size_t selected; /* threads, over all dumps */
 } cli_results;
 
@@ -26,5 +29,8 @@ void cli_results_add(cli_results *results, hs_dump *dump, hs_error *error);
 void cli_results_add_written(cli_results *results, hs_dump *dump, hs_error *error);
 /* Writes what was collected, frees it, and returns the exit status. */
 int cli_results_finish(cli_results *results);
+
+/* `fail_on` is the value of that option, or NULL. */
+bool cli_has_failing_finding(const hs_analysis *analysis, const char *fail_on);
 
 #endif

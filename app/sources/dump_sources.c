@@ -7,6 +7,7 @@
 #include "cli/values.h"
 #include "http/client.h"
 #include "io/lookup.h"
+#include "sources/fleet_dumps.h"
 #include "sources/jvm_selection.h"
 #include "sources/network.h"
 
@@ -154,8 +155,7 @@ static void fetch_remote(cli_results *results, const char *address)
 static void dump_selected_jvms(cli_results *results, cli_process_dumper *dump_process)
 {
     cli_jvm_selection selection;
-    if (cli_select_jvms(results->arguments, &selection) == EXIT_COMPLETE && selection.count == 0)
-        cli_say("no JVM matches; `hotstack list` shows those that can be seen from here");
+    cli_select_some_jvms(results->arguments, &selection);
     for (size_t i = 0; i < selection.count && !results->output->failure; i++)
         dump_process(results, selection.jvms[i]->pid, true);
     cli_jvm_selection_free(&selection);
@@ -164,7 +164,9 @@ static void dump_selected_jvms(cli_results *results, cli_process_dumper *dump_pr
 void cli_read_sources(cli_results *results, cli_process_dumper *dump_process)
 {
     const cli_arguments *arguments = results->arguments;
-    if (arguments->address)
+    if (cli_is_for_fleet(arguments))
+        cli_read_fleet(results);
+    else if (arguments->address)
         fetch_remote(results, arguments->address);
     else if (arguments->core)
         read_core(results, arguments->core);

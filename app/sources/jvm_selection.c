@@ -1,6 +1,6 @@
 #include "sources/jvm_selection.h"
 
-#include "base/text.h"
+#include "cli/jvm_name.h"
 #include "cli/messages.h"
 #include "cli/values.h"
 
@@ -23,10 +23,19 @@ int cli_select_jvms(const cli_arguments *arguments, cli_jvm_selection *selection
     }
     for (size_t i = 0; i < total; i++) {
         const hs_jvm_info *jvm = hs_jvm_list_at(selection->list, i);
-        if (!pattern || hs_matches(pattern, jvm->main_class) || hs_matches(pattern, jvm->command))
+        if (cli_is_jvm_named(pattern, jvm))
             selection->jvms[selection->count++] = jvm;
     }
     return EXIT_COMPLETE;
+}
+
+int cli_select_some_jvms(const cli_arguments *arguments, cli_jvm_selection *selection)
+{
+    int status = cli_select_jvms(arguments, selection);
+    if (status != EXIT_COMPLETE || selection->count)
+        return status;
+    cli_say(CLI_NO_JVM "; `hotstack list` shows those that can be seen from here");
+    return EXIT_FAILED;
 }
 
 void cli_jvm_selection_free(cli_jvm_selection *selection)

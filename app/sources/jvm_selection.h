@@ -12,6 +12,8 @@ typedef struct {
 
 /* Applies --name and --children-of. Returns an exit status, having reported any failure. */
 int cli_select_jvms(const cli_arguments *arguments, cli_jvm_selection *selection);
+/* The same, but it fails if none matches. */
+int cli_select_some_jvms(const cli_arguments *arguments, cli_jvm_selection *selection);
 void cli_jvm_selection_free(cli_jvm_selection *selection);
 /* Opens one JVM, with the timeout of the command line. */
 hs_error *cli_open_jvm(const cli_arguments *arguments, pid_t pid, hs_jvm **jvm);

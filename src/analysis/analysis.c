@@ -9,17 +9,17 @@
 
 #include <stdlib.h>
 
-#define AS_STRUCT(detect, kind, rank, flags) {detect, kind, rank, flags},
+#define AS_STRUCT(detect, kind, rank, flags, phrase) {detect, kind, rank, flags, phrase},
 static const hs_detector detectors[] = {HS_DETECTORS(AS_STRUCT)};
 
 /* Findings of one kind and severity must stay together, so a rank that is used twice does not
  * compile. */
-#define AS_ENUMERATOR(detect, kind, rank, flags) RANK_##rank##_IS_TAKEN,
+#define AS_ENUMERATOR(detect, kind, rank, flags, phrase) RANK_##rank##_IS_TAKEN,
 enum { HS_DETECTORS(AS_ENUMERATOR) };
 
 static void examine(hs_jvm_analysis *jvm, double stuck_after)
 {
-    jvm->stuck_after = stuck_after;
+    jvm->stuck_after = stuck_after > 0 ? stuck_after : jvm->dump->stuck_after;
     jvm->threads = hs_select_threads(&jvm->arena, jvm->dump, &(hs_view){0});
     hs_find_lifelines(jvm);
     hs_build_wait_graph(jvm);
@@ -53,12 +53,15 @@ static bool has_other_kind(const hs_jvm_analysis *jvm, const hs_jvm_analysis *co
 static void examine_partial_ending(hs_analysis *analysis, size_t index, double stuck_after)
 {
     const hs_jvm_analysis *whole = &analysis->jvms.items[index];
-    hs_jvm_analysis ending = {.dump = whole->dumps.items[whole->dumps.count - 1]};
+    hs_jvm_analysis ending = {.dump = whole->dumps.items[whole->dumps.count - 1],
+                              .is_ending = true};
     if (ending.dump == whole->dump || !HS_PUSH(&analysis->arena, ending.dumps, ending.dump))
         return;
     examine(&ending, stuck_after);
     if (!has_other_kind(&ending, whole) || !HS_PUSH(&analysis->arena, analysis->jvms, ending))
         free_jvm(&ending);
+    else
+        analysis->jvms.items[index].ending = analysis->jvms.count - 1;
 }
 
 hs_error *hs_run_analysis(const hs_dump *const *dumps, size_t count, double stuck_after,

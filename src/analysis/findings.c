@@ -22,7 +22,7 @@ const char *hs_analysis_unseen(const hs_analysis *analysis, size_t index)
             return jvm->unseen.items[index];
         index -= jvm->unseen.count;
     }
-    return NULL;
+    return index < analysis->unreached.count ? analysis->unreached.items[index].sentence : NULL;
 }
 
 const hs_thread *hs_finding_thread(const hs_finding *finding, size_t index)

@@ -21,6 +21,7 @@ typedef struct {
     const char *kind; /* its fixed name in JSON, text and the API */
     uint8_t rank;     /* findings of a lower one are worse, and are shown first */
     unsigned flags;
+    const char *phrase; /* ends "31 of 40 pods have ..." */
 } hs_detector;
 
 struct hs_finding {
@@ -37,6 +38,7 @@ struct hs_finding {
     const char *cause; /* the name of a kind of resource, or of the detector */
     const hs_resource *resource;
     const char *key, *summary, *advice;
+    uint64_t shared_key; /* the same in every replica that has this trouble */
     hs_sentences evidence;
 };
 
@@ -46,6 +48,8 @@ struct hs_jvm_analysis {
     HS_LIST(const hs_dump *) dumps;
     const hs_dump *dump;   /* the latest that is whole, if any is */
     hs_thread_set threads; /* its threads */
+    bool is_ending;        /* it is only the partial last dump of another entry */
+    size_t ending;         /* the index of such an entry for this JVM, or 0 */
     double stuck_after;    /* in seconds */
     double whole_series;   /* the time that the dumps span, unless `stuck_after` was given; or 0 */
     size_t distinct_dumps; /* the same one may have been given twice */
@@ -61,9 +65,15 @@ struct hs_jvm_analysis {
     const char *blind_spot; /* the one of those that says why deadlocks may be hidden, or NULL */
 };
 
+typedef struct {
+    const char *host, *cause, *sentence;
+} hs_unreached;
+
 struct hs_analysis {
     hs_arena arena;
     HS_LIST(hs_jvm_analysis) jvms;
+    HS_LIST(hs_unreached) unreached;
+    const char *host_noun; /* or NULL */
 };
 
 void hs_mark(hs_jvm_analysis *jvm, hs_map *set, const hs_thread *thread);

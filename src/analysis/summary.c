@@ -105,13 +105,8 @@ static uint64_t order_of(const hs_finding *finding, size_t index)
            (index & most);
 }
 
-/* Nothing goes into it that changes while the trouble lasts: no address, count or age. */
-static uint64_t hash_of(const hs_jvm_analysis *jvm, const hs_finding *finding)
+static uint64_t hash_of_culprits(const hs_jvm_analysis *jvm, const hs_finding *finding)
 {
-    const hs_resource *resource = finding->resource;
-    if (resource && (resource->kind >= HS_FAILURE ||
-                     (resource->name && resource->kind <= HS_POOL && !resource->is_inbound)))
-        return hs_hash_text(HS_HASH_START, resource->name);
     uint64_t least = UINT64_MAX;
     for (size_t i = 0; i < finding->culprits.count && i < HS_CHAIN_LIMIT; i++) {
         const hs_thread *culprit = finding->culprits.items[i];
@@ -122,6 +117,28 @@ static uint64_t hash_of(const hs_jvm_analysis *jvm, const hs_finding *finding)
         least = hash < least ? hash : least;
     }
     return least;
+}
+
+/* Nothing goes into it that changes while the trouble lasts: no address, count or age. */
+static uint64_t hash_of(const hs_jvm_analysis *jvm, const hs_finding *finding)
+{
+    const hs_resource *resource = finding->resource;
+    if (resource && (resource->kind >= HS_FAILURE ||
+                     (resource->name && resource->kind <= HS_POOL && !resource->is_inbound)))
+        return hs_hash_text(HS_HASH_START, resource->name);
+    return hash_of_culprits(jvm, finding);
+}
+
+/* Each replica has pipes of its own, and an address of its own for its ports. */
+static uint64_t shared_key_of(const hs_jvm_analysis *jvm, const hs_finding *finding)
+{
+    const hs_resource *resource = finding->resource;
+    uint64_t hash = hash_of(jvm, finding);
+    if (resource && resource->kind == HS_PIPE)
+        hash = hash_of_culprits(jvm, finding);
+    else if (resource && resource->kind == HS_PORT && resource->name)
+        hash = hs_hash_text(HS_HASH_START, strrchr(resource->name, ':'));
+    return hs_hash_text(hash, finding->cause);
 }
 
 static const char *key_of(hs_jvm_analysis *jvm, const hs_finding *finding)
@@ -174,6 +191,7 @@ void hs_add_finding(hs_jvm_analysis *jvm, hs_finding finding)
         finding.severity = finding.is_proven ? HS_SEVERITY_CRITICAL : HS_SEVERITY_WARNING;
     choose_frames(jvm, &finding);
     finding.key = key_of(jvm, &finding);
+    finding.shared_key = shared_key_of(jvm, &finding);
     finding.order = order_of(&finding, jvm->findings.count);
     const hs_thread_set *sets[] = {&finding.threads, &finding.culprits, &finding.victims};
     for (size_t i = 0; i < HS_COUNT(sets); i++)

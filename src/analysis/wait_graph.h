@@ -74,6 +74,7 @@ typedef struct {
     HS_LIST(hs_trouble *) troubles;
 } hs_wait_graph;
 
+#define HS_DEFAULT_STUCK_AFTER 10 /* seconds */
 /* A thread that has not run for so long stands still. */
 #define HS_STILL_SECONDS 0.2
 /* Between dumps whose times do not tell. It is assumed, so it is never shown. */

@@ -15,6 +15,7 @@ typedef struct {
     int64_t chosen_timeout;      /* the caller's, for every request; 0 for the usual ones */
     int64_t timeout;             /* how long the request in hand may take to be answered */
     int64_t deadline;            /* when that time is up */
+    int64_t sent_at;             /* when the last request went out */
     const sigset_t *mask_before; /* while signals are held, so that a wait can give way to one */
     int version;                 /* of the protocol that it speaks; 0 until asked */
     bool can_stream;

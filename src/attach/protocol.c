@@ -49,6 +49,7 @@ static hs_error *hung_up(hs_peer *peer)
 
 static hs_error *send_all(hs_peer *peer, int connection, const hs_buffer *message)
 {
+    peer->sent_at = hs_now();
     for (size_t sent = 0; sent < message->length;) {
         ssize_t step = send(connection, message->data + sent, message->length - sent, MSG_NOSIGNAL);
         if (step >= 0)

@@ -69,6 +69,8 @@ static hs_error *ask(hs_jvm *jvm, const hs_dump_request *request, int64_t timeou
     watched_sink watched = {request->text ? *request->text : hs_buffer_sink(&text), false};
     hs_peer *peer = hs_peer_start_clock(&jvm->peer, timeout);
     hs_error *refusal = hs_attach_thread_dump(peer, request->flags, (hs_sink){pass_on, &watched});
+    /* Its pause ends before its answer does. */
+    jvm->paused += refusal ? 0 : hs_now() - peer->sent_at;
     if (may_fall_back)
         *may_fall_back =
             refusal && invites_fallback(refusal) && !(request->text && watched.has_begun);

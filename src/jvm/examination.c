@@ -82,24 +82,31 @@ static void date_virtual_threads(hs_dump *dump)
     }
 }
 
+static void look_again(hs_jvm *jvm, hs_waits_query *query, hs_waits_task task)
+{
+    if (jvm->probed)
+        hs_memory_forget(&jvm->probed->vm->memory);
+    hs_error_free(hs_run_query(jvm, hs_waits_query_for(query, task)));
+}
+
 /* Most JVMs need no second window. Returns whether there was one. */
 static bool watch_further(hs_jvm *jvm, hs_waits_query *query, const hs_vitals *cgroup)
 {
     hs_dump *dump = query->dump;
-    bool is_busy = hs_has_busy_threads(dump);
+    bool is_busy = !jvm->probed && hs_has_busy_threads(dump);
     bool needs_progress = is_busy || has_active_virtual_threads(dump) || has_polling_worker(dump) ||
                           may_hide_retry_loop(dump);
     if (!needs_progress && cgroup->throttled_periods <= 0)
         return false;
     if (is_busy)
-        hs_watch_busy_threads(&jvm->peer.process, SECOND_WINDOW, dump);
+        jvm->paused += hs_watch_busy_threads(&jvm->peer.process, SECOND_WINDOW, dump);
     else
         hs_sleep(SECOND_WINDOW);
     if (needs_progress)
-        hs_error_free(hs_run_query(jvm, hs_waits_query_for(query, HS_READ_PROGRESS)));
+        look_again(jvm, query, HS_READ_PROGRESS);
     for (int64_t end = hs_now() + LOOP_WINDOW; has_thread_amid_attempt(dump) && hs_now() < end;) {
         hs_sleep(LOOP_INTERVAL);
-        hs_error_free(hs_run_query(jvm, hs_waits_query_for(query, HS_READ_LOOPS)));
+        look_again(jvm, query, HS_READ_LOOPS);
     }
     return true;
 }
@@ -129,7 +136,8 @@ static void add_vital_signs(hs_jvm *jvm, unsigned flags, hs_waits_query *query,
         return;
     }
     hs_add_vital_signs(dump, report, has_watched ? &earlier : NULL, look);
-    if (may_stop && hs_needs_heap_contents(dump, report))
+    dump->may_have_full_memory = hs_needs_heap_contents(dump, report);
+    if (may_stop && !jvm->probed && dump->may_have_full_memory)
         add_heap_contents(jvm, report, dump);
     hs_report_free(report);
 }
@@ -144,6 +152,7 @@ hs_error *hs_examine(hs_jvm *jvm, unsigned flags, const hs_map *sleepers, hs_dum
     bool is_live = jvm->source == HS_SOURCE_PROCESS;
     hs_waits_query_init(&query, dump, flags & HS_DUMP_VALUES);
     query.base.sleepers = sleepers;
+    query.is_probe = jvm->probed;
     hs_error_free(hs_run_query(jvm, hs_waits_query_for(&query, HS_READ_WAITS)));
     if (is_live) {
         hs_read_kernel_waits(&look);

@@ -75,6 +75,14 @@ pid_t hs_jvm_pid(const hs_jvm *jvm)
     return jvm->source == HS_SOURCE_CORE ? (pid_t)jvm->core.pid : HS_UNKNOWN;
 }
 
+bool hs_jvm_has_exited(hs_jvm *jvm)
+{
+    if (jvm->source != HS_SOURCE_PROCESS)
+        return false;
+    HS_AUTO_ERROR hs_error *error = hs_process_refresh(&jvm->peer.process);
+    return error && hs_error_get_code(error) == HS_ERROR_NO_PROCESS;
+}
+
 void hs_jvm_set_timeout(hs_jvm *jvm, double seconds)
 {
     jvm->peer.chosen_timeout = hs_timeout(seconds);
@@ -96,13 +104,15 @@ static bool has_memory(const hs_process *process)
            *sizes != '0';
 }
 
-static hs_error *query_process(hs_process *process, hs_query *query)
+static hs_error *query_process(hs_jvm *jvm, hs_query *query)
 {
+    hs_process *process = &jvm->peer.process;
     HS_AUTO_SNAPSHOT hs_snapshot snapshot = {0};
     bool had_memory = has_memory(process);
     HS_AUTO_ERROR hs_error *error = hs_open_live_snapshot(process, &snapshot);
     if (!error)
         error = hs_query_live(&snapshot, process, query);
+    jvm->paused += snapshot.pause - snapshot.collecting_time;
     if (!error)
         return NULL;
     HS_TRY(hs_process_refresh(process)); /* its death explains any other failure */
@@ -120,7 +130,8 @@ hs_error *hs_run_query(hs_jvm *jvm, hs_query *query)
     case HS_SOURCE_REMOTE:
         return hs_query_debugd(&jvm->snapshot, query);
     default:
-        return query_process(&jvm->peer.process, query);
+        return jvm->probed ? hs_query_live(jvm->probed, &jvm->peer.process, query)
+                           : query_process(jvm, query);
     }
 }
 

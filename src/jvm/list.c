@@ -3,6 +3,7 @@
 #include "access/live/live_target.h"
 #include "attach/consent.h"
 #include "base/text.h"
+#include "jvm/finder.h"
 #include "jvm/jvm.h"
 #include "jvm/probe.h"
 
@@ -85,19 +86,24 @@ static void add_jvm(hs_jvm_list *list, hs_peer *peer, const hs_identity *identit
         .command = hs_arena_string(arena, command),
         .attach_obstacle = keep(list, hs_attach_obstacle(peer, identity)),
         .outside_obstacle = keep(list, outside_obstacle(process, identity)),
+        .gid = process->status.gid,
     };
     HS_PUSH(arena, list->jvms, info);
 }
 
-static void add_if_jvm(hs_jvm_list *list, hs_peer *peer)
+/* A finder tells of each JVM once, so it waits until that has started. */
+static bool add_if_jvm(hs_jvm_list *list, hs_peer *peer, const hs_jvm_finder *finder)
 {
     hs_identity identity;
     hs_identify(&peer->process, peer->probe, &identity);
-    if (hs_is_some_jvm(&identity))
-        add_jvm(list, peer, &identity);
+    if (!hs_is_some_jvm(&identity) || (finder && identity.runtime == HS_RUNTIME_STARTING))
+        return false;
+    add_jvm(list, peer, &identity);
+    return true;
 }
 
-static hs_error *search(pid_t ancestor, hs_jvm_list *list)
+/* `finder` may be NULL. */
+static hs_error *search(pid_t ancestor, hs_jvm_finder *finder, hs_jvm_list *list)
 {
     hs_process root;
     hs_error *error = hs_process_open(ancestor ? ancestor : getpid(), &root);
@@ -108,26 +114,40 @@ static hs_error *search(pid_t ancestor, hs_jvm_list *list)
         return hs_fail_errno(errno, NULL, "cannot list /proc");
     list->note = hs_proc_hides_others() ? HS_HIDEPID_HINT : NULL;
     for (pid_t pid; (pid = hs_next_id(processes));) {
+        if (finder && !hs_is_worth_a_look(finder, dirfd(processes), pid))
+            continue;
         hs_peer peer;
         if (hs_succeeded(hs_peer_open(pid, hs_probe_vm, &peer)) &&
             peer.process.status.threads > 1 &&
-            (!ancestor || descends_from(&peer.process, root.pid)))
-            add_if_jvm(list, &peer);
+            (!ancestor || descends_from(&peer.process, root.pid)) &&
+            add_if_jvm(list, &peer, finder) && finder)
+            hs_note_found(finder, pid);
         hs_peer_close(&peer);
     }
     return list->arena.failed ? hs_out_of_memory() : NULL;
 }
 
-hs_error *hs_list_jvms(pid_t ancestor, hs_jvm_list **list)
+static hs_error *make_list(pid_t ancestor, hs_jvm_finder *finder, hs_jvm_list **list)
 {
     if (!(*list = calloc(1, sizeof **list)))
         return hs_out_of_memory();
-    hs_error *error = search(ancestor, *list);
+    hs_error *error = search(ancestor, finder, *list);
     if (error) {
         hs_jvm_list_free(*list);
         *list = NULL;
     }
     return error;
+}
+
+hs_error *hs_list_jvms(pid_t ancestor, hs_jvm_list **list)
+{
+    return make_list(ancestor, NULL, list);
+}
+
+hs_error *hs_list_new_jvms(hs_jvm_finder *finder, pid_t ancestor, hs_jvm_list **list)
+{
+    hs_begin_search(finder);
+    return make_list(ancestor, finder, list);
 }
 
 hs_error *hs_jvm_describe(hs_jvm *jvm, hs_jvm_list **list)

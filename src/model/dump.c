@@ -106,6 +106,21 @@ void hs_dump_set_local_origin(hs_dump *dump, int64_t pid)
                                    dump->host ? ": " : "", (long long)pid);
 }
 
+hs_error *hs_dump_set_host(hs_dump *dump, const char *host)
+{
+    dump->host = hs_arena_string(&dump->arena, host);
+    dump->origin = dump->pid > 0
+                       ? hs_arena_format(&dump->arena, "%s: pid %lld", host, (long long)dump->pid)
+                       : dump->host;
+    dump->read_from = NULL;
+    return dump->arena.failed ? hs_out_of_memory() : NULL;
+}
+
+const char *hs_dump_origin(const hs_dump *dump)
+{
+    return dump->origin;
+}
+
 const hs_resource *hs_vital_sign(const hs_dump *dump, hs_resource_kind kind)
 {
     HS_EACH (sign, dump->vital_signs)

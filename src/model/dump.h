@@ -67,6 +67,8 @@ struct hs_dump {
         hs_frames frames; /* from the fault to the first Java frame */
     } crash;
     hs_resources vital_signs;
+    bool may_have_full_memory; /* by those; only a search of the heap can tell */
+    double stuck_after;        /* the seconds by which a watch has judged it; else not positive */
     hs_sentences notes;
     hs_sentences gaps;      /* those of the notes that say what is missing */
     hs_sentences omissions; /* what a saved dump does not show, although it is whole */

@@ -194,7 +194,8 @@ static void mask_secrets(hs_report *report, const char **arguments)
 static void prepare(hs_query *base, hs_snapshot *snapshot)
 {
     (void)base;
-    snapshot->vm->memory.page_limit = CACHE_PAGES;
+    if (!snapshot->vm->memory.page_limit)
+        snapshot->vm->memory.page_limit = CACHE_PAGES;
 }
 
 static void read_vitals(hs_query *base, hs_snapshot *snapshot)

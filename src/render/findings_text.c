@@ -53,8 +53,8 @@ static void add_places(const hs_jvm_analysis *jvm, const hs_finding *finding, hs
     }
 }
 
-static void add_finding(const hs_jvm_analysis *jvm, const hs_finding *finding, size_t number,
-                        hs_buffer *out)
+void hs_add_finding_text(const hs_jvm_analysis *jvm, const hs_finding *finding, size_t number,
+                         hs_buffer *out)
 {
     hs_buffer_format(out, "%zu. %s, %s [%s] %s\n", number, hs_severity_name(finding->severity),
                      finding->is_proven ? "proved" : "likely", hs_finding_kind(finding),
@@ -83,7 +83,7 @@ static void add_findings(const hs_jvm_analysis *jvm, hs_writer *writer)
         previous = finding->detector;
         if (shown < limit(writer, FINDING_LIMIT) &&
             (finding->detector->flags & HS_ALWAYS_LISTED || of_kind <= limit(writer, KIND_LIMIT)))
-            add_finding(jvm, finding, ++shown, out);
+            hs_add_finding_text(jvm, finding, ++shown, out);
         else
             left_out++;
         hs_writer_flush_some(writer);

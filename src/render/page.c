@@ -16,8 +16,9 @@ EMBED(hs_page_markup, INCLUDE("page.html"));
 EMBED(hs_page_style, INCLUDE("page.css"));
 // clang-format off
 EMBED(hs_page_script, INCLUDE("elements.js") INCLUDE("data.js") INCLUDE("view.js")
-      INCLUDE("series.js") INCLUDE("threads.js") INCLUDE("findings.js") INCLUDE("wait_graph.js")
-      INCLUDE("wait_picture.js") INCLUDE("calls.js") INCLUDE("flame.js") INCLUDE("report.js"));
+      INCLUDE("series.js") INCLUDE("threads.js") INCLUDE("findings.js") INCLUDE("fleet.js")
+      INCLUDE("wait_graph.js") INCLUDE("wait_picture.js") INCLUDE("calls.js") INCLUDE("flame.js")
+      INCLUDE("report.js"));
 // clang-format on
 
 /* Each call as four numbers, callers first: depth, label, samples, and whether it is native. */
@@ -230,6 +231,7 @@ void hs_render_report_page(const hs_analysis *analysis, hs_writer *writer)
     if (view->busiest && !page.scratch.length)
         hs_buffer_add_string(&page.scratch, "top");
     add_scratch_as_string(&page, "narrowing");
+    hs_json_fleet(&page.json, analysis, writer);
     hs_json_open(&page.json, "jvms", '[');
     HS_EACH (jvm, analysis->jvms)
         add_jvm(&page, jvm);

@@ -1,5 +1,6 @@
 /* The public calls that write something out. Each chooses one of the formats. */
 #include "analysis/analysis.h"
+#include "analysis/fleet.h"
 #include "render/formats.h"
 
 static hs_error *check_format(hs_format format)
@@ -44,7 +45,7 @@ hs_error *hs_analysis_render(const hs_analysis *analysis, const hs_view *view, h
     HS_TRY(check_format(view->format));
     hs_writer writer = {.sink = sink, .view = view};
     if (view->format == HS_FORMAT_TEXT) {
-        hs_render_findings(analysis, &writer);
+        (hs_is_fleet(analysis) ? hs_render_fleet : hs_render_findings)(analysis, &writer);
     } else if (view->format == HS_FORMAT_JSON) {
         hs_render_findings_json(analysis, &writer);
     } else if (view->format == HS_FORMAT_HTML) {

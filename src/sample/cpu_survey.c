@@ -5,7 +5,6 @@
 #include "proc/thread_clocks.h"
 #include "sample/foreign_thread.h"
 
-#define WANTING_PERCENT 60
 /* One that has slept less may well wake during a freeze, which then has to read again. */
 #define LEAST_SPARED_SECONDS 0.2
 
@@ -70,7 +69,7 @@ static void measure_use(usage *use, const hs_os_thread *now, int64_t passed)
     int64_t used = now->cpu_time - use->before.cpu_time, delay = now->delay - use->before.delay;
     /* The kernel counts in ticks. */
     use->percent = used < passed ? 100 * (double)used / (double)passed : 100;
-    use->wants_cpu = (used > 0 && 100 * (used + delay) >= WANTING_PERCENT * passed) ||
+    use->wants_cpu = (used > 0 && 100 * (used + delay) >= HS_WANTING_PERCENT * passed) ||
                      (use->before.state == 'R' && now->state == 'R');
 }
 
@@ -110,6 +109,12 @@ hs_error *hs_survey_cpu(const hs_process *process, int64_t window, hs_cpu_survey
             hs_map_put(&target->arena, &survey->sleepers, (uint64_t)thread->id, &use->sleeper);
     }
     return NULL;
+}
+
+double hs_surveyed_sleep(const hs_cpu_survey *survey, const hs_os_thread *thread)
+{
+    const usage *use = hs_map_get(&survey->uses, (uint64_t)thread->inner_id);
+    return use ? use->still_seconds : HS_UNKNOWN;
 }
 
 void hs_forget_ended_sleeps(const hs_process *process, const hs_dump *dump, hs_cpu_survey *survey)

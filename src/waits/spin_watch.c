@@ -11,10 +11,8 @@
 #define LEAST_SAMPLES 3
 #define LEAST_REPEATS 2
 #define LOOP_METHOD_LIMIT 3
-/* A thread that never waits of its own accord still sleeps at each safepoint. */
-#define SLEEPS_ALLOWED 2
-#define SLEEPS_PER_COLLECTION 4
-#define SLEEPS_PER_OPERATION 2 /* any other, such as the revocation of a biased lock */
+#define SLEEPS_PER_OPERATION                                                                       \
+    2 /* other than a collection, such as the revocation of a biased lock */
 
 typedef struct {
     hs_thread *thread;
@@ -31,7 +29,7 @@ typedef struct {
     hs_map by_id;
     HS_LIST(watched_thread) threads;
     hs_sampler sampler;
-    int64_t duration;
+    int64_t duration, paused;
     pid_t vm_thread; /* or 0 */
 } watch;
 
@@ -98,7 +96,9 @@ static hs_error *take_samples(void *context)
     watch *state = context;
     int64_t end = hs_now() + state->duration;
     for (int i = 0; i < SAMPLE_COUNT && hs_now() < end && !state->sampler.freeze.has_stuck; i++) {
+        state->sampler.freeze.pause = 0;
         HS_TRY(hs_take_samples(&state->sampler));
+        state->paused += state->sampler.freeze.pause;
         hs_sleep(state->duration / SAMPLE_COUNT);
     }
     return NULL;
@@ -129,7 +129,7 @@ static bool watch_quietly(const hs_process *process, hs_vm *vm, watch *state)
         int64_t sleeps = hs_count_sleeps(process, id) - watched->sleeps;
         /* Then it has reached the safepoint: it was only waiting for a processor. */
         watched->thread->holds_up_safepoint &= sleeps <= 0;
-        bool works = sleeps > SLEEPS_ALLOWED + SLEEPS_PER_COLLECTION * (int64_t)collections +
+        bool works = sleeps > HS_SLEEPS_ALLOWED + HS_SLEEPS_PER_COLLECTION * (int64_t)collections +
                                   (collections ? 0 : SLEEPS_PER_OPERATION * operations) ||
                      hs_count_transferred(process, id) != watched->transferred;
         watched->thread->cpu_use = works ? HS_USE_WORKING : HS_USE_COMPUTING;
@@ -160,11 +160,11 @@ static void sample(const hs_process *process, hs_snapshot *snapshot, watch *stat
     }
 }
 
-void hs_watch_busy_threads(const hs_process *process, int64_t duration, hs_dump *dump)
+int64_t hs_watch_busy_threads(const hs_process *process, int64_t duration, hs_dump *dump)
 {
     HS_AUTO_SNAPSHOT hs_snapshot snapshot = {0};
     if (!hs_succeeded(hs_open_live_snapshot(process, &snapshot)))
-        return;
+        return 0;
     const hs_thread *vm_thread = hs_thread_named(dump, "VM Thread");
     watch state = {.duration = duration / 2,
                    .vm_thread = vm_thread ? (pid_t)vm_thread->host_nid : 0};
@@ -178,4 +178,5 @@ void hs_watch_busy_threads(const hs_process *process, int64_t duration, hs_dump 
     else
         hs_sleep(state.duration);
     hs_arena_free(&state.arena);
+    return state.paused;
 }

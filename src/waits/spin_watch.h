@@ -5,9 +5,14 @@
 #include "model/dump.h"
 #include "proc/process.h"
 
+/* A thread that never waits of its own accord still sleeps at each safepoint. */
+#define HS_SLEEPS_ALLOWED 2
+#define HS_SLEEPS_PER_COLLECTION 4
+
 /* Whether a thread of the application's has wanted a processor all the time. */
 bool hs_has_busy_threads(const hs_dump *dump);
-/* Sets the `cpu_use` of those. In the second half of `duration` it samples the threads that run. */
-void hs_watch_busy_threads(const hs_process *process, int64_t duration, hs_dump *dump);
+/* Sets the `cpu_use` of those. In the second half of `duration` it samples the threads that run.
+ * Returns for how long that has held any. */
+int64_t hs_watch_busy_threads(const hs_process *process, int64_t duration, hs_dump *dump);
 
 #endif

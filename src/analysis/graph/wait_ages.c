@@ -6,7 +6,6 @@
 
 #include <stdio.h>
 
-#define DEFAULT_STUCK_AFTER 10
 /* That a thread has moved within a longer time says little of its present wait. */
 #define TELLING_INTERVAL 120
 /* Being looked at costs a thread a little: a stop wakes it from its system call. */
@@ -169,7 +168,7 @@ void hs_measure_waits(hs_jvm_analysis *jvm)
     double span = measure_over_series(jvm);
     measure_tasks(jvm, span);
     if (jvm->stuck_after <= 0) {
-        jvm->stuck_after = DEFAULT_STUCK_AFTER;
+        jvm->stuck_after = HS_DEFAULT_STUCK_AFTER;
         jvm->whole_series = span;
     }
 }

@@ -291,6 +291,7 @@ static bool take_outline(hs_builder *builder, const hs_json_value *json)
     if (hs_json_member(json, "virtual_threads"))
         dump->virtual_threads =
             value_named(json, "virtual_threads", hs_coverage_words, HS_VIRTUAL_COVERAGE_COUNT);
+    dump->stuck_after = hs_seconds(hs_timeout(decimal(json, "stuck_after_ms") / 1000));
     builder->has_stack_ends = true;
     dump->knows_waits = hs_json_flag(json, "owners_known");
     dump->was_checked_by_jvm = hs_json_flag(json, "checked_by_jvm");

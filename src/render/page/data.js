@@ -16,14 +16,20 @@
  * @typedef {{title: string, lifelines?: string, verdict: ?string, unseen: string[],
  *   vitals: {text: string, alarming: boolean}[], findings: Finding[], dumps: Dump[],
  *   judged: number}} Jvm
+ * @typedef {{summary: string, severity: string, jvms: number[],
+ *   example: {jvm: number, summary: string}}} Trouble
+ * @typedef {{summary: string, troubles: Trouble[], healthy: number[], inconclusive: number[],
+ *   unreached: {origin: string, cause: string}[]}} Fleet
  * @typedef {{title: string, notes: string[], flame: number[]}} Recording
  */
 
 /**
- * @type {{jvms?: Jvm[], narrowing?: string, recording?: Recording, stacks: TextNumber[][],
+ * @type {{jvms?: Jvm[], fleet?: Fleet, narrowing?: string, recording?: Recording, stacks:
+ *     TextNumber[][],
  *   texts: string[]}}
  */
-const {jvms = [], narrowing, recording, stacks, texts} = JSON.parse(byId("data").textContent ?? "");
+const {jvms = [], fleet, narrowing, recording, stacks, texts} =
+    JSON.parse(byId("data").textContent ?? "");
 const lowerTexts = texts.map((text) => text.toLowerCase());
 
 /**

@@ -22,6 +22,7 @@ function showHead() {
 /** Each part is drawn again only when one of its choices changes. */
 const PARTS = [
   {draw : showHead, choices : [ "jvm", "dump" ], drawn : ""},
+  {draw : showFleet, choices : [ "jvm" ], drawn : ""},
   {draw : showSeries, choices : [ "jvm", "dump", "change" ], drawn : ""},
   {draw : showFindings, choices : [ "jvm", "dump", "open" ], drawn : ""},
   {draw : showWaits, choices : [ "jvm", "dump" ], drawn : ""},
@@ -110,17 +111,7 @@ function bindControls() {
                            counted(findings.length, "finding")}: ${title}`)
                        .setAttribute("value", String(index + 1)));
   byId("jvm").hidden = jvms.length < 2;
-  // Keys and numbers mean nothing in another JVM; searches and states do.
-  byId("jvm").onchange = () => choose({
-    ...noFilters(),
-    q : view.get("q"),
-    state : view.get("state"),
-    jvm : byId("jvm").value,
-    dump : null,
-    open : null,
-    zoom : null,
-    at : null
-  });
+  byId("jvm").onchange = () => choose(choiceOfJvm(Number(byId("jvm").value) - 1));
   byId("dump").onchange = () => choose({dump : byId("dump").value});
   byId("previous").onclick = () => stepBy(-1);
   byId("next").onclick = () => stepBy(1);
@@ -130,6 +121,7 @@ function bindControls() {
     byId("search").focus();
     choose(noFilters());
   };
+  bindMore("more-troubles", () => (troubleLimit += TROUBLE_PAGE), showFleet);
   bindMore("more", () => (threadLimit += PAGE_SIZE), showThreads);
   bindMore("more-findings", () => (findingLimit += FINDING_PAGE), showFindings);
   bindMore("more-waits", () => (partLimit += 3 * PART_PAGE), showWaits);

@@ -22,7 +22,9 @@ const view = {
   /** @type {(name: string) => string[]} */
   list : (name) => view.get(name).split(",").filter(Boolean),
   /** @returns {Jvm} */
-  get jvm() { return jvms[Number(view.get("jvm")) - 1] ?? jvms[0]; },
+  get jvm() {
+    return jvms[Number(view.get("jvm")) - 1] ?? jvms[fleet?.troubles[0]?.example.jvm ?? 0];
+  },
   /** @returns {number} from 0 */
   get step() {
     const step = Number(view.get("dump")) - 1;

@@ -1,8 +1,8 @@
 /* The public calls that write a report. */
 #include "model/words.h"
 #include "render/dump_json.h"
+#include "render/json/value_json.h"
 #include "render/reports/report_formats.h"
-#include "render/value_json.h"
 #include "render/value_text.h"
 
 static void render_inspection(const hs_report *report, hs_writer *writer)

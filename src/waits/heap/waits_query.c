@@ -141,7 +141,8 @@ static uint64_t epoch_now(hs_snapshot *snapshot)
 static void read_heap(hs_query *base, hs_snapshot *snapshot)
 {
     hs_waits_query *query = (hs_waits_query *)base;
-    bool may_move = hs_snapshot_is_live(snapshot) && query->task == HS_READ_WAITS;
+    bool may_move =
+        hs_snapshot_is_live(snapshot) && query->task == HS_READ_WAITS && !query->is_probe;
     for (int64_t end = hs_now() + RETRYING_TIME;;) {
         uint64_t epoch = hs_heap_epoch(&snapshot->reader);
         bool was_collecting = hs_is_collecting(snapshot->vm);

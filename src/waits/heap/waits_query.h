@@ -19,6 +19,7 @@ typedef struct {
     hs_query base;
     hs_dump *dump;
     bool wants_values;
+    bool is_probe; /* one look will do, even if a collection crosses it */
     hs_waits_task task;
     hs_arena results, arena;
     hs_map fingerprints; /* by id, as of `read_at` */

@@ -1,4 +1,4 @@
-#include "render/resource_json.h"
+#include "render/json/resource_json.h"
 
 #include "model/words.h"
 

@@ -1,6 +1,6 @@
 /* A resource as the JSON of docs/json.md. */
-#ifndef HS_RENDER_RESOURCE_JSON_H
-#define HS_RENDER_RESOURCE_JSON_H
+#ifndef HS_RENDER_JSON_RESOURCE_JSON_H
+#define HS_RENDER_JSON_RESOURCE_JSON_H
 
 #include "io/json_writer.h"
 #include "model/resource.h"

@@ -1,4 +1,4 @@
-#include "render/value_json.h"
+#include "render/json/value_json.h"
 
 #include "base/text.h"
 #include "model/words.h"

@@ -1,6 +1,6 @@
 /* Values as JSON. */
-#ifndef HS_RENDER_VALUE_JSON_H
-#define HS_RENDER_VALUE_JSON_H
+#ifndef HS_RENDER_JSON_VALUE_JSON_H
+#define HS_RENDER_JSON_VALUE_JSON_H
 
 #include "io/json_writer.h"
 

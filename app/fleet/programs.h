@@ -1,0 +1,18 @@
+/* The static hotstack of each processor, to send to other machines. */
+#ifndef FLEET_PROGRAMS_H
+#define FLEET_PROGRAMS_H
+
+#include "hotstack.h"
+
+typedef struct {
+    const char *data;
+    size_t size;
+} fleet_program;
+
+/* `processor` is as `uname -m` prints it, and untrusted. The program stays for good. Any thread may
+ * call it. */
+hs_error *fleet_find_program(const char *processor, fleet_program *program);
+/* About what any of them takes. */
+size_t fleet_program_size(void);
+
+#endif

@@ -1,0 +1,72 @@
+# shellcheck shell=sh disable=SC2154
+# Runs on the other side of ssh or kubectl exec, as the input of `sh`. Before it come the arguments,
+# $size (of the program), $suffix (random), $sudo and $in_pod. The braces make the shell read all of
+# it first, so the program can follow on the same stream once it has been asked for.
+{
+    say() { echo "hotstack-visit: $*"; }
+    give_up() {
+        say "$@"
+        exit 1
+    }
+
+    # In a container we share the JVM's limit, and the kernel may kill all in it when that is hit.
+    check_memory() {
+        [ -r "$1" ] && [ -r "$2" ] && read -r limit <"$1" || return 0
+        case $limit in '' | *[!0-9]* | ??????????????*) return 0 ;; esac
+        while read -r key value; do
+            case $key in "$3" | "$4") limit=$((limit - value)) ;; esac
+        done <"$2"
+        [ "$limit" -gt $((size + 24000000)) ] ||
+            give_up "refuses: the container is within $((limit / 1048576)) MiB of its memory limit," \
+                "and hotstack could take it over that. Run hotstack on the node"
+    }
+
+    # An empty program does nothing, unless its file system is mounted noexec.
+    has_room() {
+        (: >"$file" && chmod 700 "$file" && "$file") 2>/dev/null &&
+            { ! command -v head >/dev/null || head -c "$size" /dev/zero >"$file" 2>/dev/null; }
+    }
+
+    echo
+    for tool in cat chmod mkdir rm uname; do
+        command -v $tool >/dev/null || give_up "closed: it has no $tool"
+    done
+    system=$(uname -s)
+    [ "$system" = Linux ] || give_up "refuses: it runs $system, not Linux"
+    if [ "$in_pod" ]; then
+        groups=/sys/fs/cgroup
+        check_memory $groups/memory.max $groups/memory.stat anon shmem
+        check_memory $groups/memory/memory.limit_in_bytes $groups/memory/memory.stat total_rss total_shmem
+    fi
+    (echo 1000 >/proc/$$/oom_score_adj) 2>/dev/null
+
+    umask 077
+    folder=
+    trap 'rm -rf "$folder"' EXIT
+    trap 'exit 1' HUP INT TERM PIPE
+    for place in "${TMPDIR-}" /tmp /var/tmp "${XDG_RUNTIME_DIR-}" /dev/shm "${HOME-}" "$PWD"; do
+        if [ "$place" ] && mkdir "$place/.hotstack-$suffix" 2>/dev/null; then
+            folder=$place/.hotstack-$suffix file=$place/.hotstack-$suffix/hotstack
+            has_room && break
+            rm -rf "$folder"
+            folder=
+        fi
+    done
+    [ "$folder" ] || give_up "closed: no folder there has room for a program, and lets it run"
+
+    # The file loses its name before it gets its content, so nothing stays however this ends.
+    # shellcheck disable=SC2094
+    exec 3>"$file" 4<"$file"
+    rm -rf "$folder"
+    trap - EXIT
+    say "wants $(uname -m)"
+    cat >&3 || give_up "end 1"
+    exec 3>&-
+    if [ "$sudo" ]; then
+        sudo -n /proc/$$/fd/4 "$@" </dev/null
+    else
+        /proc/self/fd/4 "$@" </dev/null
+    fi
+    say "end $?"
+    exit 0
+}
