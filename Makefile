@@ -14,13 +14,14 @@ build = cmake --build $(1) -j $(JOBS) $(if $(2),--target $(2)) -- --no-print-dir
 
 PYTEST = HOTSTACK_BUILD=$(BUILD) $(PYTHON) -m pytest $(PYTEST_FLAGS)
 
-.PHONY: all deps jdks demo test-programs test test-quick test-arm64 fuzz soak sweep incidents bench lint format install package clean
+.PHONY: all deps jdks demo test-programs test test-quick test-arm64 test-cluster fuzz soak sweep incidents bench lint format install package clean
 all:
 	@cmake -S . -B $(BUILD) $(CMAKE_FLAGS) >/dev/null
 	@$(call build,$(BUILD))
 
 deps:
 	@scripts/install-packages build test incidents
+	@scripts/unpack-sshd
 
 jdks:
 	@scripts/install-jdks
@@ -51,6 +52,12 @@ test-arm64: test-programs
 	@scripts/cross-build aarch64 $(BUILD)/aarch64 $(CMAKE_FLAGS)
 	@$(call build,$(BUILD)/aarch64,hotstack test-programs)
 	scripts/test-arm64 $(BUILD) $(ARM64_PART)
+
+# The tests of pods on a real Kubernetes, whose node is an emulated machine. It needs micromamba.
+test-cluster: export HOTSTACK_CLUSTER := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hotstack/cluster
+test-cluster: test-programs
+	@scripts/cluster-guest setup $(HOTSTACK_CLUSTER)
+	HOTSTACK_PATIENCE=10 $(PYTEST) tests/test_pods.py
 
 # A short seeded run; or FUZZ_SECONDS for each target.
 fuzz: test-programs
@@ -101,6 +108,7 @@ package:
 	@if scripts/cross-build $(OTHER) $(BUILD)/$(OTHER) $(CMAKE_FLAGS); then \
 	    $(call build,$(BUILD)/$(OTHER)) && packaging/make-package $(BUILD)/$(OTHER) $(BUILD)/package; \
 	else [[ $$? == 3 ]]; fi
+	@packaging/make-bundles $(BUILD)/package
 	@ls $(BUILD)/package/*
 
 clean:

@@ -21,6 +21,7 @@
 
 #define JVM_LIMIT 256
 #define MIB 1048576.0
+#define KEPT_MEMORY (8 << 20)
 #define HOOK_TICK (100 * HS_MILLISECOND)
 #define ANALYSIS_GRACE (15 * HS_SECOND) /* for one that is under way when the watch ends */
 #define HOOK_GRACE (10 * HS_SECOND)
@@ -278,7 +279,10 @@ int cli_watch(const cli_arguments *arguments, cli_output *output)
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .orders_changed = PTHREAD_COND_INITIALIZER,
     };
-    mallopt(M_ARENA_MAX, 1); /* or each thread keeps memory of its own */
+    /* Each probe uses again the memory of the one before, whichever thread made that. */
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, KEPT_MEMORY);
+    mallopt(M_TRIM_THRESHOLD, KEPT_MEMORY);
     if (!watch_open_log(&shared->log, arguments) || cli_report(begin(&self)))
         return EXIT_FAILED;
     ending reason = run(&self);

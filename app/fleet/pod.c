@@ -117,9 +117,11 @@ static fleet_containers put_likeliest_first(hs_arena *arena, fleet_containers al
                                             const char *usual)
 {
     fleet_containers sorted = {0};
+    HS_EACH (container, all)
+        container->is_default = usual ? hs_equal(container->name, usual) : container == all.items;
     for (int rank = 3; rank >= 0; rank--)
         HS_EACH (container, all)
-            if (2 * container->suggests_java + (usual && hs_equal(container->name, usual)) == rank)
+            if (2 * container->suggests_java + container->is_default == rank)
                 HS_PUSH(arena, sorted, *container);
     return sorted;
 }

@@ -11,6 +11,7 @@ typedef struct {
     bool has_failed;      /* that is for good: it has ended, or cannot be started as it is */
     int64_t started_at;   /* milliseconds since the epoch, or -1 */
     bool suggests_java;   /* by its image, command or environment */
+    bool is_default;      /* the one that kubectl would choose */
     int64_t uid, gid;     /* -1 where only its image knows */
     bool must_not_be_root;
     cli_words added_capabilities, dropped_capabilities;

@@ -90,7 +90,7 @@ static hs_error *take_line(fleet_run *run, const char *line)
     const char *said = hs_after(line, MARK), *rest;
     if (!said)
         return NULL;
-    visit->has_reached_shell = true;
+    visit->reach = FLEET_ENTERED;
     if ((rest = hs_after(said, "wants "))) {
         fleet_program program;
         HS_TRY(fleet_find_program(rest, &program));
@@ -99,7 +99,11 @@ static hs_error *take_line(fleet_run *run, const char *line)
         run->take_line = NULL;
         return NULL;
     }
-    visit->is_closed = hs_after(said, "closed: ");
+    static const char *const words[] = {
+        [FLEET_BARE] = "bare: ", [FLEET_EMPTY] = "empty: ", [FLEET_CLOSED] = "closed: "};
+    for (fleet_reach reach = FLEET_BARE; reach < FLEET_ENTERED; reach++)
+        if (hs_after(said, words[reach]))
+            visit->reach = reach;
     rest = strchr(said, ' ');
     return hs_fail(HS_ERROR_UNSUPPORTED, NULL, "%.300s", rest ? rest + 1 : said);
 }
@@ -132,7 +136,7 @@ hs_error *fleet_pay_visit(fleet_visit *visit, fleet_run *run)
     run->take_line = take_line;
     run->context = visit;
     HS_TRY(fleet_run_tool(visit->shell, visit->deadline, run));
-    if (visit->has_reached_shell)
+    if (visit->reach == FLEET_ENTERED)
         return take_ending(run);
     return run->status || run->messages.length
                ? fleet_explain_run(run)

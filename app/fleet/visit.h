@@ -8,13 +8,20 @@
 /* What the command line asks of each place, as hotstack's arguments there. */
 cli_words fleet_remote_words(hs_arena *arena, const cli_arguments *arguments);
 
+typedef enum {
+    FLEET_NO_SHELL, /* none has answered */
+    FLEET_BARE,     /* it lacks the tools to look round */
+    FLEET_EMPTY,    /* a container that has no JVM */
+    FLEET_CLOSED,   /* it may have one, but no program can be brought in */
+    FLEET_ENTERED,
+} fleet_reach;
+
 typedef struct {
     cli_words shell; /* the command that starts `sh` there */
     cli_words words; /* hotstack's arguments */
     bool uses_sudo, is_in_pod;
     int64_t deadline;
-    bool has_reached_shell; /* these two are set by the visit */
-    bool is_closed;         /* that shell cannot bring a program in */
+    fleet_reach reach; /* set by the visit */
 } fleet_visit;
 
 /* Brings the program with it. Unless it fails, `run` has the reply and the status of that program.

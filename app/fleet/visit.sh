@@ -21,6 +21,16 @@
                 "and hotstack could take it over that. Run hotstack on the node"
     }
 
+    # Most sidecars can be spared the program. Every JVM has several threads.
+    may_have_jvm() {
+        for process in /proc/[0-9]*; do
+            set -- "$process"/task/*
+            [ $# -gt 3 ] || continue
+            case $(cat "$process/maps" 2>/dev/null) in '' | *libjvm*) return 0 ;; esac
+        done
+        return 1
+    }
+
     # An empty program does nothing, unless its file system is mounted noexec.
     has_room() {
         (: >"$file" && chmod 700 "$file" && "$file") 2>/dev/null &&
@@ -29,11 +39,12 @@
 
     echo
     for tool in cat chmod mkdir rm uname; do
-        command -v $tool >/dev/null || give_up "closed: it has no $tool"
+        command -v $tool >/dev/null || give_up "bare: it has no $tool"
     done
     system=$(uname -s)
     [ "$system" = Linux ] || give_up "refuses: it runs $system, not Linux"
     if [ "$in_pod" ]; then
+        may_have_jvm || give_up "empty: it has no JVM"
         groups=/sys/fs/cgroup
         check_memory $groups/memory.max $groups/memory.stat anon shmem
         check_memory $groups/memory/memory.limit_in_bytes $groups/memory/memory.stat total_rss total_shmem

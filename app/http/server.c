@@ -61,6 +61,7 @@ static void on_signal(evutil_socket_t number, short events, void *self)
 
 static hs_error *catch_signals(server *self)
 {
+    signal(SIGUSR1, SIG_IGN); /* it may be meant for a watch beside us, which has the same name */
     for (size_t i = 0; i < HS_COUNT(stop_signals); i++) {
         struct sigaction action;
         if (stop_signals[i] == SIGHUP && sigaction(SIGHUP, NULL, &action) == 0 &&

@@ -149,6 +149,7 @@ hs_error *hs_examine(hs_jvm *jvm, unsigned flags, const hs_map *sleepers, hs_dum
         return NULL;
     HS_AUTO_WAITS_QUERY hs_waits_query query = {0};
     HS_AUTO_KERNEL_LOOK hs_kernel_look look = {.process = &jvm->peer.process, .dump = dump};
+    look.least_completed_period = jvm->probed ? HS_STILL_SECONDS : 0;
     bool is_live = jvm->source == HS_SOURCE_PROCESS;
     hs_waits_query_init(&query, dump, flags & HS_DUMP_VALUES);
     query.base.sleepers = sleepers;

@@ -1,6 +1,7 @@
 /* The JSON of docs/json.md. */
 #include "render/dump_json.h"
 #include "base/instant.h"
+#include "base/text.h"
 #include "model/labels.h"
 #include "model/words.h"
 #include "render/formats.h"
@@ -348,4 +349,34 @@ void hs_render_json(const hs_dump *dump, hs_writer *writer)
     hs_json_close(json, ']');
     hs_json_close(json, '}');
     hs_buffer_add_char(json->out, '\n');
+}
+
+static void round_decimal(double *number)
+{
+    if (*number >= 0)
+        *number = hs_parse_decimal(hs_decimal(*number).text);
+}
+
+static void round_resource(const hs_resource *resource)
+{
+    for (const hs_resource_member *member = hs_resource_members; resource && member->key; member++)
+        if (member->type == HS_MEMBER_DECIMAL)
+            round_decimal((double *)((char *)resource + member->offset));
+}
+
+void hs_round_as_stored(hs_dump *dump)
+{
+    HS_EACH (item, dump->threads) {
+        hs_thread *thread = *item;
+        double *numbers[] = {&thread->cpu_ms, &thread->elapsed_seconds, &thread->cpu_percent,
+                             &thread->wake_period, &thread->still_seconds};
+        const hs_resource *resources[] = {thread->waits_on, thread->may_wait_on, thread->serves,
+                                          thread->works_for, thread->fails_with};
+        for (size_t i = 0; i < HS_COUNT(numbers); i++)
+            round_decimal(numbers[i]);
+        for (size_t i = 0; i < HS_COUNT(resources); i++)
+            round_resource(resources[i]);
+    }
+    HS_EACH (sign, dump->vital_signs)
+        round_resource(sign);
 }

@@ -19,4 +19,8 @@ void hs_json_group(hs_json *json, const hs_group *group, bool is_counted);
 /* Its own and its dump's, as elements of an open array. */
 void hs_json_notes(hs_json *json, const hs_jvm_analysis *jvm);
 
+/* Cuts its times and shares to the digits that JSON keeps, so that it gives the very findings that
+ * it will give when it is read again. */
+void hs_round_as_stored(hs_dump *dump);
+
 #endif

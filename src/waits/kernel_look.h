@@ -11,6 +11,7 @@
 typedef struct {
     const hs_process *process;
     hs_dump *dump;
+    double least_completed_period; /* shorter periods of waking have been measured well enough */
     hs_arena arena;
     hs_sockets sockets;
     hs_open_files files;

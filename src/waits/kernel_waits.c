@@ -198,7 +198,8 @@ void hs_read_kernel_waits(hs_kernel_look *look)
     hs_map described = {0};
     HS_EACH (thread, look->dump->threads) {
         const hs_resource *known = (*thread)->waits_on;
-        if (((*thread)->loop_depth > 0 || (*thread)->serves) && (*thread)->wake_period > 0 &&
+        if (((*thread)->loop_depth > 0 || (*thread)->serves) &&
+            (*thread)->wake_period > look->least_completed_period &&
             hs_is_in_state(*thread, "TIMED_WAITING"))
             complete_wake_period(look, *thread);
         if (!(*thread)->frames.count || (known && known->kind > HS_FILE) ||

@@ -130,6 +130,14 @@ void hs_find_spinners(hs_thread_table *table, const hs_process *process)
     }
 }
 
+bool hs_has_restless_thread(const hs_thread_table *table)
+{
+    HS_EACH (thread, table->threads)
+        if (thread->change.runs > HS_QUIET_WAKES && !thread->is_background)
+            return true;
+    return false;
+}
+
 void hs_lend_threads(const hs_thread_table *table, hs_target *target)
 {
     target->threads.count = 0;

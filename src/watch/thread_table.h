@@ -15,9 +15,12 @@ typedef struct {
     hs_schedule change;  /* since the last probe */
     int64_t still_since; /* it has not run since, by hs_now */
 
+    /* As of the last unpaused dump. */
+    bool is_carrier;    /* of virtual threads */
+    bool is_background; /* nobody waits for what it does */
+
     /* For watch/standing_threads.c. */
     bool is_placed;     /* `address` has been looked for */
-    bool is_carrier;    /* of virtual threads */
     hs_address address; /* of its JavaThread, or 0 */
     int64_t runs_when_walked;
     uint64_t place; /* the key of its stack then; 0 if it was idle */
@@ -42,6 +45,9 @@ hs_error *hs_update_thread_table(hs_thread_table *table, const hs_process *proce
 /* Marks the threads that have computed since the last probe, and neither slept, read nor written.
  */
 void hs_find_spinners(hs_thread_table *table, const hs_process *process);
+/* Whether a thread that others may wait for keeps waking. If it polls or retries in vain, only an
+ * analysis can tell. */
+bool hs_has_restless_thread(const hs_thread_table *table);
 /* Makes them the threads of `target`. */
 void hs_lend_threads(const hs_thread_table *table, hs_target *target);
 void hs_thread_table_free(hs_thread_table *table);

@@ -67,6 +67,21 @@ static void describe_uses(const hs_thread_table *table, hs_dump *dump)
     }
 }
 
+static void note_roles(hs_thread_table *table, const hs_dump *dump)
+{
+    HS_EACH (watched, table->threads)
+        watched->is_background = true;
+    HS_EACH (item, dump->threads) {
+        const hs_thread *thread = *item;
+        hs_watched_thread *watched = hs_watched_thread_of(table, thread->host_nid);
+        if (!watched || thread->is_virtual || !thread->is_java)
+            continue;
+        watched->is_carrier = hs_is_carrier(thread);
+        watched->is_background =
+            thread->is_daemon && !watched->is_carrier && !hs_is_pool_worker(thread);
+    }
+}
+
 hs_error *hs_take_unpaused_dump(hs_jvm *jvm, hs_thread_table *table, hs_dump **result)
 {
     hs_snapshot *snapshot = jvm->probed;
@@ -79,11 +94,7 @@ hs_error *hs_take_unpaused_dump(hs_jvm *jvm, hs_thread_table *table, hs_dump **r
     read_threads(snapshot, dump);
     describe_uses(table, dump);
     HS_TRY(hs_examine(jvm, HS_DUMP_VITALS, NULL, dump));
-    HS_EACH (thread, dump->threads) {
-        hs_watched_thread *watched = hs_watched_thread_of(table, (*thread)->host_nid);
-        if (watched && !(*thread)->is_virtual)
-            watched->is_carrier = hs_is_carrier(*thread);
-    }
+    note_roles(table, dump);
     *result = hs_dump_take(&dump);
     return NULL;
 }

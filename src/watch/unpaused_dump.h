@@ -6,7 +6,7 @@
 #include "jvm/jvm.h"
 #include "watch/thread_table.h"
 
-/* `jvm` has its `probed` snapshot. Notes in `table` which threads are carriers. */
+/* `jvm` has its `probed` snapshot. Notes in `table` what each thread is for. */
 hs_error *hs_take_unpaused_dump(hs_jvm *jvm, hs_thread_table *table, hs_dump **dump);
 
 #endif

@@ -1,6 +1,7 @@
 /* The public ways to watch a JVM: when to look more closely, and at what cost. */
 #include "analysis/analysis.h"
 #include "jvm/options.h"
+#include "render/dump_json.h"
 #include "snapshot/live_snapshot.h"
 #include "watch/allowance.h"
 #include "watch/signs.h"
@@ -13,12 +14,14 @@
 #define PAUSE_SHARE 7
 #define PAUSE_RESERVE (50 * HS_MILLISECOND)
 /* Parts in a thousand of a processor: for unpaused analyses while nothing suggests one; for what a
- * new sign asks for; and for analyses of signs that are often harmless, or already known. */
-#define ROUTINE_SHARE 6
+ * new sign or a restless thread asks for; and for analyses of signs that are often harmless, or
+ * already known. */
+#define ROUTINE_SHARE 4
 #define URGENT_SHARE 20
 #define PATIENT_SHARE 2
 #define BURST 6 /* looks that may follow each other at once */
-#define LEAST_ROUTINE_PROBES 2
+#define LEAST_ROUTINE_INTERVAL (2 * HS_SECOND)
+#define RESTLESS_INTERVAL (3 * HS_SECOND) /* leaves time for a second look and an analysis */
 
 #define CACHE_PAGES 3072
 #define LONGEST_SNAPSHOT_LIFE (60 * HS_SECOND)
@@ -90,9 +93,11 @@ static hs_error *analyze_unpaused(hs_watcher *watcher)
 static bool is_routine_look_due(const hs_watcher *watcher)
 {
     int64_t interval = watcher->table.elapsed > HS_SECOND ? watcher->table.elapsed : HS_SECOND;
+    int64_t passed = watcher->probes_since_look * interval;
+    bool is_pressing = passed >= RESTLESS_INTERVAL && hs_has_restless_thread(&watcher->table);
     return !watcher->look_cost ||
-           (watcher->probes_since_look * interval >= LEAST_ROUTINE_PROBES * HS_SECOND &&
-            watcher->probes_since_look * interval / 1000 * ROUTINE_SHARE >= watcher->look_cost);
+           (passed >= LEAST_ROUTINE_INTERVAL &&
+            passed / 1000 * (is_pressing ? URGENT_SHARE : ROUTINE_SHARE) >= watcher->look_cost);
 }
 
 static hs_error *look_for_signs(hs_watcher *watcher)
@@ -201,8 +206,10 @@ hs_error *hs_watcher_survey(hs_watcher *watcher, unsigned flags, hs_dump **dump)
     watcher->snapshot_ends_at = 0;
     hs_error *error = hs_jvm_survey(watcher->jvm, flags, SURVEY_SECONDS, dump);
     hs_spend(&watcher->pauses, watcher->jvm->paused - paused);
-    if (!error)
+    if (!error) {
         (*dump)->stuck_after = hs_seconds(watcher->stuck_after);
+        hs_round_as_stored(*dump);
+    }
     if (!(flags & HS_DUMP_VITALS))
         return error;
     watcher->analysis_cost = own_cpu_time() - start;

@@ -1,6 +1,7 @@
 """Scores `hotstack analyze` on staged incidents and healthy JVMs."""
 
 import argparse
+import json
 import os
 import re
 import subprocess
@@ -10,6 +11,7 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 
 sys.path.insert(1, str(Path(__file__).resolve().parents[2] / "scripts"))
@@ -27,7 +29,7 @@ class Trial:
     faults: list[str] = field(default_factory=list)
     skipped: str = ""
     is_alarm: bool = False
-    seconds: float = 0  # of the slowest analyze, series aside
+    seconds: float = 0  # of the slowest analyze, series aside; or until a watch had its folder
     text: str = ""
 
 
@@ -44,6 +46,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--compiled", action="store_true", help="compile all code, which drops dead references")
     add("--stuck-after", type=float, metavar="S", help="is passed on, and shortens the wait")
     add("--core", action="store_true", help="analyze cores, of the cases that a core can tell")
+    add("--watch", action="store_true", help="score `hotstack watch`, from when each is staged")
     add("--verbose", action="store_true", help="print what analyze says of each miss")
     add("--jobs", type=int, default=6, metavar="N", help="JVMs at a time, besides a busy one")
     return parser.parse_args()
@@ -81,11 +84,40 @@ def examine(trial: Trial, jvm: staging.Jvm, options: argparse.Namespace) -> None
         trial.text = (said.stdout + said.stderr).decode(errors="replace")
 
 
+def watch(trial: Trial, jvm: staging.Jvm, options: argparse.Namespace) -> None:
+    """An incident is due by --stuck-after, and must have its one folder 5 s later."""
+    case, program = trial.case, options.build.resolve() / "hotstack"
+    stuck_after = 10 if options.stuck_after is None else options.stuck_after
+    folder, start = jvm.directory / "incidents", time.time()
+    flags = [f"--stuck-after={stuck_after:g}", f"--time-limit={stuck_after + 10:g}"]
+    command = [str(program), "watch", "--format=json", "--dir", str(folder), *flags, str(jvm.pid)]
+    trial.text = subprocess.run(command, capture_output=True, text=True, timeout=300).stdout
+    events = [json.loads(line) for line in trial.text.splitlines()]
+    found = {it["folder"]: it["instant"] for it in events if it["event"] == "incident"}
+    reports = {it: json.loads(Path(it, "findings.json").read_text()) for it in found}
+    trial.is_alarm = not case.says
+    trial.faults = [it["message"] for it in events if it["event"] in ("error", "ended", "limited")]
+    if case.says and not found:
+        trial.faults.append("no incident")
+    kinds = [it["kind"] for it in events if it["event"] == "incident"]
+    if len(found) > len(set(kinds)):
+        trial.faults.append(f"{len(found)} folders, for {kinds}")
+    for name, report in reports.items():
+        trial.seconds = trial.seconds or datetime.fromisoformat(found[name]).timestamp() - start
+        if staging.analyze(program, name)["findings"] != report["findings"]:
+            trial.faults.append("analyze finds something else in the folder")
+    if trial.seconds > stuck_after + 5:
+        trial.faults.append(f"caught after {trial.seconds:.1f} s")
+    verdicts = [staging.judge(case, it, jvm.facts, False) for it in reports.values()]
+    trial.faults += min(verdicts, key=len, default=[])
+    trial.text *= options.verbose
+
+
 def attempt(trial: Trial, options: argparse.Namespace) -> Trial:
     case = replace(trial.case, flags=(*staging.COMPILED * options.compiled, *trial.case.flags))
     try:
         with staging.staged(case, trial.jdk, options.build, options.core) as jvm:
-            examine(trial, jvm, options)
+            (watch if options.watch else examine)(trial, jvm, options)
     except staging.Unavailable as reason:
         trial.skipped = str(reason)
     except (staging.NotStaged, OSError, subprocess.SubprocessError) as reason:
@@ -121,7 +153,7 @@ def summarize(name: str, trials: list[Trial]) -> bool:
     print(
         f"{name}: {right} of {len(tried)} {'quiet' if name.endswith('healthy') else 'named'}"
         f" ({right / max(1, len(tried)):.0%}), {len(trials) - len(tried)} skipped;"
-        f" slowest analyze {slowest.seconds:.2f} s ({slowest.case.name})"
+        f" slowest {slowest.seconds:.2f} s ({slowest.case.name})"
     )
     return right >= 0.9 * len(tried) and not any(it.faults for it in tried if not it.case.says)
 
