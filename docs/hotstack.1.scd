@@ -43,6 +43,18 @@ terminal, control characters in names are shown as escapes.
 	unless they say otherwise. "No findings" is said only of a JVM that was read
 	whole.
 
+*watch* *--dir* _directory_ _pid_... | *--all* | *--name* _pattern_ | -- _command_...
+	Probe JVMs each *--interval* (1 second) without pausing them. Analyze one
+	when something suggests trouble, and each *--analyze-every* _seconds_ (60), with
+	*--stuck-after* as in *analyze*. Each new finding gives a folder with a report
+	and dumps; the oldest make room beyond *--max-size* _MiB_ (256). *--exec*
+	_command_ runs for each, with the folder in HOTSTACK_INCIDENT. SIGUSR1 captures
+	now. Events go to standard error, or with *--format json* to standard output;
+	*-o* appends them to a file. With a command, all JVMs below it are watched, and
+	its output, signals and exit status pass through. On a finding that *--fail-on*
+	names, or after *--time-limit* _seconds_, the cause is printed, the command is
+	ended, and the exit status is 4. Without a command those two end only the watch.
+
 *top* _pid_
 	The threads that use the most CPU, with their stacks. On a terminal it
 	refreshes each *--interval* (2 seconds), until Ctrl-C or for *--count* times.
@@ -57,7 +69,8 @@ terminal, control characters in names are shown as escapes.
 *info* _pid_|_core_
 	Memory, collections, threads and the cgroup against their limits; then the
 	flags and the system properties. The JVM is not stopped. Values whose names
-	suggest a secret are masked, unless *--values* is given.
+	suggest a secret are masked, unless *--values* is given. With *--all* or
+	*--name* it gives a report for each JVM.
 
 *histo* _pid_|_core_
 	Instances and bytes by class, and the static fields or threads that keep
@@ -81,11 +94,12 @@ terminal, control characters in names are shown as escapes.
 	The system properties, or the agent properties, as key=value. If the JVM
 	cannot be asked, its system properties are read from outside.
 
-*serve* _pid_... | *--core* _core_
-	Offer dumps over HTTP. *--listen* [_host_:]_port_ says where (127.0.0.1:1099),
+*serve* _pid_... | *--core* _core_ | *--all* | *--name* _pattern_
+	Offer dumps and findings over HTTP. With pids it stops once those have exited;
+	otherwise it follows JVMs as they start and restart. *--listen* [_host_:]_port_ says where (127.0.0.1:1099),
 	and *--id* _name_ names the JVM. Beyond loopback it needs a token, and either
 	*--cert* (*--tls-cert*) _file_ with *--key* (*--tls-key*) _file_, or *--no-tls*.
-	It gives locals only if it was started with *--values*.
+	It gives the application's data only if it was started with *--values*.
 
 *help* [_command_]
 	How to use hotstack; or the options that a command takes, with their
@@ -132,6 +146,31 @@ terminal, control characters in names are shown as escapes.
 *--token-file* _file_, *--cacert* _file_
 	The token of a server, and the authorities to check its certificate with.
 
+*--ssh* _host_[,_host_...], *--sudo*
+	Take the JVMs of those hosts, through your own ssh; as root there, by sudo -n.
+	The program is sent along, and nothing stays. For a dump, *list*, *info* and
+	*analyze*, whose report folds the JVMs that share a trouble.
+
+*--pods* _selector_|_type_/_name_|_pod_, *--selector* _selector_
+	The same for pods, through your own kubectl. Run as *kubectl-hotstack*, the
+	program takes its first operand for this.
+
+*-n*, *--namespace* _name_, *-A*, *--all-namespaces*, *-c*, *--container* _name_, *--context* _name_, *--kubeconfig* _file_
+	As in kubectl.
+
+*--image* _image_, *--no-ephemeral*, *--ptrace*
+	A container that exec cannot enter gets an ephemeral one beside it, which cannot
+	be removed. These choose its image (busybox), forbid it, and make it root's with
+	SYS_PTRACE.
+
+*--parallel* _n_
+	How many hosts or pods to take at a time (16). *--timeout* is the time for
+	each: 60 seconds for a host, and 120 for a pod.
+
+*--raw*
+	What runs on the other side: write the dumps as JSON, those of *analyze* too,
+	and say nothing but errors.
+
 # WHAT TO SHOW
 
 *--format* text|json|collapsed|html
@@ -170,17 +209,27 @@ terminal, control characters in names are shown as escapes.
 
 0: complete. 1: no dump, or the command failed. 2: usage. 3: a partial result, or
 only some of several; standard error says what is missing. 4, only with
-*--fail-on*: there is such a finding, even if the result is partial. A closed pipe
-is no error.
+*--fail-on*: there is such a finding, even if the result is partial; or a command
+has met the *--time-limit* of *watch*. A closed pipe is no error.
 
 # ENVIRONMENT
 
 *HOTSTACK_TOKEN*
 	The token, if *--token-file* is not given.
 
+*HOTSTACK_SSH*, *HOTSTACK_KUBECTL*
+	The commands to run for ssh and kubectl, as the shell reads them.
+
+*HOTSTACK_IMAGE*
+	The image, if *--image* is not given.
+
+*HOTSTACK_PROGRAMS*
+	The folder of hotstack-x86_64 and hotstack-aarch64, to send to hosts and pods.
+	Otherwise the one for the other processor is looked for beside this program.
+
 *TMPDIR*
-	Where a compressed core is unpacked, and where output waits for a slow
-	reader.
+	Where a compressed core is unpacked, and where replies wait, and output for
+	a slow reader.
 
 # SEE ALSO
 

@@ -172,14 +172,17 @@ def test_a_restricted_distroless_pod(namespace):
     fails(pods.hotstack("--pods", "shop", "--no-ephemeral"), "it has no shell", "--no-ephemeral")
     fails(pods.hotstack("--pods", "shop", "--ptrace"), "PodSecurity")
     assert not pods.helpers("shop")
-    fails(pods.hotstack("--pods", "shop", "--image", "localhost/absent:1"), "ErrImage", "--image")
+    for _ in range(2):
+        fails(pods.hotstack("--pods", "shop", "--image=localhost/absent:1"), "ImagePull", "--image")
+    assert len(pods.helpers("shop")) == 1
 
     result, report = pods.analyze("shop")
     assert result.returncode == 0 and kinds(report) == {"shop: pid 1": "deadlock"}
     assert "cannot be removed" in result.stderr.split("\n")[0]
     helpers = pods.helpers("shop")
     security = helpers[-1]["securityContext"]
-    assert (security["runAsUser"], security["runAsGroup"]) == (1000, 1001)
+    [jvm] = json.loads(succeeds(pods.hotstack("list", "--pods=shop", "--format=json")))["jvms"]
+    assert (security["runAsUser"], security["runAsGroup"]) == (1000, jvm["gid"])
     assert security["capabilities"] == {"drop": ["ALL"]}
     again, report = pods.analyze("shop")
     assert kinds(report) and pods.helpers("shop") == helpers and "removed" not in again.stderr

@@ -19,18 +19,6 @@ static bool is_for_ptrace(const fleet_ephemeral_need *need)
     return need->job->arguments->adds_ptrace;
 }
 
-const fleet_container *fleet_find_ephemeral(const fleet_ephemeral_need *need)
-{
-    const fleet_container *latest = NULL;
-    int64_t wanted_until = hs_instant_now() + (need->deadline - hs_now()) / HS_MILLISECOND;
-    HS_EACH (container, need->place->pod->ephemeral)
-        if (hs_after(container->name, is_for_ptrace(need) ? PTRACE_PREFIX : PREFIX) &&
-            !container->obstacle && hs_equal(container->target, need->target->name) &&
-            container->started_at + INT64_C(1000) * LIFE_SECONDS > wanted_until)
-            latest = container;
-    return latest;
-}
-
 static void add_words(hs_json *json, const char *key, const cli_words *words)
 {
     hs_json_open(json, key, '[');
@@ -134,6 +122,27 @@ static hs_error *await_start(const fleet_ephemeral_need *need, const char *name,
                            "the ephemeral container has not started in time");
         hs_sleep(POLL_INTERVAL);
     }
+}
+
+/* One that cannot pull its image keeps trying, and another of that image would do no better. */
+static bool will_serve(const fleet_ephemeral_need *need, const fleet_container *container)
+{
+    int64_t wanted_until = hs_instant_now() + (need->deadline - hs_now()) / HS_MILLISECOND;
+    if (!hs_after(container->name, is_for_ptrace(need) ? PTRACE_PREFIX : PREFIX) ||
+        !hs_equal(container->target, need->target->name) || container->has_ended)
+        return false;
+    return container->obstacle
+               ? hs_equal(container->image, choose_image(need->job->arguments))
+               : container->started_at + INT64_C(1000) * LIFE_SECONDS > wanted_until;
+}
+
+hs_error *fleet_find_ephemeral(const fleet_ephemeral_need *need, const fleet_container **found)
+{
+    *found = NULL;
+    HS_EACH (container, need->place->pod->ephemeral)
+        if (will_serve(need, container))
+            *found = container;
+    return *found && (*found)->obstacle ? await_start(need, (*found)->name, found) : NULL;
 }
 
 hs_error *fleet_add_ephemeral(const fleet_ephemeral_need *need, int64_t uid, int64_t gid,

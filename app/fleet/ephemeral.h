@@ -15,7 +15,7 @@ typedef struct {
 } fleet_ephemeral_need;
 
 /* One of an earlier run that will last until the deadline, or NULL. */
-const fleet_container *fleet_find_ephemeral(const fleet_ephemeral_need *need);
+hs_error *fleet_find_ephemeral(const fleet_ephemeral_need *need, const fleet_container **found);
 /* Adds one, and waits until it runs. It has the rights of the target at most, unless --ptrace was
  * given. `uid` and `gid` may be -1. */
 hs_error *fleet_add_ephemeral(const fleet_ephemeral_need *need, int64_t uid, int64_t gid,

@@ -82,6 +82,7 @@ static void read_state(hs_arena *arena, const hs_json_value *status, fleet_conta
         container->obstacle = hs_arena_format(arena, "%.60s%s%.300s", reason, message ? ": " : "",
                                               message ? message : "");
     }
+    container->has_ended = ended;
     container->has_failed = ended || (reason && !hs_equal(reason, "ContainerCreating") &&
                                       !hs_equal(reason, "PodInitializing"));
 }
@@ -94,6 +95,7 @@ static void read_containers(hs_arena *arena, const hs_json_value *pod, const cha
         if (!is_name(hs_json_text(item, "name")) || containers->count == CONTAINER_LIMIT)
             continue;
         fleet_container container = {fleet_keep_member(arena, item, "name"),
+                                     fleet_keep_member(arena, item, "image"),
                                      "it has not started",
                                      .started_at = -1,
                                      .suggests_java = suggests_java(item),

@@ -6,13 +6,14 @@
 #include "io/json_reader.h"
 
 typedef struct {
-    const char *name;
+    const char *name, *image;
     const char *obstacle; /* why it does not run, or NULL */
-    bool has_failed;      /* that is for good: it has ended, or cannot be started as it is */
-    int64_t started_at;   /* milliseconds since the epoch, or -1 */
-    bool suggests_java;   /* by its image, command or environment */
-    bool is_default;      /* the one that kubectl would choose */
-    int64_t uid, gid;     /* -1 where only its image knows */
+    bool has_ended;
+    bool has_failed;    /* it has ended, or cannot be started as it is */
+    int64_t started_at; /* milliseconds since the epoch, or -1 */
+    bool suggests_java; /* by its image, command or environment */
+    bool is_default;    /* the one that kubectl would choose */
+    int64_t uid, gid;   /* -1 where only its image knows */
     bool must_not_be_root;
     cli_words added_capabilities, dropped_capabilities;
     const char *target; /* of an ephemeral one; or "" */

@@ -133,7 +133,8 @@ static bool find_other_user(pod_visit *self, const fleet_container *helper, cli_
         !jvms.count)
         return false;
     *jvm = jvms.items[0];
-    return jvm->uid >= 0 && !jvm->can_read && (jvm->uid != helper->uid || jvm->gid != helper->gid);
+    return jvm->uid >= 0 && !jvm->can_read && !jvm->can_attach &&
+           (jvm->uid != helper->uid || jvm->gid != helper->gid);
 }
 
 static hs_error *run_beside(pod_visit *self, const fleet_container *target, const char *reason,
@@ -141,7 +142,8 @@ static hs_error *run_beside(pod_visit *self, const fleet_container *target, cons
 {
     fleet_ephemeral_need need = {self->job, &self->arena, self->place,
                                  target,    reason,       self->deadline};
-    const fleet_container *helper = fleet_find_ephemeral(&need);
+    const fleet_container *helper;
+    HS_TRY(fleet_find_ephemeral(&need, &helper));
     if (!helper)
         HS_TRY(fleet_add_ephemeral(&need, target->uid, target->gid, &helper));
     run_in(self, helper, self->job->words, tried);

@@ -194,6 +194,8 @@ hs_error *fleet_explain_run(const fleet_run *run)
             hs_buffer_add(&line, cause + i, cause[i] != '\r');
             continue;
         }
+        if (!next && cause[i + 1] != ' ') /* kubectl's word that it has failed */
+            break;
         hs_buffer_add_string(&line, hs_ends_with(hs_buffer_text(&line), ".") ? " " : ". ");
         i += next ? strlen("hotstack: ") : strspn(cause + i + 1, " ");
     }

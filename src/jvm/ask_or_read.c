@@ -94,6 +94,17 @@ static hs_error *read_only(hs_jvm *jvm, const hs_dump_request *request, hs_dump 
     return hs_explain_unreadable(jvm, error);
 }
 
+/* The advice to read from outside is of no use now. */
+static hs_error *explain_both(const hs_error *refusal, const hs_error *unreadable)
+{
+    bool has_advice =
+        hs_error_hint(refusal) && !hs_error_suggests(refusal, HS_REMEDY_READ_FROM_OUTSIDE);
+    hs_error *both =
+        hs_advise(hs_fail(hs_error_get_code(refusal), NULL, "%s", hs_error_message(refusal)),
+                  "Nor can it be read from outside: %s. ", hs_error_message(unreadable));
+    return hs_add_hint_of(both, has_advice ? refusal : unreadable);
+}
+
 static hs_error *ask_then_read(hs_jvm *jvm, const hs_dump_request *request, hs_dump **dump)
 {
     bool may_fall_back;
@@ -107,13 +118,7 @@ static hs_error *ask_then_read(hs_jvm *jvm, const hs_dump_request *request, hs_d
         hs_dump_put_last_note_first(*dump);
         return NULL;
     }
-    /* The advice to read from outside is of no use now. */
-    bool has_advice =
-        hs_error_hint(refusal) && !hs_error_suggests(refusal, HS_REMEDY_READ_FROM_OUTSIDE);
-    hs_error *both =
-        hs_advise(hs_fail(hs_error_get_code(refusal), NULL, "%s", hs_error_message(refusal)),
-                  "Nor can it be read from outside: %s. ", hs_error_message(error));
-    return hs_add_hint_of(both, has_advice ? refusal : error);
+    return explain_both(refusal, error);
 }
 
 static bool is_short_of_safepoint(const hs_dump *dump)
@@ -140,8 +145,12 @@ static bool tells_more(const hs_dump *outside, const hs_dump *answer)
 static hs_error *read_then_ask(hs_jvm *jvm, const hs_dump_request *request, hs_dump **dump)
 {
     HS_AUTO_DUMP hs_dump *outside = NULL;
-    if (!is_readable(jvm) || !hs_succeeded(read_outside(jvm, request, &outside)))
-        return ask(jvm, request, HS_ANSWER_TIMEOUT, dump, NULL);
+    HS_AUTO_ERROR hs_error *unreadable = read_outside(jvm, request, &outside);
+    if (unreadable) {
+        bool is_refused;
+        HS_AUTO_ERROR hs_error *refusal = ask(jvm, request, HS_ANSWER_TIMEOUT, dump, &is_refused);
+        return is_refused ? explain_both(refusal, unreadable) : hs_error_take(&refusal);
+    }
     HS_AUTO_DUMP hs_dump *answer = NULL;
     if (!is_worth_asking(outside) ||
         !hs_succeeded(ask(jvm, request, FALLBACK_TIMEOUT, &answer, NULL)) ||
