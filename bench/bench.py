@@ -15,6 +15,7 @@ from typing import Callable, Optional, Sequence
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
 
+import watching  # noqa: E402
 from jdks import Jdk, find_jdks  # noqa: E402
 from measure import Contender, Program, Result, compare, first_run, run_once  # noqa: E402
 from report import Report  # noqa: E402
@@ -183,25 +184,19 @@ def virtual(bench: Bench) -> None:
 def record(bench: Bench) -> None:
     output = bench.scratch / "stacks"
 
-    def speed(split: Program, work: Callable[[], object]) -> float:
-        before = split.ask()
-        work()
-        after = split.ask()
-        return (after[0] - before[0]) / (after[1] - before[1])
-
     with bench.start("1 busy thread, 200 idle", [], "Split", 200) as split:
         words = ["record", "--rate=50", "--duration=2", split.pid]
         command = [bench.build / "hotstack", *words]
         losses, slowdowns, counts = [], [], {"seventy": 0, "thirty": 0}
         for _ in range(15):
-            free = speed(split, lambda: time.sleep(2))
-            recorded = speed(split, lambda: run_once(command, output))
+            free = split.speed(lambda: time.sleep(2))
+            recorded = split.speed(lambda: run_once(command, output))
             losses.append(1 - recorded / free)
             for line in output.read_text().splitlines():
                 for name in counts:
                     counts[name] += int(line.split()[-1]) if f"Split.{name}" in line else 0
             if bench.baseline:
-                earlier = speed(split, lambda: run_once([bench.baseline, *words], output))
+                earlier = split.speed(lambda: run_once([bench.baseline, *words], output))
                 slowdowns.append(earlier / recorded)
     if slowdowns:
         bench.report.hold(
@@ -303,9 +298,43 @@ def inside(bench: Bench) -> None:
         report.hold(f"wall: `{large.name}` / a tenth of the heap", large.wall / small.wall, 12)
 
 
+def watch(bench: Bench) -> None:
+    program, hold = bench.build / "hotstack", bench.report.hold
+    with bench.start("200 busy threads", ["-Xmx256m"], "Mill", 200, DEPTH) as mill:
+        hold("`watch`: % of throughput lost", watching.throughput_lost(program, mill), 0.5)
+        percent, peak = watching.use_of_machine(program, mill, 65)
+        hold("`watch`: % of a core", percent, 1)
+        hold("peak MB: `hotstack watch`", peak, 30)
+    with bench.crowd(20) as crowd:
+        hold("`watch`: MB grown over 10,000 rounds", watching.growth(program, crowd), 0.5)
+    with bench.crowd(2000) as crowd:
+        hold("`watch`: % of the time paused", watching.share_paused(program, crowd, 30), 1)
+    for order in ("deadlock", "spin"):
+        for idle in (20, 2000):
+            with bench.start(f"{idle} idle threads", [], "Moods", f"idle={idle}") as moods:
+                seconds = watching.time_to_incident(program, moods, order)
+                hold(f"`watch`: seconds from a {order} to its folder", seconds, 5)
+
+
+def fleet(bench: Bench) -> None:
+    file, folder = bench.scratch / "dump", bench.scratch / "replicas"
+    with bench.crowd(200) as crowd:
+        run_once([bench.build / "hotstack", "analyze", "--raw", crowd.pid], file)
+    dump, own_host = file.read_text(), json.dumps(os.uname().nodename)[:-1]
+    folder.mkdir()
+    for number in range(1000):
+        (folder / f"{number}.json").write_text(dump.replace(own_host, f'"web-{number}', 2))
+    bench.report.target = f"1,000 JVMs of 200 threads, {len(dump) // 1000} MB"
+    formats = [f"analyze --format={it} FOLDER" for it in ("text", "json", "html")]
+    proof = b"1000 of 1000 JVMs"
+    for result in bench.compare(None, *(bench.ours(it, folder, 2, proof) for it in formats)):
+        bench.report.hold(f"wall s: `{result.name}`", result.wall / 1000, 10)
+        bench.report.hold(f"peak MB: `{result.name}`", result.resident, 1024)
+
+
 SUITES: dict[str, Callable[[Bench], None]] = {
     suite.__name__: suite
-    for suite in (local, remote, virtual, record, parse, scale, analysis, inside)
+    for suite in (local, remote, virtual, record, parse, scale, analysis, inside, watch, fleet)
 }
 
 

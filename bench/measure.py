@@ -63,6 +63,13 @@ class Program:
         """Milliseconds for which a Java thread could not run, since the last call."""
         return self.ask()[0] / 1000
 
+    def speed(self, work: Callable[[], object]) -> float:
+        """The rounds that it does in a nanosecond, during `work`."""
+        before = self.ask()
+        work()
+        after = self.ask()
+        return (after[0] - before[0]) / (after[1] - before[1])
+
     def take_core(self) -> Path:
         """Ends it. The kernel writes a sparse file; gcore serves where cores go elsewhere."""
         if Path("/proc/sys/kernel/core_pattern").read_text().startswith("core"):

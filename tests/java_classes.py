@@ -16,7 +16,7 @@ def compile_java(directory):
             JDKS[0].tool("javac"),
             *options,
             *sources,
-            *(ROOT / f"bench/{it}.java" for it in ("Crowd", "Split")),
+            *(ROOT / f"bench/{it}.java" for it in ("Crowd", "Split", "Moods")),
         )
     )
     (directory / "with-tables").mkdir()

@@ -1,5 +1,6 @@
 """The HTML report, in a real browser, with real clicks and keys."""
 
+import json
 import re
 
 import pytest
@@ -341,3 +342,25 @@ def test_ten_thousand_threads(any_jdk, java, scratch, browser):
     assert len(browser.texts(LISTED)) == 400
     browser.type("#search", "copy24-399")
     assert browser.texts(LISTED) == ["copy24-399"]
+
+
+def test_a_fleet(any_jdk, java, scratch, browser):
+    sick, well = (
+        succeeds(hotstack("analyze", "--raw", java(any_jdk, "Moods", *orders).pid))
+        for orders in (["deadlock"], [])
+    )
+    (scratch / "dumps").mkdir()
+    for number in range(45):
+        host = {"host": f"<img src=x>{number}", "origin": f"<img src=x>{number}"}
+        dump = json.loads(sick if number > 1 else well) | host
+        (scratch / f"dumps/{number}.json").write_text(json.dumps(dump))
+    browser.open(report(scratch, "analyze", scratch / "dumps"))
+    summary = "43 of 45 JVMs have a deadlock in Moods.transfer; 2 are healthy."
+    assert browser.visible("#fleet-summary") == [summary] and not browser.texts("img")
+    assert browser.texts("#findings h3 b") == ["deadlock"]
+    assert len(browser.texts("#fleet .grave a")) == 40
+    browser.click("#fleet button", "Show all 43")
+    assert len(browser.texts("#fleet .grave a")) == 43
+    browser.click("#fleet .calm a", "x>1")
+    assert browser.texts("#verdict li") == ["No findings."]
+    assert browser.texts("#fleet a[aria-current]")[0].endswith("<img src=x>1")

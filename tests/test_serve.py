@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 
 import pytest
 from cores import SMALL, WITH_CORES, kernel_core
-from harness import BUILD, WITHOUT_LEAK_CHECK, fails, hotstack, run, succeeds
+from harness import BUILD, WITHOUT_LEAK_CHECK, fails, hotstack, run, succeeds, wait_until
 from servers import get, listening, start_serve, tunnel
 
 TOKEN = "s3cret-token"
@@ -73,6 +73,36 @@ def test_several_jvms_and_one_that_ends(jvm, any_jdk, java, start):
     other.close()
     assert get(server, f"/v1/jvms/{other.pid}/dump").status == 410
     assert get(server, f"/v1/jvms/{jvm.pid}/dump").status == 200
+
+
+def listed_ids(server):
+    return [it["id"] for it in json.loads(get(server, "/v1/jvms").text)["jvms"]]
+
+
+def test_it_stops_once_its_jvm_has_gone(jvm, start):
+    server = start_serve(start, jvm.pid)
+    jvm.close()
+    assert listed_ids(server) == [] and get(server, "/v1/jvms/-/findings").status == 410
+    assert server.child.wait(30) == 0 and "no JVM is left" in server.output()
+
+
+def test_it_follows_restarts(any_jdk, java, start, scratch):
+    name = f"follow-{scratch.name}"
+    server = start_serve(start, "--id", "shop", "--name", name)
+    assert listed_ids(server) == [] and get(server, "/v1/jvms/shop/dump").status == 503
+    for orders, kinds in ((["deadlock"], ["deadlock"]), ([], [])):
+        jvm = java(any_jdk, "Moods", *orders, name)
+        wait_until(lambda: listed_ids(server) == ["shop"])
+        report = json.loads(get(server, "/v1/jvms/shop/findings").text)
+        assert [it["kind"] for it in report["findings"]] == kinds
+        assert report["jvms"][0]["pid"] == jvm.pid and report["jvms"][0]["vital_signs"]
+        jvm.close()
+        assert listed_ids(server) == []
+    pair = [java(any_jdk, "Moods", name) for _ in range(2)]
+    wait_until(lambda: listed_ids(server) == [f"shop-{it.pid}" for it in pair])
+    assert "No findings." in get(server, f"/v1/jvms/{pair[0].pid}/findings?format=text").text
+    for query, status in (("values=1", 403), ("stuck-after=x", 400), ("stuck-after=2", 200)):
+        assert get(server, f"/v1/jvms/{pair[1].pid}/findings?{query}").status == status
 
 
 def test_a_reused_pid_is_not_served(any_jdk, public, start, root):

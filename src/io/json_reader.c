@@ -1,6 +1,7 @@
 #include "io/json_reader.h"
 
 #include "base/arena.h"
+#include "base/map.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -11,6 +12,7 @@
 #define TOKEN_LIMIT ((size_t)32 << 20)
 /* yajl scans an unfinished string anew for each piece of it. */
 #define RESCAN_LIMIT ((size_t)1 << 30)
+#define REPEATS_LIMIT ((size_t)16 << 20)
 
 struct hs_json_reader {
     const char *list_key;
@@ -18,10 +20,15 @@ struct hs_json_reader {
     void *context;
     yajl_handle parser;
     hs_arena outline, item; /* the latter holds the item in hand */
+    hs_arena repeats;
+    const char *repeating_key;
+    hs_map by_line;
+    size_t closed_at;    /* in the text in hand: the end of the last object of a repeating array */
+    bool awaits_element; /* of such an array: the parser has just had one, and a comma */
     hs_json_value root, *open[DEPTH_LIMIT + 1];
     size_t depth, item_depth; /* the latter is 0 outside an item */
     size_t unparsed;          /* bytes that were fed since the last value */
-    size_t rescanned;
+    size_t rescanned, item_count;
     const char *key, *limit_met;
     bool has_ended;
 };
@@ -116,8 +123,13 @@ static int on_close(void *context)
         goes_on = reader->receive(reader->context, reader->open[reader->depth]);
         hs_arena_reset(&reader->item);
         reader->item_depth = 0;
+        reader->item_count++;
     }
     reader->has_ended = --reader->depth == 0;
+    const char *array = reader->item_depth ? reader->open[reader->depth]->key : NULL;
+    if (array && reader->open[reader->depth + 1]->is_in_array && reader->repeating_key &&
+        hs_equal(array, reader->repeating_key))
+        reader->closed_at = yajl_get_bytes_consumed(reader->parser);
     return goes_on && !reader->has_ended;
 }
 
@@ -134,8 +146,10 @@ bool hs_json_reader_restart(hs_json_reader *reader)
         yajl_free(reader->parser);
     hs_arena_reset(&reader->outline);
     hs_arena_reset(&reader->item);
-    *reader = (hs_json_reader){reader->list_key, reader->receive, reader->context,        parser,
-                               reader->outline,  reader->item,    .open = {&reader->root}};
+    hs_arena_reset(&reader->repeats);
+    *reader = (hs_json_reader){reader->list_key, reader->receive,       reader->context,
+                               parser,           reader->outline,       reader->item,
+                               reader->repeats,  reader->repeating_key, .open = {&reader->root}};
     return true;
 }
 
@@ -151,14 +165,68 @@ hs_json_reader *hs_json_reader_create(const char *list_key, hs_json_item_receive
     return NULL;
 }
 
-bool hs_json_reader_feed(hs_json_reader *reader, const char *text, size_t length)
+void hs_json_reader_expect_repeats(hs_json_reader *reader, const char *array_key)
 {
+    reader->repeating_key = array_key;
+}
+
+static hs_json_value *copy_tree(hs_arena *arena, const hs_json_value *value)
+{
+    hs_json_value *copy = HS_NEW(arena, hs_json_value);
+    if (!copy)
+        return NULL;
+    *copy = (hs_json_value){
+        value->kind, value->is_in_array,
+        .key = value->key ? hs_arena_string(arena, value->key) : NULL,
+        .text = value->text ? hs_arena_copy(arena, value->text, strlen(value->text) + 1, 1) : NULL};
+    for (const hs_json_value *member = value->first; member && !arena->failed;
+         member = member->next)
+        copy->last = *(copy->last ? &copy->last->next : &copy->first) = copy_tree(arena, member);
+    return copy;
+}
+
+static bool parse(hs_json_reader *reader, const char *text, size_t length)
+{
+    reader->closed_at = 0;
     reader->rescanned += reader->unparsed;
     reader->unparsed += length;
     if (reader->unparsed >= TOKEN_LIMIT || reader->rescanned >= RESCAN_LIMIT)
         reader->limit_met = "32 MiB for a string in JSON, or less if it spans many lines";
-    return !reader->limit_met &&
-           yajl_parse(reader->parser, (const unsigned char *)text, length) == yajl_status_ok;
+    bool goes_on = !reader->limit_met && yajl_parse(reader->parser, (const unsigned char *)text,
+                                                    length) == yajl_status_ok;
+    if (!goes_on || length != 1 || *text != '\n')
+        reader->awaits_element = goes_on && reader->closed_at && reader->closed_at + 1 == length &&
+                                 text[length - 1] == ',';
+    return goes_on;
+}
+
+/* A line of one element and its comma leaves the parser as it found it, so it need not see that
+ * again. */
+bool hs_json_reader_feed(hs_json_reader *reader, const char *text, size_t length)
+{
+    if (!reader->awaits_element || length < 2 || text[length - 1] != ',')
+        return parse(reader, text, length);
+    uint64_t hash = hs_hash(HS_HASH_START, text, length) | 1;
+    const hs_json_value *known = hs_map_get(&reader->by_line, hash);
+    if (known) {
+        hs_json_value *value = add_value(reader, known->kind, NULL, 0);
+        if (value)
+            *value = *known;
+        return value;
+    }
+    const hs_json_value *array = reader->open[reader->depth], *before = array->last;
+    size_t items = reader->item_count;
+    if (!parse(reader, text, length))
+        return false;
+    bool is_one_element = reader->awaits_element && reader->item_count == items &&
+                          reader->open[reader->depth] == array && before->next == array->last;
+    hs_json_value *copy = is_one_element && reader->repeats.total < REPEATS_LIMIT
+                              ? copy_tree(&reader->repeats, array->last)
+                              : NULL;
+    if (copy && !reader->repeats.failed &&
+        hs_map_put(&reader->repeats, &reader->by_line, hash, copy))
+        copy->line_hash = hash;
+    return true;
 }
 
 const hs_json_value *hs_json_reader_outline(const hs_json_reader *reader)
@@ -186,6 +254,7 @@ void hs_json_reader_free(hs_json_reader *reader)
     yajl_free(reader->parser);
     hs_arena_free(&reader->outline);
     hs_arena_free(&reader->item);
+    hs_arena_free(&reader->repeats);
     free(reader);
 }
 

@@ -12,6 +12,7 @@ typedef struct hs_json_value {
     bool is_in_array;
     const char *key;
     char *text;
+    uint64_t line_hash; /* of an object that hs_json_reader_expect_repeats has kept; else 0 */
     struct hs_json_value *first, *last, *next;
 } hs_json_value;
 
@@ -23,6 +24,9 @@ typedef bool hs_json_item_receiver(void *context, const hs_json_value *item);
  * runs out. */
 hs_json_reader *hs_json_reader_create(const char *list_key, hs_json_item_receiver *receive,
                                       void *context);
+/* Within the items, arrays of that name have an object on each line, and most lines come again.
+ * Those are parsed once, and share their members, which must then not be changed. */
+void hs_json_reader_expect_repeats(hs_json_reader *reader, const char *array_key);
 /* Readies it for another document. False when memory runs out. */
 bool hs_json_reader_restart(hs_json_reader *reader);
 /* False once the document has ended, turns out to be no JSON, or is beyond a limit. */

@@ -4,6 +4,8 @@
 #include "io/json_reader.h"
 #include "io/json_writer.h"
 
+#include <stdlib.h>
+
 static bool collect_name(void *names, const hs_json_value *item)
 {
     const char *name = hs_json_text(item, "name");
@@ -47,6 +49,64 @@ static void the_receiver_can_stop_the_reading(void **state)
     hs_json_reader_free(reader);
 }
 
+static void add_tree(hs_buffer *text, const hs_json_value *value)
+{
+    hs_buffer_format(text, "(%d %d %s %s", value->kind, value->is_in_array,
+                     value->key ? value->key : "", value->text ? value->text : "");
+    for (const hs_json_value *member = value->first; member; member = member->next)
+        add_tree(text, member);
+    hs_buffer_add_char(text, ')');
+}
+
+static bool collect_tree(void *text, const hs_json_value *item)
+{
+    add_tree(text, item);
+    return true;
+}
+
+/* The lines include those that only look like one element and its comma. */
+static void expecting_repeats_changes_nothing(void **state)
+{
+    (void)state;
+    static const char *const lines[] = {"{\"a\": 1},",
+                                        "{\"a\": 1},",
+                                        "{\"b\": [{\"c\": null}]},",
+                                        "{}, {\"d\": 2},",
+                                        "7,",
+                                        "{}, \"x},",
+                                        "\",",
+                                        "\n",
+                                        "{}], \"frames\": [{},",
+                                        "{}]}, {\"frames\": [{},",
+                                        "{\"frames\": [{},",
+                                        "{}]},",
+                                        "{}], \"other\": [{},"};
+    unsigned seed = 17;
+    size_t longest = 0;
+    for (int round = 0; round < 3000; round++) {
+        hs_buffer texts[2] = {0};
+        hs_json_reader *readers[2];
+        for (size_t i = 0; i < 2; i++)
+            readers[i] = hs_json_reader_create("list", collect_tree, &texts[i]);
+        hs_json_reader_expect_repeats(readers[1], "frames");
+        const char *line = "[{\"frames\": [";
+        for (int count = 0; count < 40; count++) {
+            bool goes_on = hs_json_reader_feed(readers[0], line, strlen(line));
+            assert_int_equal(hs_json_reader_feed(readers[1], line, strlen(line)), goes_on);
+            if (!goes_on)
+                break;
+            line = lines[(size_t)rand_r(&seed) % HS_COUNT(lines)];
+        }
+        assert_string_equal(hs_buffer_text(&texts[0]), hs_buffer_text(&texts[1]));
+        longest = texts[0].length > longest ? texts[0].length : longest;
+        for (size_t i = 0; i < 2; i++) {
+            hs_json_reader_free(readers[i]);
+            hs_buffer_free(&texts[i]);
+        }
+    }
+    assert_true(longest > 500);
+}
+
 static void nesting_has_a_limit(void **state)
 {
     (void)state;
@@ -73,5 +133,6 @@ static void the_writer_escapes_text_and_writes_null_for_the_unknown(void **state
 
 UNIT_GROUP(json, cmocka_unit_test(items_come_singly_however_the_text_is_split),
            cmocka_unit_test(the_receiver_can_stop_the_reading),
+           cmocka_unit_test(expecting_repeats_changes_nothing),
            cmocka_unit_test(nesting_has_a_limit),
            cmocka_unit_test(the_writer_escapes_text_and_writes_null_for_the_unknown))

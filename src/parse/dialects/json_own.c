@@ -72,6 +72,12 @@ static void take_frames(hs_builder *builder, const hs_json_value *json, hs_threa
 {
     hs_builder_switch_owner(builder, owner);
     HS_JSON_EACH (item, json, "frames") {
+        const hs_frame *seen =
+            item->line_hash ? hs_map_get(&builder->routines, item->line_hash) : NULL;
+        if (seen) {
+            hs_builder_add_frame(builder, *seen);
+            continue;
+        }
         hs_frame frame = {
             .kind = (uint8_t)value_named(item, "kind", hs_frame_words, HS_FRAME_KIND_COUNT),
             .line = (int32_t)hs_json_integer(item, "line", HS_UNKNOWN),
@@ -94,6 +100,9 @@ static void take_frames(hs_builder *builder, const hs_json_value *json, hs_threa
             continue;
         }
         frame.routine = hs_intern_routine(builder, &routine);
+        if (item->line_hash && !frame.has_locals && !hs_json_member(item, "locks"))
+            hs_map_put(&builder->scratch, &builder->routines, item->line_hash,
+                       hs_arena_copy(&builder->scratch, &frame, 1, sizeof frame));
         hs_builder_add_frame(builder, frame);
         HS_JSON_EACH (lock, item, "locks")
             hs_builder_add_lock(

@@ -61,6 +61,7 @@ static bool open_document(hs_documents *documents, const char *brackets)
         documents->builder.error = hs_out_of_memory();
         return false;
     }
+    hs_json_reader_expect_repeats(documents->reader, "frames"); /* of our own dialect */
     documents->size = documents->builder.unread_parts.count = 0;
     return hs_json_reader_feed(documents->reader, brackets, strlen(brackets));
 }

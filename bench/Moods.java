@@ -18,6 +18,7 @@ public class Moods {
 
     static volatile boolean spins;
     static volatile Socket client;
+    static int idlers;
 
     static Runnable quietly(Work work) {
         return () -> {
@@ -61,6 +62,11 @@ public class Moods {
             continue;
     }
 
+    /** So many of one name would be a finding. */
+    static Thread newIdler(Runnable task) {
+        return new Thread(task, "idle-" + (char)('a' + ++idlers % 26) + "-" + idlers);
+    }
+
     static void obey(String order) throws Exception {
         CountDownLatch both = new CountDownLatch(2);
         ReentrantLock left = new ReentrantLock(), right = new ReentrantLock();
@@ -86,17 +92,11 @@ public class Moods {
                 client.close();
         } else if (order.startsWith("idle=")) {
             int count = Integer.parseInt(order.substring(5));
-            ExecutorService pool = Executors.newFixedThreadPool(count, task -> {
-                Thread thread = new Thread(task, "idle-" + (char)('a' + ++made % 26) + "-" + made);
-                thread.setDaemon(true);
-                return thread;
-            });
+            ExecutorService pool = Executors.newFixedThreadPool(count, Moods::newIdler);
             for (int i = 0; i < count; i++)
                 pool.execute(() -> {});
         }
     }
-
-    static int made;
 
     public static void main(String[] args) throws Exception {
         for (String order : args)
