@@ -26,18 +26,23 @@ def watching(program: Path, jvm: Program, *options: str) -> Iterator["subprocess
             watch.terminate()
 
 
+def status_number(task: object, field: str) -> int:
+    [number] = re.findall(rf"\n{field}:\s*(\d+)", Path(f"/proc/{task}/status").read_text())
+    return int(number)
+
+
 def megabytes(pid: int, field: str) -> float:
-    found = re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
-    return int(found[1]) / 1024 if found else 0
+    return status_number(pid, field) / 1024
 
 
 def use_of_machine(program: Path, jvm: Program, seconds: float) -> tuple[float, float]:
     """The percent of a core, from the start on; and the peak of its memory."""
     with watching(program, jvm) as watch:
+        start = time.monotonic()
         time.sleep(seconds)
         fields = Path(f"/proc/{watch.pid}/stat").read_text().rpartition(")")[2].split()
         used = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-        return 100 * used / seconds, megabytes(watch.pid, "VmHWM")
+        return 100 * used / (time.monotonic() - start), megabytes(watch.pid, "VmHWM")
 
 
 def throughput_lost(program: Path, jvm: Program) -> float:
@@ -53,9 +58,10 @@ def throughput_lost(program: Path, jvm: Program) -> float:
 
 
 def count_rounds(pid: int) -> int:
-    """The thread of a JVM sleeps once for each round, and in few other places."""
-    texts = [it.read_text() for it in Path(f"/proc/{pid}/task").glob("*/status")]
-    return min(int(it) for text in texts for it in re.findall(r"\nvoluntary\w+:\s*(\d+)", text))
+    """The second thread is the JVM's. It sleeps once for each round, and in few other places."""
+    return status_number(
+        f"{pid}/task/{os.listdir(f'/proc/{pid}/task')[1]}", "voluntary_ctxt_switches"
+    )
 
 
 def growth(program: Path, jvm: Program) -> float:
@@ -64,10 +70,7 @@ def growth(program: Path, jvm: Program) -> float:
     with watching(program, jvm, "--interval=0.01", "--analyze-every=2") as watch:
         while max(sizes, default=0) < 11:
             time.sleep(0.2)
-            try:
-                tenth = 10 * count_rounds(watch.pid) // ROUNDS
-            except OSError:  # a thread has just ended
-                continue
+            tenth = 10 * count_rounds(watch.pid) // ROUNDS
             sizes.setdefault(tenth, []).append(megabytes(watch.pid, "VmRSS"))
     return min(sizes[10]) - min(sizes[1])
 

@@ -203,7 +203,20 @@ def test_our_own_image_beside_root_and_with_ptrace(namespace):
     assert kinds(report) == {"two: pid 1": "deadlock"}
     assert pods.helpers("two")[0]["securityContext"]["capabilities"] == {"add": ["SYS_PTRACE"]}
     result, report = pods.analyze("two")
-    assert kinds(report) == {"two/app: pid 1": "deadlock"} and len(report["jvms"]) == 2
+    assert kinds(report) == {"two/app: pid 1": "deadlock"}
+    assert report["fleet"]["summary"].startswith("1 of 2 JVMs is healthy; two/app: pid 1 alone")
+
+
+def test_containers_of_two_users_that_share_their_processes(namespace):
+    pods = namespace("privileged")
+    other, own = ({"runAsUser": it, "runAsGroup": it} for it in (3000, 4000))
+    containers = container("logs", BUSYBOX, **other), container("app", WITH_SHELL, **own)
+    pods.add_pod("shop", *containers, shareProcessNamespace=True)
+    pods.add_pod("agent", container("logs", BUSYBOX), hostPID=True)
+    pods.await_jvms(1)
+    result, report = pods.analyze("shop")
+    assert result.returncode == 0 and [it["verdict"] for it in report["jvms"]] == ["clear"]
+    fails(pods.hotstack("--pods", "agent"), "hostPID", "--name")
 
 
 def test_a_container_at_its_memory_limit_is_left_alone(namespace):

@@ -159,6 +159,21 @@ def test_a_host_that_hangs_or_floods(scratch):
     fails(remote(via, "--ssh", "flood,chatter,mute"), "256 MiB", "1 MiB", "mute: it did not start")
 
 
+def test_dumps_that_came_before_a_break_are_kept(scratch):
+    (scratch / "dump").write_text(json.dumps(saved_dump()) + "\n")
+    script = f"""echo "hotstack-visit: wants {PROCESSOR}"; cat >/dev/null; cat {scratch}/dump
+        [ $host = broken ] || echo "hotstack-visit: end 0" """
+    result = remote(stand_in(scratch, script), "analyze", "--ssh", "broken,whole")
+    assert result.returncode == 3 and "broken: its reply breaks off" in result.stderr
+    assert result.stdout.startswith("2 of 2 JVMs ")
+    assert "; 1 host could not be read whole." in result.stdout
+
+
+def test_a_series_ends_with_its_reader(any_jdk, java):
+    series = f"{BUILD}/hotstack analyze --raw --count 1000 --interval 1 {java(any_jdk, 'Idle').pid}"
+    assert succeeds(run("sh", "-c", f"{series} | head -c 1")) == "{"
+
+
 def test_no_more_run_at_a_time_than_allowed(scratch):
     """Each of them waits until three are there, so they do run side by side."""
     (scratch / "running").mkdir()

@@ -256,6 +256,10 @@ def test_what_cannot_be_watched_is_refused_at_once(any_jdk, java, scratch, publi
     fails(hotstack("watch", "--dir", scratch, os.getpid()), "not a")
     as_nobody = {"via": AS_NOBODY, "program": public / "hotstack"}
     fails(hotstack("watch", "--dir", scratch, jvm.pid, **as_nobody), str(jvm.pid))
+    briefly = ["watch", "--dir", scratch, *QUICK, "--time-limit", "1.5", "--name", scratch.name]
+    fails(hotstack(*briefly), "no JVM has matched")
+    unreadable = java(any_jdk, "Moods", scratch.name)
+    fails(hotstack(*briefly, **as_nobody), f"pid {unreadable.pid}: ")
 
 
 def around(scratch, *words, options=(), **more):

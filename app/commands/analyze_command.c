@@ -19,7 +19,7 @@ static void survey_process(cli_results *results, pid_t pid, bool is_one_of_sever
     if (count > 1)
         cli_catch_interrupt();
     size_t i = 0;
-    for (; !error && i < count && !cli_is_interrupted(); i++) {
+    for (; !error && i < count && !cli_is_interrupted() && !results->output->failure; i++) {
         hs_dump *dump;
         cli_show_progress(&progress, i, count);
         /* Findings are about the last dump, and a full heap is not to be searched for each. */

@@ -35,7 +35,7 @@ typedef struct {
     pid_t ancestor;
     cli_child command; /* its keeper is 0 if there is none */
     int signals;
-    bool was_signalled, has_had_jvm, has_missed_jvm;
+    bool was_signalled;
 } watch;
 
 static hs_error *add_jvm(watch *self, const hs_jvm_info *info)
@@ -45,7 +45,6 @@ static hs_error *add_jvm(watch *self, const hs_jvm_info *info)
                        "process %d is beyond the limit of %d JVMs", info->pid, JVM_LIMIT);
     HS_TRY(watch_start_jvm(&self->shared, info, &self->jvms[self->jvm_count]));
     self->jvm_count++;
-    self->has_had_jvm = true;
     return NULL;
 }
 
@@ -72,8 +71,8 @@ static void add_named_jvms(watch *self)
     const cli_arguments *arguments = self->shared.arguments;
     pid_t pids[JVM_LIMIT + 1];
     for (int i = 0; i < arguments->operand_count; i++)
-        self->has_missed_jvm |=
-            cli_report(add_named_jvm(self, cli_parse_pid(arguments->operands[i]), pids)) != 0;
+        if (cli_report(add_named_jvm(self, cli_parse_pid(arguments->operands[i]), pids)))
+            self->shared.has_missed_jvm = true;
 }
 
 /* False once the ancestor has gone. */
@@ -83,7 +82,8 @@ static bool add_new_jvms(watch *self, bool is_first)
     HS_AUTO_ERROR hs_error *error = hs_list_new_jvms(self->finder, self->ancestor, &list);
     if (error) {
         bool is_gone = hs_error_get_code(error) == HS_ERROR_NO_PROCESS;
-        self->has_missed_jvm |= is_first;
+        if (is_first)
+            self->shared.has_missed_jvm = true;
         if (is_first || !is_gone)
             watch_log_error(&self->shared.log, 0, hs_error_take(&error));
         return !is_gone;
@@ -93,9 +93,12 @@ static bool add_new_jvms(watch *self, bool is_first)
                         hs_jvm_list_note(list));
     for (size_t i = 0; i < hs_jvm_list_count(list); i++) {
         const hs_jvm_info *info = hs_jvm_list_at(list, i);
-        if (cli_is_jvm_named(self->shared.arguments->jvm_pattern, info) &&
-            (error = add_jvm(self, info)))
-            watch_log_error(&self->shared.log, info->pid, hs_error_take(&error));
+        if (!cli_is_jvm_named(self->shared.arguments->jvm_pattern, info) ||
+            !(error = add_jvm(self, info)))
+            continue;
+        if (hs_error_get_code(error) != HS_ERROR_NO_PROCESS)
+            self->shared.has_missed_jvm = true;
+        watch_log_error(&self->shared.log, info->pid, hs_error_take(&error));
     }
     hs_jvm_list_free(list);
     if (is_first && !self->jvm_count && !self->command.keeper)
@@ -258,13 +261,18 @@ static int end_command(watch *self, ending reason)
     return EXIT_FINDINGS;
 }
 
-static int status_without_command(const watch *self)
+static int status_without_command(watch *self, ending reason)
 {
-    if (self->shared.has_failing_finding)
+    watch_shared *shared = &self->shared;
+    if (shared->has_failing_finding)
         return EXIT_FINDINGS;
-    if (self->has_missed_jvm)
-        return self->has_had_jvm ? EXIT_PARTIAL : EXIT_FAILED;
-    return EXIT_COMPLETE;
+    if (shared->has_missed_jvm)
+        return shared->has_seen_jvm ? EXIT_PARTIAL : EXIT_FAILED;
+    if (shared->has_seen_jvm || reason != END_OF_TIME)
+        return EXIT_COMPLETE;
+    watch_log_event(&shared->log, (watch_event){.name = "error"},
+                    "no JVM has matched in that time");
+    return EXIT_FAILED;
 }
 
 int cli_watch(const cli_arguments *arguments, cli_output *output)
@@ -290,7 +298,8 @@ int cli_watch(const cli_arguments *arguments, cli_output *output)
         add_new_jvms(&self, false);
     bool is_idle = stop_jvms(&self, reason == END_OF_TIME && self.command.keeper);
     watch_tend_hooks(&shared->hooks);
-    int status = self.command.keeper ? end_command(&self, reason) : status_without_command(&self);
+    int status =
+        self.command.keeper ? end_command(&self, reason) : status_without_command(&self, reason);
     watch_finish_hooks(&shared->hooks, self.was_signalled ? HURRIED_HOOK_GRACE : HOOK_GRACE);
     if (!is_idle)
         _exit(status);

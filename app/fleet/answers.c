@@ -155,6 +155,20 @@ static void take_notes(fleet_answers *answers, const char *host, const fleet_run
     }
 }
 
+static bool asks_for_dumps(const cli_arguments *arguments)
+{
+    return arguments->command != COMMAND_LIST && arguments->command != COMMAND_INFO;
+}
+
+void fleet_salvage_reply(fleet_answers *answers, const cli_arguments *arguments, const char *host,
+                         const fleet_run *run)
+{
+    if (asks_for_dumps(arguments) && run->reply_size && run->reply_size <= FLEET_REPLY_LIMIT &&
+        lseek(run->reply, 0, SEEK_SET) == 0)
+        hs_error_free(
+            hs_read_dumps(run->reply, "its reply", take_dump, &(dump_taker){answers, host, false}));
+}
+
 hs_error *fleet_take_reply(fleet_answers *answers, const cli_arguments *arguments, const char *host,
                            const fleet_run *run)
 {
@@ -162,7 +176,7 @@ hs_error *fleet_take_reply(fleet_answers *answers, const cli_arguments *argument
         return fleet_explain_run(run);
     answers->is_partial |= run->status == EXIT_PARTIAL;
     lseek(run->reply, 0, SEEK_SET);
-    bool has_dumps = arguments->command != COMMAND_LIST && arguments->command != COMMAND_INFO;
+    bool has_dumps = asks_for_dumps(arguments);
     if (has_dumps)
         HS_TRY(take_dumps(answers, host, run));
     else if (arguments->command == COMMAND_LIST)

@@ -35,6 +35,9 @@ bool fleet_has_found_no_jvm(const cli_arguments *arguments, const fleet_run *run
 /* Takes the reply of such a run. `host` must last as long as the answers. */
 hs_error *fleet_take_reply(fleet_answers *answers, const cli_arguments *arguments, const char *host,
                            const fleet_run *run);
+/* Takes the dumps that had come before a run broke off. */
+void fleet_salvage_reply(fleet_answers *answers, const cli_arguments *arguments, const char *host,
+                         const fleet_run *run);
 /* The reply of `list --format json`. */
 hs_error *fleet_read_listing(hs_arena *arena, const char *host, const fleet_run *run,
                              cli_listed_jvms *jvms);

@@ -85,37 +85,35 @@ static hs_error *get_pods(const cli_arguments *arguments, const char *flag, cons
     return get(words, deadline, found);
 }
 
-/* The key of a label may have a slash too, but then a domain stands before it. */
-static bool is_type_and_name(const char *text)
+static hs_error *find_pods_of(const cli_arguments *arguments, int64_t deadline,
+                              found_objects *found)
 {
-    const char *slash = strchr(text, '/');
-    const char *dot = slash ? memchr(text, '.', (size_t)(slash - text)) : NULL;
-    return slash && *text != '-' && !strpbrk(text, "=!(), ") &&
-           (!dot || hs_after(dot, ".apps/") || hs_after(dot, ".batch/"));
+    cli_words words = kubectl(found->arena, arguments, "get", arguments->namespace);
+    HS_PUSH(found->arena, words, arguments->pods);
+    if (arguments->all_namespaces) /* which kubectl refuses, and says why */
+        HS_PUSH(found->arena, words, "--all-namespaces");
+    HS_TRY(get(words, deadline, found));
+    if (found->pods.count)
+        return NULL;
+    if (!found->selector || !*found->selector)
+        return hs_fail(HS_ERROR_ARGUMENT, "Name the labels of its pods, as in app=shop.",
+                       "it has no selector");
+    return get_pods(arguments, "selector", found->selector, deadline, found);
 }
 
+/* A lone word may be a pod or the key of a label; and a.b/c such a key or TYPE.GROUP/NAME. */
 static hs_error *find_pods(const cli_arguments *arguments, int64_t deadline, found_objects *found)
 {
-    hs_arena *arena = found->arena;
-    const char *wanted = arguments->pods;
-    if (is_type_and_name(wanted)) {
-        cli_words words = kubectl(arena, arguments, "get", arguments->namespace);
-        HS_PUSH(arena, words, wanted);
-        if (arguments->all_namespaces)
-            HS_PUSH(arena, words, "--all-namespaces"); /* which kubectl refuses, and says why */
-        HS_TRY(get(words, deadline, found));
-        if (found->pods.count)
-            return NULL;
-        if (!found->selector || !*found->selector)
-            return hs_fail(HS_ERROR_ARGUMENT, "Name the labels of its pods, as in app=shop.",
-                           "%s has no selector", wanted);
-        return get_pods(arguments, "selector", found->selector, deadline, found);
-    }
-    /* A lone word is most often the name of a pod. */
-    if (!strpbrk(wanted, "=!(), /\\"))
+    const char *wanted = arguments->pods, *slash = strchr(wanted, '/');
+    bool is_word = *wanted != '-' && !strpbrk(wanted, "=!(), \\");
+    if (is_word && !slash)
         HS_TRY(get_pods(arguments, "field-selector",
-                        hs_arena_format(arena, "metadata.name=%s", wanted), deadline, found));
-    return found->pods.count ? NULL : get_pods(arguments, "selector", wanted, deadline, found);
+                        hs_arena_format(found->arena, "metadata.name=%s", wanted), deadline,
+                        found));
+    bool is_object = is_word && slash;
+    if (!found->pods.count && (!is_object || memchr(wanted, '.', (size_t)(slash - wanted))))
+        HS_TRY(get_pods(arguments, "selector", wanted, deadline, found));
+    return is_object && !found->pods.count ? find_pods_of(arguments, deadline, found) : NULL;
 }
 
 hs_error *fleet_list_pods(hs_arena *arena, const fleet_job *job, fleet_places *places)

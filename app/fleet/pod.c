@@ -138,7 +138,9 @@ fleet_pod *fleet_read_pod(hs_arena *arena, const hs_json_value *json)
     pod->name = fleet_keep_member(arena, metadata, "name");
     pod->namespace = fleet_keep_member(arena, metadata, "namespace");
     pod->phase = fleet_keep_member(arena, hs_json_member(json, "status"), "phase");
-    pod->shares_processes = hs_json_flag(hs_json_member(json, "spec"), "shareProcessNamespace");
+    pod->sees_node = hs_json_flag(hs_json_member(json, "spec"), "hostPID");
+    pod->shares_processes =
+        pod->sees_node || hs_json_flag(hs_json_member(json, "spec"), "shareProcessNamespace");
     read_containers(arena, json, "containers", "containerStatuses", &pod->containers);
     read_containers(arena, json, "initContainers", "initContainerStatuses", &pod->containers);
     read_containers(arena, json, "ephemeralContainers", "ephemeralContainerStatuses",

@@ -24,7 +24,8 @@ typedef HS_LIST(fleet_container) fleet_containers;
 typedef struct fleet_pod {
     const char *name, *namespace;
     const char *phase;
-    bool shares_processes;
+    bool shares_processes;       /* among its containers */
+    bool sees_node;              /* hostPID */
     fleet_containers containers; /* the likeliest to have a JVM come first */
     fleet_containers ephemeral;
 } fleet_pod;

@@ -10,15 +10,6 @@
     "--ptrace adds a container of root's with SYS_PTRACE, where Pod Security allows that."
 enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
 
-typedef struct {
-    fleet_job *job;
-    fleet_place *place;
-    hs_arena arena;
-    int64_t deadline;
-    bool has_met_jvm;
-    bool has_seen_all; /* from one container, since they share their processes */
-} pod_visit;
-
 /* One run of hotstack in one container. Unless one of the first three is set, `run` has its reply.
  */
 typedef struct {
@@ -28,6 +19,18 @@ typedef struct {
     bool may_have_jvm; /* although it is closed, its shell has seen what may be one */
     fleet_run run;
 } attempt;
+
+typedef struct {
+    fleet_job *job;
+    fleet_place *place;
+    hs_arena arena;
+    int64_t deadline;
+    bool has_met_jvm;
+    bool has_seen_all; /* from one container, since they share their processes */
+    /* Where they do, the container of another user may get further. This is the best so far. */
+    attempt best;
+    const fleet_container *best_container;
+} pod_visit;
 
 /* A container that exec has left undone. */
 typedef struct {
@@ -115,6 +118,8 @@ static void take_outcome(pod_visit *self, const fleet_container *container, atte
     const char *name = name_of(self, container);
     if (!error)
         error = fleet_take_reply(answers, arguments, name, &tried->run);
+    else
+        fleet_salvage_reply(answers, arguments, name, &tried->run);
     self->has_met_jvm = true;
     self->has_seen_all = !error && self->place->pod->shares_processes;
     if (error && strcasestr(hs_error_message(error), "ptrace") && !arguments->adds_ptrace)
@@ -171,6 +176,11 @@ static bool is_chosen(const pod_visit *self, const fleet_container *container)
     return !chosen || hs_equal(container->name, chosen);
 }
 
+static bool is_partial(const attempt *tried)
+{
+    return !tried->error && tried->run.status == EXIT_PARTIAL;
+}
+
 static void try_exec(pod_visit *self, const fleet_container *container, closure *left)
 {
     left->reason = self->job->arguments->adds_ptrace ? "--ptrace was given" : container->obstacle;
@@ -181,8 +191,18 @@ static void try_exec(pod_visit *self, const fleet_container *container, closure 
     run_in(self, container, self->job->words, &tried);
     left->reason = tried.closed;
     left->may_have_jvm |= tried.may_have_jvm;
-    if (!tried.closed)
+    if (tried.closed)
+        return;
+    bool falls_short = tried.error || (!tried.is_empty && tried.run.status != EXIT_COMPLETE &&
+                                       !fleet_has_found_no_jvm(self->job->arguments, &tried.run));
+    if (!self->place->pod->shares_processes || !falls_short) {
         take_outcome(self, container, &tried);
+    } else if (!self->best_container || (is_partial(&tried) && !is_partial(&self->best))) {
+        attempt worse = self->best;
+        self->best = tried;
+        self->best_container = container;
+        tried = worse;
+    }
 }
 
 /* An ephemeral container stays for good. Once a JVM has been found, a proxy or a log shipper beside
@@ -212,6 +232,10 @@ static hs_error *visit_containers(pod_visit *self)
 {
     const fleet_containers *containers = &self->place->pod->containers;
     const cli_arguments *arguments = self->job->arguments;
+    if (self->place->pod->sees_node && !arguments->jvm_pattern && !arguments->pid &&
+        !arguments->operand_count)
+        return hs_fail(HS_ERROR_ARGUMENT, "Say which are its own, with --name.",
+                       "it has hostPID, and so sees the JVMs of all pods of its node");
     closure *closed = hs_arena_array(&self->arena, containers->count + 1, sizeof *closed);
     if (!closed)
         return hs_out_of_memory();
@@ -223,6 +247,8 @@ static hs_error *visit_containers(pod_visit *self)
             try_exec(self, container, &closed[i]);
         }
     }
+    if (self->best_container && !self->has_seen_all)
+        take_outcome(self, self->best_container, &self->best);
     for (size_t i = 0; i < containers->count && !self->has_seen_all; i++)
         if (closed[i].reason)
             try_harder(self, &containers->items[i], &closed[i]);
@@ -234,7 +260,9 @@ static hs_error *visit_containers(pod_visit *self)
 
 void fleet_visit_pod(fleet_job *job, fleet_place *place)
 {
-    pod_visit self = {job, place, .deadline = hs_now() + job->patience};
+    pod_visit self = {job, place, .deadline = hs_now() + job->patience,
+                      .best.run = fleet_new_run()};
     fleet_add_failure(&place->answers, place->name, visit_containers(&self));
+    clear_attempt(&self.best);
     hs_arena_free(&self.arena);
 }

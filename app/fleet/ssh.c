@@ -55,7 +55,11 @@ static hs_error *visit_host(fleet_job *job, fleet_place *place)
     if (arena.failed)
         return hs_out_of_memory();
     FLEET_AUTO_RUN fleet_run run = fleet_new_run();
-    HS_TRY(fleet_pay_visit(&visit, &run));
+    hs_error *error = fleet_pay_visit(&visit, &run);
+    if (error) {
+        fleet_salvage_reply(&place->answers, job->arguments, place->name, &run);
+        return error;
+    }
     if (job->arguments->command != COMMAND_LIST && fleet_has_found_no_jvm(job->arguments, &run))
         return fleet_no_jvm_error(job->arguments);
     return fleet_take_reply(&place->answers, job->arguments, place->name, &run);

@@ -10,14 +10,18 @@
     }
 
     # In a container we share the JVM's limit, and the kernel may kill all in it when that is hit.
+    # It takes the folder of the cgroup, the file of its limit, and what cannot be reclaimed.
     check_memory() {
-        [ -r "$1" ] && [ -r "$2" ] && read -r limit <"$1" || return 0
-        case $limit in '' | *[!0-9]* | ??????????????*) return 0 ;; esac
+        [ -r "$1/$2" ] && [ -r "$1/memory.stat" ] && read -r room <"$1/$2" || return 0
+        case $room in '' | *[!0-9]* | ??????????????*) return 0 ;; esac
         while read -r key value; do
-            case $key in "$3" | "$4") limit=$((limit - value)) ;; esac
-        done <"$2"
-        [ "$limit" -gt $((size + 24000000)) ] ||
-            give_up "refuses: the container is within $((limit / 1048576)) MiB of its memory limit," \
+            case " $3 " in *" $key "*) room=$((room - value)) ;; esac
+        done <"$1/memory.stat"
+        if [ -r "$1/memory.kmem.usage_in_bytes" ] && read -r value <"$1/memory.kmem.usage_in_bytes"; then
+            room=$((room - value))
+        fi
+        [ "$room" -gt $((size + 24000000)) ] ||
+            give_up "refuses: the container is within $((room / 1048576)) MiB of its memory limit," \
                 "and hotstack could take it over that. Run hotstack on the node"
     }
 
@@ -38,17 +42,16 @@
     }
 
     echo
+    if [ "$in_pod" ]; then
+        ! command -v cat >/dev/null || may_have_jvm || give_up "empty: it has no JVM"
+        check_memory /sys/fs/cgroup memory.max 'anon shmem kernel_stack pagetables sock slab_unreclaimable'
+        check_memory /sys/fs/cgroup/memory memory.limit_in_bytes 'total_rss total_shmem'
+    fi
     for tool in cat chmod mkdir rm uname; do
         command -v $tool >/dev/null || give_up "bare: it has no $tool"
     done
     system=$(uname -s)
     [ "$system" = Linux ] || give_up "refuses: it runs $system, not Linux"
-    if [ "$in_pod" ]; then
-        may_have_jvm || give_up "empty: it has no JVM"
-        groups=/sys/fs/cgroup
-        check_memory $groups/memory.max $groups/memory.stat anon shmem
-        check_memory $groups/memory/memory.limit_in_bytes $groups/memory/memory.stat total_rss total_shmem
-    fi
     (echo 1000 >/proc/$$/oom_score_adj) 2>/dev/null
 
     umask 077

@@ -75,6 +75,8 @@ static hs_error *analyze(watch_jvm *self, bool is_capture)
     hs_analysis *analysis;
     HS_TRY(hs_analyze((const hs_dump *const *)self->series.dumps, self->series.count, &analysis));
     const char *kind = watch_match_findings(&self->troubles, analysis);
+    bool fails = cli_has_failing_finding(analysis, shared->arguments->fail_on);
+    is_capture |= fails && !kind; /* a known trouble has become worse */
     watch_folder folder;
     bool has_folder =
         (kind || is_capture) && write_incident(self, kind ? kind : "capture", analysis, &folder);
@@ -82,7 +84,6 @@ static hs_error *analyze(watch_jvm *self, bool is_capture)
         watch_log_event(&shared->log, (watch_event){"capture", self->pid, .folder = folder.path},
                         "captured in %s", folder.path);
     watch_log_changes(&self->troubles, analysis, has_folder ? &folder : NULL);
-    bool fails = cli_has_failing_finding(analysis, shared->arguments->fail_on);
     if (fails || (is_capture && self->orders.prints_analysis))
         print_analysis(analysis);
     if (fails)
@@ -176,6 +177,10 @@ static void *keep_watch(void *context)
         lives = run_round(self);
         self->captures = self->orders.captures;
     }
+    if (self->last_failure && !self->series.count)
+        self->shared->has_missed_jvm = true;
+    else
+        self->shared->has_seen_jvm = true;
     if (!lives) {
         watch_end_troubles(&self->troubles);
         watch_log_event(&self->shared->log, (watch_event){"exited", .pid = self->pid},

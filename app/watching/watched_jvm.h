@@ -14,6 +14,7 @@ typedef struct {
     watch_hooks hooks;
     int news; /* an eventfd, by which they wake the main thread */
     atomic_bool has_failing_finding;
+    atomic_bool has_seen_jvm, has_missed_jvm; /* the latter: one of which no dump could be had */
 
     pthread_mutex_t lock;
     pthread_cond_t orders_changed;

@@ -49,6 +49,12 @@ static void sort_troubles(hs_fleet *fleet)
     HS_SORT_POINTERS(fleet->troubles, order);
 }
 
+/* That of POD/CONTAINER is the pod's. */
+static uint64_t key_of_host(const char *host)
+{
+    return hs_hash(HS_HASH_START, host, strcspn(host, "/"));
+}
+
 hs_fleet hs_fold_jvms(hs_arena *arena, const hs_analysis *analysis)
 {
     hs_fleet fleet = {0};
@@ -58,7 +64,7 @@ hs_fleet hs_fold_jvms(hs_arena *arena, const hs_analysis *analysis)
             continue;
         fleet.jvm_count++;
         if (jvm->dump->host)
-            hs_map_put(arena, &hosts, hs_hash_text(HS_HASH_START, jvm->dump->host), jvm);
+            hs_map_put(arena, &hosts, key_of_host(jvm->dump->host), jvm);
         add_findings(arena, &fleet, &by_key, jvm, jvm);
         if (jvm->ending)
             add_findings(arena, &fleet, &by_key, &analysis->jvms.items[jvm->ending], jvm);
@@ -68,6 +74,8 @@ hs_fleet hs_fold_jvms(hs_arena *arena, const hs_analysis *analysis)
             HS_PUSH(arena, fleet.healthy, jvm);
     }
     fleet.has_one_jvm_per_host = hosts.count == fleet.jvm_count;
+    HS_EACH (other, analysis->unreached)
+        fleet.has_one_jvm_per_host &= !hs_map_get(&hosts, key_of_host(other->host));
     sort_troubles(&fleet);
     return fleet;
 }

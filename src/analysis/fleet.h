@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     size_t jvm_count;
-    bool has_one_jvm_per_host;
+    bool has_one_jvm_per_host;             /* counting those that could not be read */
     HS_LIST(hs_shared_trouble *) troubles; /* the critical ones first; then the commoner */
     hs_jvm_set healthy, inconclusive;
 } hs_fleet;

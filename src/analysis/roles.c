@@ -19,7 +19,8 @@ static pattern patterns[HS_COUNT(libraries) * HS_RULE_LIMIT];
 static size_t first_of_role[HS_ROLE_COUNT + 1];
 /* By the first byte of a method's name: a bit for each role that such a method may have. */
 static uint64_t roles_by_initial[UINT8_MAX + 1];
-_Static_assert(HS_ROLE_COUNT <= 64, "each role needs a bit");
+#define ANY_WAIT HS_ROLE_COUNT /* beside the roles, in a routine's `known_misses` */
+_Static_assert(ANY_WAIT < 64, "each role needs a bit");
 static struct wait_pattern {
     pattern frame;
     const hs_wait_rule *rule;
@@ -76,13 +77,27 @@ static inline bool matches(const pattern *wanted, const hs_routine *routine)
     return hs_after(routine->name, wanted->method) && hs_ends_with(name, wanted->class_name);
 }
 
+/* Many frames share a routine, and most match nothing. A dump may be analyzed by several threads.
+ */
+static inline bool is_known_miss(const hs_routine *routine, unsigned bit)
+{
+    return __atomic_load_n(&routine->known_misses, __ATOMIC_RELAXED) >> bit & 1;
+}
+
+static void note_miss(const hs_routine *routine, unsigned bit)
+{
+    __atomic_fetch_or((uint64_t *)&routine->known_misses, UINT64_C(1) << bit, __ATOMIC_RELAXED);
+}
+
 static inline bool has_role(const hs_routine *routine, hs_role role)
 {
-    if (!routine->class_name || !(roles_by_initial[(uint8_t)*routine->name] >> role & 1))
+    if (!routine->class_name || !(roles_by_initial[(uint8_t)*routine->name] >> role & 1) ||
+        is_known_miss(routine, role))
         return false;
     for (size_t i = first_of_role[role]; i < first_of_role[role + 1]; i++)
         if (matches(&patterns[i], routine))
             return true;
+    note_miss(routine, role);
     return false;
 }
 
@@ -114,12 +129,19 @@ const hs_wait_rule *hs_wait_rule_of(const hs_frame *frame, hs_resource_kind firs
 {
     ensure_index();
     const hs_wait_rule *best = NULL;
-    for (size_t i = 0; i < wait_count && frame->routine->class_name; i++) {
+    if (!frame->routine->class_name || is_known_miss(frame->routine, ANY_WAIT))
+        return NULL;
+    bool matches_any = false;
+    for (size_t i = 0; i < wait_count; i++) {
         const hs_wait_rule *rule = wait_patterns[i].rule;
-        if (rule->kind >= first && rule->kind <= last && (!best || rule->kind < best->kind) &&
-            matches(&wait_patterns[i].frame, frame->routine))
+        if (!matches(&wait_patterns[i].frame, frame->routine))
+            continue;
+        matches_any = true;
+        if (rule->kind >= first && rule->kind <= last && (!best || rule->kind < best->kind))
             best = rule;
     }
+    if (!matches_any)
+        note_miss(frame->routine, ANY_WAIT);
     return best;
 }
 

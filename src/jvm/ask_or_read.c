@@ -68,9 +68,10 @@ static hs_error *ask(hs_jvm *jvm, const hs_dump_request *request, int64_t timeou
     HS_AUTO_BUFFER hs_buffer text = {0};
     watched_sink watched = {request->text ? *request->text : hs_buffer_sink(&text), false};
     hs_peer *peer = hs_peer_start_clock(&jvm->peer, timeout);
+    peer->sent_at = 0;
     hs_error *refusal = hs_attach_thread_dump(peer, request->flags, (hs_sink){pass_on, &watched});
-    /* Its pause ends before its answer does. */
-    jvm->paused += refusal ? 0 : hs_now() - peer->sent_at;
+    /* Its pause ends before its answer does. One that is late with that still makes the dump. */
+    jvm->paused += peer->sent_at ? hs_now() - peer->sent_at : 0;
     if (may_fall_back)
         *may_fall_back =
             refusal && invites_fallback(refusal) && !(request->text && watched.has_begun);

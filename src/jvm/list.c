@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #define ANCESTRY_LIMIT 4096
+#define LONGEST_START (3 * HS_SECOND) /* one that takes longer may hang there */
 
 struct hs_jvm_list {
     hs_arena arena;
@@ -96,7 +97,9 @@ static bool add_if_jvm(hs_jvm_list *list, hs_peer *peer, const hs_jvm_finder *fi
 {
     hs_identity identity;
     hs_identify(&peer->process, peer->probe, &identity);
-    if (!hs_is_some_jvm(&identity) || (finder && identity.runtime == HS_RUNTIME_STARTING))
+    bool is_starting =
+        identity.runtime == HS_RUNTIME_STARTING && hs_process_age(&peer->process) < LONGEST_START;
+    if (!hs_is_some_jvm(&identity) || (finder && is_starting))
         return false;
     add_jvm(list, peer, &identity);
     return true;

@@ -15,6 +15,7 @@ typedef struct {
     /* Native code has a routine for each address. */
     const char *library;
     uint64_t address, offset; /* the latter from the function if it has a name, else the library */
+    uint64_t known_misses;    /* of the rules that analysis/roles.c has tried on it */
 } hs_routine;
 
 struct hs_object {

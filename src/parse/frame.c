@@ -28,7 +28,7 @@ const hs_routine *hs_intern_routine(hs_builder *builder, const hs_routine *routi
                          routine->is_native_method,
                          copy_of(builder, routine->library),
                          routine->address,
-                         routine->offset};
+                         .offset = routine->offset};
     return hs_map_put(&builder->scratch, &builder->routines, key, copy);
 }
 

@@ -139,9 +139,9 @@ const char *hs_fleet_summary(const hs_fleet_report *report)
                          hs_plural(others));
     add_verdict(report, fleet->inconclusive.count, "inconclusive", &has_total, &text);
     if (unreached)
-        hs_buffer_format(&text, "; %zu %s%s could not be read", unreached,
+        hs_buffer_format(&text, "; %zu %s%s could not be read%s", unreached,
                          report->analysis->host_noun ? report->analysis->host_noun : "host",
-                         hs_plural(unreached));
+                         hs_plural(unreached), report->counts_hosts ? "" : " whole");
     hs_buffer_add_char(&text, '.');
     return keep(report, &text);
 }

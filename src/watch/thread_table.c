@@ -11,6 +11,7 @@
 
 /* From here on a thread's sleeps are counted, so that the next probe has them to compare with. */
 #define STIRRING_PERCENT 20
+#define SMALL_PERCENT 20 /* of a processor; few threads get more, so those are always read */
 
 /* Half of the descriptors are left for everything else. */
 static int open_schedule(const hs_process *process, pid_t id)
@@ -111,6 +112,15 @@ static int64_t count_vm_operations(hs_thread_table *table, const hs_process *pro
     return table->vm_thread_sleeps - before;
 }
 
+/* One that begins to spin runs for longer at a time, and that is known without another read. */
+static bool works_as_before(const hs_watched_thread *thread)
+{
+    const hs_schedule *then = &thread->when_working, *now = &thread->change;
+    return then->runs > 0 && now->runs > 0 &&
+           now->cpu_time / now->runs < 2 * (then->cpu_time / then->runs) &&
+           now->cpu_time < 2 * then->cpu_time;
+}
+
 void hs_find_spinners(hs_thread_table *table, const hs_process *process)
 {
     int64_t allowed =
@@ -119,11 +129,15 @@ void hs_find_spinners(hs_thread_table *table, const hs_process *process)
         int64_t sleeps = thread->sleeps, transferred = thread->transferred;
         thread->sleeps = -1;
         thread->may_spin = false;
-        if (!hs_wanted_cpu(table, thread, STIRRING_PERCENT) ||
+        if (!hs_wanted_cpu(table, thread, STIRRING_PERCENT) || works_as_before(thread) ||
             (thread->is_placed && !thread->address) || strstr(thread->os.name, "CompilerThre"))
             continue;
         thread->sleeps = hs_count_sleeps(process, thread->os.id);
         thread->transferred = hs_count_transferred(process, thread->os.id);
+        bool sleeps_often = sleeps >= 0 && thread->sleeps - sleeps > allowed &&
+                            2 * (thread->sleeps - sleeps) > thread->change.runs &&
+                            100 * thread->change.cpu_time < SMALL_PERCENT * table->elapsed;
+        thread->when_working = sleeps_often ? thread->change : (hs_schedule){0};
         thread->may_spin = sleeps >= 0 && thread->sleeps - sleeps <= allowed &&
                            thread->transferred == transferred &&
                            hs_wanted_cpu(table, thread, HS_WANTING_PERCENT);

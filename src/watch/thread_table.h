@@ -28,6 +28,7 @@ typedef struct {
 
     /* For hs_find_spinners. */
     int64_t sleeps, transferred; /* as of the last probe; -1 if they were not read */
+    hs_schedule when_working;    /* its `change` when it was last seen to sleep often */
     bool may_spin;
 } hs_watched_thread;
 

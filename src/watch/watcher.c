@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 /* Parts in a thousand of the JVM's time. With the reserve, any half minute stays under 1%. */
-#define PAUSE_SHARE 7
+#define PAUSE_SHARE 5
 #define PAUSE_RESERVE (50 * HS_MILLISECOND)
 /* Parts in a thousand of a processor: for unpaused analyses while nothing suggests one; for what a
  * new sign or a restless thread asks for; and for analyses of signs that are often harmless, or
@@ -62,9 +62,9 @@ static hs_error *renew_snapshot(hs_watcher *watcher)
         return hs_fail(HS_ERROR_UNSUPPORTED, NULL, "the kernel does not tell when threads run");
     HS_TRY(hs_open_live_snapshot(process, &watcher->snapshot));
     watcher->snapshot.vm->memory.page_limit = CACHE_PAGES;
-    int64_t age = hs_process_age(process);
+    int64_t life = 4 * hs_process_age(process);
     watcher->snapshot_ends_at =
-        hs_now() + (age >= 0 && age < LONGEST_SNAPSHOT_LIFE ? age : LONGEST_SNAPSHOT_LIFE);
+        hs_now() + (life >= 0 && life < LONGEST_SNAPSHOT_LIFE ? life : LONGEST_SNAPSHOT_LIFE);
     return NULL;
 }
 

@@ -4,8 +4,6 @@
 #include "io/json_reader.h"
 #include "io/json_writer.h"
 
-#include <stdlib.h>
-
 static bool collect_name(void *names, const hs_json_value *item)
 {
     const char *name = hs_json_text(item, "name");
@@ -81,7 +79,6 @@ static void expecting_repeats_changes_nothing(void **state)
                                         "{\"frames\": [{},",
                                         "{}]},",
                                         "{}], \"other\": [{},"};
-    unsigned seed = 17;
     size_t longest = 0;
     for (int round = 0; round < 3000; round++) {
         hs_buffer texts[2] = {0};
@@ -95,7 +92,7 @@ static void expecting_repeats_changes_nothing(void **state)
             assert_int_equal(hs_json_reader_feed(readers[1], line, strlen(line)), goes_on);
             if (!goes_on)
                 break;
-            line = lines[(size_t)rand_r(&seed) % HS_COUNT(lines)];
+            line = lines[random_below(HS_COUNT(lines))];
         }
         assert_string_equal(hs_buffer_text(&texts[0]), hs_buffer_text(&texts[1]));
         longest = texts[0].length > longest ? texts[0].length : longest;

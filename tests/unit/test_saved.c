@@ -25,7 +25,7 @@ static const char *random_name(hs_dump *dump, size_t number)
 /* Thread N holds monitor N + 1, and may be blocked on any other. */
 static void add_random_thread(hs_dump *dump, size_t number, size_t count)
 {
-    static const hs_routine routines[] = {
+    static hs_routine routines[] = {
         {"a.B$C", "lambda$run$0", .file = "B.java"},
         {"java.lang.Thread", "run", "Thread.java", "java.base", .module_version = "21.0.1"},
         {"a.B$$Lambda/0x0000000800c01000", .name = "run"},

@@ -49,8 +49,14 @@ static void read_counters(hs_vital_sources *sources)
 hs_vital_sources hs_open_vital_sources(hs_reader *reader)
 {
     hs_vital_sources sources = {.reader = reader};
-    hs_find_variables(reader->vm->memory.target, "libjvm.so", symbol_names, sources.symbols,
-                      HS_SYMBOL_COUNT);
+    hs_vm *vm = reader->vm;
+    if (vm->vital_symbols) {
+        memcpy(sources.symbols, vm->vital_symbols, sizeof sources.symbols);
+    } else {
+        hs_find_variables(vm->memory.target, "libjvm.so", symbol_names, sources.symbols,
+                          HS_SYMBOL_COUNT);
+        vm->vital_symbols = hs_arena_copy(&vm->arena, sources.symbols, 1, sizeof sources.symbols);
+    }
     read_counters(&sources);
     return sources;
 }

@@ -11,8 +11,9 @@ typedef struct {
     hs_layout layout;
     hs_unlisted unlisted;
     hs_map flags;
-    hs_map boot_classes; /* by name; see hs_boot_class */
-    int release;         /* 8, 11, 17 ... */
+    hs_map boot_classes;             /* by name; see hs_boot_class */
+    const hs_address *vital_symbols; /* once hs_open_vital_sources has searched for them */
+    int release;                     /* 8, 11, 17 ... */
     char version[64];
     char name[128]; /* "OpenJDK 64-Bit Server VM", or "" */
 } hs_vm;

@@ -28,35 +28,47 @@ static void add_root(void *context, const hs_variable *variable, hs_address obje
         HS_PUSH(&list->reader->scratch, list->seen->roots, (hs_frame_root){object, list->frame});
 }
 
+/* NULL if they cannot be read. */
+static const hs_bytecodes *bytecodes_of(hs_heap_look *look, const hs_method *method)
+{
+    hs_arena *scratch = &look->reader->scratch;
+    hs_bytecodes *code = hs_map_get(&look->bytecodes, (uintptr_t)method);
+    if (code)
+        return code;
+    code = HS_NEW(scratch, hs_bytecodes);
+    return code && hs_read_bytecodes(look->reader, method, scratch, code)
+               ? hs_map_put(scratch, &look->bytecodes, (uintptr_t)method, code)
+               : NULL;
+}
+
 /* Reads on from the frame's place, and returns the number of loops around it: a loop is a branch
  * back to before that place. */
-static int scan_rest_of_method(hs_reader *reader, const hs_scope_desc *scope, hs_seen_thread *seen)
+static int scan_rest_of_method(hs_heap_look *look, const hs_scope_desc *scope, hs_seen_thread *seen)
 {
-    HS_AUTO_ARENA hs_arena arena = {0};
-    hs_bytecodes code;
     hs_bytecode instruction;
     if (scope->bci < 0 || scope->method->routine->is_native_method)
         return 0;
-    if (!hs_read_bytecodes(reader, scope->method, &arena, &code))
+    const hs_bytecodes *code = bytecodes_of(look, scope->method);
+    if (!code)
         return LOOP_LIMIT;
     int count = 0;
     bool has_service_loop = false;
     uint32_t head = UINT32_MAX;
-    for (uint32_t bci = (uint32_t)scope->bci; bci < code.size; bci += instruction.length) {
-        if (!hs_decode_bytecode(&code, bci, &instruction))
+    for (uint32_t bci = (uint32_t)scope->bci; bci < code->size; bci += instruction.length) {
+        if (!hs_decode_bytecode(code, bci, &instruction))
             return LOOP_LIMIT;
         seen->will_read_static |= instruction.opcode == GETSTATIC;
         uint32_t target =
-            instruction.target_count ? hs_branch_target(&code, &instruction, 0) : UINT32_MAX;
+            instruction.target_count ? hs_branch_target(code, &instruction, 0) : UINT32_MAX;
         if (target <= (uint32_t)scope->bci && target != head) {
             head = target;
             count++;
-            has_service_loop |= !hs_is_iteration(&code, head, bci);
+            has_service_loop |= !hs_is_iteration(code, head, bci);
         }
     }
     /* One that the dump has caught amid an attempt shows its loop only between two. */
     if (count && (seen->is_unmoved || hs_is_amid_attempt(seen->thread)))
-        seen->is_retrying |= hs_follows_exception(&code, (uint32_t)scope->bci);
+        seen->is_retrying |= hs_follows_exception(code, (uint32_t)scope->bci);
     if (has_service_loop && seen->is_unmoved &&
         !hs_frame_has_role(&(hs_frame){.routine = scope->method->routine}, HS_ROLE_LIBRARY_CODE))
         seen->thread->has_service_loop = true;
@@ -122,7 +134,7 @@ static void read_frames(hs_heap_look *look, const hs_walk *walk, hs_seen_thread 
             HS_PUSH(&reader->scratch, seen->klasses, scope->method->holder->address);
             bool needs_more = loops < LOOP_LIMIT || list.frame <= NEAR_FRAMES;
             loops += needs_more && !hs_frame_has_role(shown, HS_ROLE_SERVER_CODE)
-                         ? scan_rest_of_method(reader, scope, seen)
+                         ? scan_rest_of_method(look, scope, seen)
                          : 0;
         }
     if (seen->is_unmoved || seen->is_retrying) {

@@ -46,6 +46,7 @@ typedef struct {
     hs_map awaited_by_identity;
     hs_awaited_list awaited, executors;
     hs_map opaque_classes;
+    hs_map bytecodes; /* by method */
 } hs_heap_look;
 
 #endif
