@@ -24,8 +24,12 @@ static hs_error *take_examined_dump(hs_jvm *jvm, hs_dump_request request, int64_
     HS_AUTO_CPU_SURVEY hs_cpu_survey survey = {0};
     HS_AUTO_DUMP hs_dump *taken = NULL;
     *dump = NULL;
-    if (jvm->source == HS_SOURCE_PROCESS)
-        HS_TRY(hs_survey_cpu(&jvm->peer.process, window, &survey));
+    if (jvm->source == HS_SOURCE_PROCESS) {
+        HS_AUTO_ERROR hs_error *error = hs_survey_cpu(&jvm->peer.process, window, &survey);
+        if (error)
+            HS_TRY(hs_process_refresh(&jvm->peer.process)); /* its death explains that */
+        HS_TRY(hs_error_take(&error));
+    }
     request.sleepers = &survey.sleepers;
     HS_TRY(hs_ask_or_read(jvm, &request, &taken));
     hs_forget_ended_sleeps(&jvm->peer.process, taken, &survey);

@@ -14,6 +14,8 @@
  */
 
 const OPEN_LIMIT = 30;
+// Among many JVMs, the first one is nothing in particular.
+const firstShown = jvms.length > 4 ? fleet?.troubles[0]?.example.jvm ?? 0 : 0;
 
 const view = {
   choices : new URLSearchParams(),
@@ -22,9 +24,7 @@ const view = {
   /** @type {(name: string) => string[]} */
   list : (name) => view.get(name).split(",").filter(Boolean),
   /** @returns {Jvm} */
-  get jvm() {
-    return jvms[Number(view.get("jvm")) - 1] ?? jvms[fleet?.troubles[0]?.example.jvm ?? 0];
-  },
+  get jvm() { return jvms[Number(view.get("jvm")) - 1] ?? jvms[firstShown]; },
   /** @returns {number} from 0 */
   get step() {
     const step = Number(view.get("dump")) - 1;
