@@ -6,7 +6,7 @@ from harness import container, require, run, succeeds, wait_until
 from jdks import CACHE
 from servers import free_port
 
-USERS = {"root": 0, "app": 1000, "guest": 1001}
+USERS = {"root": 0, "app": 1000, "guest": 1001, "admin": 1002}
 
 
 def find_sshd():
@@ -39,11 +39,11 @@ class Hosts:
         with self.config.open("a") as config:
             config.write(f"Host {name}\n  Port {port}\n")
 
-    def add(self, name, *command, setup=(), path="/usr/bin:/bin"):
+    def add(self, name, *command, setup=()):
         """`command` says "ready", and is the host's first process."""
         port, here = free_port(), self.directory
         settings = [f"ListenAddress=127.0.0.1:{port}", f"HostKey={here}/host", "StrictModes=no"]
-        settings += [f"AuthorizedKeysFile={here}/user.pub", f"SetEnv=PATH={path}"]
+        settings += [f"AuthorizedKeysFile={here}/user.pub"]
         sshd = f"{find_sshd()} -f /dev/null {' '.join(f'-o{it}' for it in settings)}"
         mounts = ["mount -t tmpfs tmpfs /run", "mkdir -m 755 /run/sshd"]
         mounts += [f"mount --bind {here}/{it} /etc/{it}" for it in ("passwd", "shadow")]

@@ -165,7 +165,7 @@ def test_exec_into_the_pods_of_a_deployment(namespace, site):
 
 
 def test_a_restricted_distroless_pod(namespace):
-    """It has no shell, no capabilities and nothing to write to, and only its image names its user."""
+    """It has no shell, capabilities or writable folder, and only its image names its user."""
     pods = namespace("restricted")
     pods.add_pod("shop", container("app", DISTROLESS, "deadlock", **RESTRICTED))
     pods.await_jvms(1)

@@ -8,7 +8,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import BUILD, PROCESSOR, ROOT, fails, run, succeeds, wait_until
+from harness import BUILD, PROCESSOR, ROOT, fails, require, run, succeeds, wait_until
 from hosts import Hosts
 from servers import free_port, listening
 
@@ -98,22 +98,22 @@ def test_each_command(hosts, moods, scratch):
 
 @pytest.mark.static
 def test_a_host_with_little_room_and_few_rights(hosts, moods, scratch):
-    """Its /tmp is noexec, and its /var/tmp is full. Only one of two users owns the JVM."""
-    copy = scratch / "tools"
-    copy.mkdir()
-    (copy / "sudo").write_text('#!/bin/sh\necho "sudo: a password is required" >&2; exit 1\n')
-    (copy / "sudo").chmod(0o755)
+    """Its /tmp is noexec, and its /var/tmp is full. One user owns the JVM, and one may use sudo."""
+    require(shutil.which("sudo"), "needs sudo: run `make deps`")
+    (scratch / "sudoers").write_text("Defaults !fqdn\nadmin ALL=(ALL) NOPASSWD: ALL\n")
+    (scratch / "sudoers").chmod(0o440)
     (scratch / "small").mkdir()
     setup = ["mount -o remount,noexec /tmp", "mount -t tmpfs tmpfs /dev/shm"]
     setup += [f"mount -t tmpfs -o size=1m,mode=1777 tmpfs {scratch}/small"]
-    path = f"{copy}:/usr/bin:/bin"
-    (scratch / "home/.bashrc").write_text(f"export TMPDIR={scratch}/small PATH={path}\n")
+    setup += [f"mount --bind {scratch}/sudoers /etc/sudoers"]
+    (scratch / "home/.bashrc").write_text(f"export TMPDIR={scratch}/small\n")
     java = shutil.which("java", path="/usr/bin")  # one that every user may run
     host = hosts.add("web", *as_user(1000), java, *moods("deadlock")[1:], setup=setup)
     result = remote(hosts.via(), "analyze", "--ssh", "app@web,guest@web")
     assert result.returncode == 3 and "[deadlock]" in result.stdout
     assert "guest@web could not be read" in result.stdout and "guest@web: " in result.stderr
     fails(remote(hosts.via(), "--ssh", "guest@web", "--sudo"), "a password is required")
+    assert "[deadlock]" in succeeds(remote(hosts.via(), "analyze", "--ssh=admin@web", "--sudo"))
     for place in (f"{scratch}/small", "/tmp", "/var/tmp", "/dev/shm"):
         assert not list(host.proc(f"root{place}").glob(".hotstack*"))
 

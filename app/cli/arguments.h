@@ -21,7 +21,7 @@ typedef struct {
     unsigned flags;     /* HS_DUMP_... */
     const char *format; /* as it was given; `view` has the format to write */
     hs_view view;
-    bool shows_values;
+    bool shows_values, is_raw;
 
     const char *pid, *address;
     const char *core, *executable, *sysroot;
@@ -34,8 +34,6 @@ typedef struct {
     double stuck_after;
     const char *fail_on;
 
-    bool is_raw;
-
     const char *incident_directory, *hook;
     const char *log_path;   /* a watch's -o, which is written as it goes */
     char **watched_command; /* it ends in NULL */
@@ -43,20 +41,19 @@ typedef struct {
 
     const char *hosts, *pods;
     size_t parallel;
-    bool uses_sudo;
     const char *namespace, *container, *context, *kubeconfig, *image;
-    bool all_namespaces, without_ephemeral, adds_ptrace;
+    bool uses_sudo, all_namespaces, without_ephemeral, adds_ptrace;
 
-    double duration, rate;
-    const char *clock_name;
     bool cpu_clock, wall_clock; /* `wall_clock` also follows from `clock_name` */
+    const char *clock_name;
+    double duration, rate;
 
-    bool agent_properties, skips_keepers;
     size_t depth;
+    bool agent_properties, skips_keepers;
 
+    bool without_tls;
     const char *listen, *server_id;
     const char *token_file, *certificate, *key, *authorities;
-    bool without_tls;
 } cli_arguments;
 
 /* Whether the JVMs are to be found among all of the host, not named one by one. */

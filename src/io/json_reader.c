@@ -209,7 +209,7 @@ bool hs_json_reader_feed(hs_json_reader *reader, const char *text, size_t length
     uint64_t hash = hs_hash(HS_HASH_START, text, length) | 1;
     const hs_json_value *known = hs_map_get(&reader->by_line, hash);
     if (known) {
-        hs_json_value *value = add_value(reader, known->kind, NULL, 0);
+        hs_json_value *value = add_value(reader, HS_JSON_NESTED, NULL, 0);
         if (value)
             *value = *known;
         return value;

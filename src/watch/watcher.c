@@ -157,10 +157,10 @@ hs_error *hs_watcher_open(hs_jvm *jvm, const hs_options *options, hs_watcher **w
         hs_timeout(is_chosen ? options->stuck_after : HS_DEFAULT_STUCK_AFTER),
         .findings = {.least_sightings = 2},
         .spinners = {.least_sightings = 1},
-        .pauses = {PAUSE_SHARE},
-        .urgent_looks = {URGENT_SHARE},
-        .urgent_analyses = {URGENT_SHARE},
-        .patient_analyses = {PATIENT_SHARE},
+        .pauses = {.per_mille = PAUSE_SHARE},
+        .urgent_looks = {.per_mille = URGENT_SHARE},
+        .urgent_analyses = {.per_mille = URGENT_SHARE},
+        .patient_analyses = {.per_mille = PATIENT_SHARE},
     };
     return NULL;
 }

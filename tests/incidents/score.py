@@ -109,7 +109,7 @@ def watch(trial: Trial, jvm: staging.Jvm, options: argparse.Namespace) -> None:
     if trial.seconds > stuck_after + 5:
         trial.faults.append(f"caught after {trial.seconds:.1f} s")
     verdicts = [staging.judge(case, it, jvm.facts, False) for it in reports.values()]
-    trial.faults += min(verdicts, key=len, default=[])
+    trial.faults += verdicts[0] if verdicts and all(verdicts) else []
     trial.text *= options.verbose
 
 
