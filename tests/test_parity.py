@@ -1,11 +1,13 @@
 """Read from outside, a thread that stands still has the lines that jstack gives it."""
 
 import json
+import os
 import re
 import shutil
 import signal
 import subprocess
 import urllib.request
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -225,3 +227,28 @@ def test_synchronizers_in_regions_that_were_filled_again(jdk, java, scratch):
         dump = json.load(tracer.stdout)
     [main] = [thread for thread in dump["threads"] if thread["name"] == "main"]
     assert sum(lock["class"] == "Refill$Held" for lock in main["synchronizers"]) == 10_000
+
+
+def test_the_periodic_thread_is_not_named_by_what_lies_behind_it(jdk, java):
+    """It stores no name, and ends before the place where the VM's other threads have theirs."""
+    jvm = java(jdk, "Idle")
+    theirs = jstack(jdk, jvm)
+    named, periodic = (
+        int(re.search(rf'(?m)^"{it}" .*tid=(\w+)', theirs)[1], 16)
+        for it in ("VM Thread", "VM Periodic Task Thread")
+    )
+    jvm.suspend()
+    with jvm.proc("mem").open("r+b", buffering=0) as memory:
+
+        def read(address, size):
+            with suppress(OSError, OverflowError):
+                return os.pread(memory.fileno(), size, address)
+
+        offset = next(
+            it
+            for it in range(0, 4096, 8)
+            if read(int.from_bytes(read(named + it, 8), "little"), 10) == b"VM Thread\0"
+        )
+        os.pwrite(memory.fileno(), read(named + offset, 8), periodic + offset)
+    ours = succeeds(hotstack("-F", jvm.pid))
+    assert re.search(rf'(?m)^"(.*)" .*tid=0x0*{periodic:x} ', ours)[1] == "VM Periodic Task Thread"

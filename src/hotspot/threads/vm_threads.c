@@ -39,12 +39,15 @@ static bool read_name(hs_vm *vm, hs_address address, char name[NAME_SIZE])
     return strlen(name) > 3;
 }
 
-/* nonJavaThread.hpp: the WatcherThread stores no name. Its virtual name() returns a constant. */
+/* nonJavaThread.hpp: the WatcherThread stores no name, and anything may lie where others have one.
+ * Its virtual name() returns a constant. A zero starts the vtable of the next class. */
 static bool read_constant_name(hs_vm *vm, hs_address thread, char name[NAME_SIZE])
 {
     hs_address_space memory = hs_memory_address_space(&vm->memory);
     for (uint64_t slot = 0; slot < VTABLE_SLOTS; slot++) {
         hs_address function = hs_word(vm, hs_word(vm, thread) + 8 * slot);
+        if (!function)
+            break;
         hs_address text = vm->memory.target->arch->find_constant_result(&memory, function);
         if (text && read_name(vm, text, name) && hs_after(name, "VM Periodic"))
             return true;
@@ -56,8 +59,8 @@ static bool read_constant_name(hs_vm *vm, hs_address thread, char name[NAME_SIZE
 static const char *vm_name(hs_vm *vm, const hs_os_thread *os, hs_address address,
                            char name[NAME_SIZE])
 {
-    if (address && (read_name(vm, hs_get(vm, address, vm->layout.thread_name), name) ||
-                    read_constant_name(vm, address, name)))
+    if (address && (read_constant_name(vm, address, name) ||
+                    read_name(vm, hs_get(vm, address, vm->layout.thread_name), name)))
         return name;
     /* Without its Thread to go by, the system's name for it has to do. */
     static const char *const prefixes[] = {
