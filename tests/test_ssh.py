@@ -169,6 +169,15 @@ def test_dumps_that_came_before_a_break_are_kept(scratch):
     assert "; 1 host could not be read whole." in result.stdout
 
 
+def test_a_program_that_breaks_off_is_not_run(scratch):
+    """All of it but the last byte would work."""
+    size = (BUILD / "hotstack").stat().st_size
+    script = f"""{{ sed -u '/^}}$/q'; head -c $host; }} | sh"""
+    result = remote(stand_in(scratch, script), "list", f"--ssh={size - 1},{size}", "--name=^$")
+    assert result.returncode == 3 and f"{size}: " not in result.stderr
+    assert f"{size - 1}: the program did not arrive whole" in result.stderr
+
+
 def test_a_series_ends_with_its_reader(any_jdk, java):
     series = f"{BUILD}/hotstack analyze --raw --count 1000 --interval 1 {java(any_jdk, 'Idle').pid}"
     assert succeeds(run("sh", "-c", f"{series} | head -c 1")) == "{"

@@ -45,25 +45,28 @@ static bool map_from(const char *folder, struct processor *processor)
     return folder && map_program(path, processor);
 }
 
-static void search(struct processor *processor)
+static void search_for_all(void)
 {
     char own[PATH_MAX];
-    if (!map_from(getenv("HOTSTACK_PROGRAMS"), processor) && !map_program(OWN_PROGRAM, processor) &&
-        realpath(OWN_PROGRAM, own))
-        map_from(dirname(own), processor);
+    const char *own_folder = realpath(OWN_PROGRAM, own) ? dirname(own) : NULL;
+    for (struct processor *known = processors; known < processors + HS_COUNT(processors); known++)
+        if (!map_from(getenv("HOTSTACK_PROGRAMS"), known) && !map_program(OWN_PROGRAM, known))
+            map_from(own_folder, known);
+}
+
+static void search_once(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, search_for_all);
 }
 
 hs_error *fleet_find_program(const char *name, fleet_program *program)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    search_once();
     for (struct processor *known = processors; known < processors + HS_COUNT(processors); known++) {
         if (!hs_equal(name, known->name) && !hs_equal(name, known->other_name))
             continue;
-        pthread_mutex_lock(&lock);
-        if (!known->program.data)
-            search(known);
         *program = known->program;
-        pthread_mutex_unlock(&lock);
         return program->data
                    ? NULL
                    : hs_advise(
@@ -78,8 +81,10 @@ hs_error *fleet_find_program(const char *name, fleet_program *program)
                    "its architecture is %.40s, and hotstack runs on x86_64 and aarch64", name);
 }
 
-size_t fleet_program_size(void)
+fleet_program_sizes fleet_measure_programs(void)
 {
-    struct stat status;
-    return stat(OWN_PROGRAM, &status) == 0 ? (size_t)status.st_size : 0;
+    search_once();
+    size_t first = processors[0].program.size, second = processors[1].program.size;
+    return first > second ? (fleet_program_sizes){first, second}
+                          : (fleet_program_sizes){second, first};
 }

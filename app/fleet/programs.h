@@ -12,7 +12,11 @@ typedef struct {
 /* `processor` is as `uname -m` prints it, and untrusted. The program stays for good. Any thread may
  * call it. */
 hs_error *fleet_find_program(const char *processor, fleet_program *program);
-/* About what any of them takes. */
-size_t fleet_program_size(void);
+
+typedef struct {
+    size_t larger, smaller; /* 0 for one that is not here */
+} fleet_program_sizes;
+
+fleet_program_sizes fleet_measure_programs(void);
 
 #endif

@@ -78,8 +78,9 @@ static void write_script(const fleet_visit *visit, hs_buffer *script)
     hs_buffer_add_string(script, "set --");
     HS_EACH (word, visit->words)
         add_quoted(script, *word);
-    hs_buffer_format(script, "\nsize=%zu suffix=%" PRIx64 " sudo=%s in_pod=%s\n%s",
-                     fleet_program_size(), suffix, visit->uses_sudo ? "yes" : "",
+    fleet_program_sizes sizes = fleet_measure_programs();
+    hs_buffer_format(script, "\nsize=%zu other_size=%zu suffix=%" PRIx64 " sudo=%s in_pod=%s\n%s",
+                     sizes.larger, sizes.smaller, suffix, visit->uses_sudo ? "yes" : "",
                      visit->is_in_pod ? "yes" : "", fleet_script);
 }
 

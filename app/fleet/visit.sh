@@ -1,7 +1,8 @@
 # shellcheck shell=sh disable=SC2154
 # Runs on the other side of ssh or kubectl exec, as the input of `sh`. Before it come the arguments,
-# $size (of the program), $suffix (random), $sudo and $in_pod. The braces make the shell read all of
-# it first, so the program can follow on the same stream once it has been asked for.
+# $size and $other_size (of the larger program and the smaller), $suffix (random), $sudo and $in_pod.
+# The braces make the shell read all of it first, so the program can follow on the same stream once
+# it has been asked for.
 {
     say() { echo "hotstack-visit: $*"; }
     give_up() {
@@ -41,6 +42,13 @@
             { ! command -v head >/dev/null || head -c "$size" /dev/zero >"$file" 2>/dev/null; }
     }
 
+    # A connection that breaks looks like the end of the program.
+    is_whole() {
+        command -v wc >/dev/null || return 0
+        set -- $(($(wc -c <&4)))
+        [ "$1" != 0 ] && { [ "$1" = "$size" ] || [ "$1" = "$other_size" ]; }
+    }
+
     echo
     if [ "$in_pod" ]; then
         ! command -v cat >/dev/null || may_have_jvm || give_up "empty: it has no JVM"
@@ -76,6 +84,10 @@
     say "wants $(uname -m)"
     cat >&3 || give_up "end 1"
     exec 3>&-
+    if ! is_whole; then
+        echo "hotstack: the program did not arrive whole. Try again." >&2
+        give_up "end 1"
+    fi
     if [ "$sudo" ]; then
         sudo -n /proc/$$/fd/4 "$@" </dev/null
     else
