@@ -86,7 +86,8 @@ class Namespace:
         return self.kubectl("exec", pod, f"--container={container}", "--", "sh", "-c", script)
 
     def hotstack(self, *words, program=BUILD / "hotstack"):
-        patience = ["--timeout=900", "--parallel=2"] if GUEST else []
+        # Longer than the time for which an ephemeral container is there to be used again.
+        patience = ["--timeout=1000", *["--parallel=2"] * bool(GUEST)]
         stand_in = f"HOTSTACK_KUBECTL={shlex.join(self.command)}"
         return run("env", stand_in, program, *words, "-n", self.name, *patience)
 

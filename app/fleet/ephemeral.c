@@ -133,7 +133,7 @@ static bool will_serve(const fleet_ephemeral_need *need, const fleet_container *
         return false;
     return container->obstacle
                ? hs_equal(container->image, choose_image(need->job->arguments))
-               : container->started_at + INT64_C(1000) * LIFE_SECONDS > wanted_until;
+               : container->started_at + INT64_C(1000) * container->sleeps_for > wanted_until;
 }
 
 hs_error *fleet_find_ephemeral(const fleet_ephemeral_need *need, const fleet_container **found)

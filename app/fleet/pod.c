@@ -4,6 +4,9 @@
 #include "base/text.h"
 #include "fleet/json_reply.h"
 
+#include <limits.h>
+#include <stdlib.h>
+
 #define NAME_LIMIT 253
 #define CONTAINER_LIMIT 1000
 #define DEFAULT_CONTAINER "kubectl.kubernetes.io/default-container"
@@ -53,6 +56,15 @@ static cli_words read_words(hs_arena *arena, const hs_json_value *object, const 
     return words;
 }
 
+static int read_sleep(hs_arena *arena, const hs_json_value *container)
+{
+    cli_words command = read_words(arena, container, "command");
+    if (arena->failed || command.count != 2 || !hs_equal(command.items[0], "sleep"))
+        return 0;
+    long seconds = strtol(command.items[1], NULL, 10);
+    return seconds > 0 && seconds <= INT_MAX ? (int)seconds : 0;
+}
+
 static void read_security(hs_arena *arena, const hs_json_value *holder, fleet_container *container)
 {
     const hs_json_value *context = hs_json_member(holder, "securityContext");
@@ -98,6 +110,7 @@ static void read_containers(hs_arena *arena, const hs_json_value *pod, const cha
                                      fleet_keep_member(arena, item, "image"),
                                      "it has not started",
                                      .started_at = -1,
+                                     .sleeps_for = read_sleep(arena, item),
                                      .suggests_java = suggests_java(item),
                                      .uid = -1,
                                      .gid = -1,
