@@ -1,21 +1,16 @@
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 
 /**
  * A healthy server that uses every processor: each thread computes and allocates for a request, and
- * then waits a moment. Usage: Mill THREADS DEPTH. It answers input as Split does.
+ * then waits a moment. Usage: Mill THREADS DEPTH. It ends with its input.
  */
 public class Mill {
-    static final LongAdder REQUESTS = new LongAdder();
     static volatile Object reply;
 
     static void serve() {
         long[] data = new long[64];
         data[0] = Split.work(System.nanoTime(), 200_000);
         reply = data;
-        REQUESTS.increment();
         LockSupport.parkNanos(10_000_000);
     }
 
@@ -28,9 +23,8 @@ public class Mill {
             }, "worker-" + i).start();
         Thread.sleep(5000);
         System.out.println("ready");
-        BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
-        while (input.readLine() != null)
-            System.out.println(REQUESTS.sum() + " " + System.nanoTime());
+        while (System.in.read() >= 0)
+            continue;
         System.exit(0);
     }
 }

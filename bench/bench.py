@@ -301,8 +301,8 @@ def inside(bench: Bench) -> None:
 def watch(bench: Bench) -> None:
     program, hold = bench.build / "hotstack", bench.report.hold
     with bench.start("200 busy threads", ["-Xmx256m"], "Mill", 200, DEPTH) as mill:
-        hold("`watch`: % of throughput lost", watching.throughput_lost(program, mill), 0.5)
-        percent, peak = watching.use_of_machine(program, mill, 65)
+        lost, percent, peak = watching.costs(program, mill)
+        hold("`watch`: % of throughput lost", lost, 0.5)
         hold("`watch`: % of a core", percent, 1)
         hold("peak MB: `hotstack watch`", peak, 30)
     with bench.crowd(20) as crowd:

@@ -8,12 +8,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from measure import Program
 
 ROUNDS = 10_000
-NOTICEABLE = 1.0  # milliseconds; a shorter gap is the scheduler's
+TURN = 65  # seconds
+TICKS = os.sysconf("SC_CLK_TCK")
 
 
 @contextmanager
@@ -35,26 +36,37 @@ def megabytes(pid: int, field: str) -> float:
     return status_number(pid, field) / 1024
 
 
-def use_of_machine(program: Path, jvm: Program, seconds: float) -> tuple[float, float]:
-    """The percent of a core, from the start on; and the peak of its memory."""
-    with watching(program, jvm) as watch:
-        start = time.monotonic()
-        time.sleep(seconds)
-        fields = Path(f"/proc/{watch.pid}/stat").read_text().rpartition(")")[2].split()
-        used = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-        return 100 * used / (time.monotonic() - start), megabytes(watch.pid, "VmHWM")
+def cpu_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / TICKS
 
 
-def throughput_lost(program: Path, jvm: Program) -> float:
-    """In percent. Short windows take turns, since the machine's speed drifts."""
-    losses = []
-    for _ in range(15):
-        before = jvm.speed(lambda: time.sleep(3))
-        with watching(program, jvm):
-            time.sleep(2)
-            watched = jvm.speed(lambda: time.sleep(6))
-        losses.append(1 - 2 * watched / (before + jvm.speed(lambda: time.sleep(3))))
-    return 100 * median(losses)
+def share_of_machine(jvm: Program, seconds: float, *others: int) -> float:
+    """What the JVM gets, of the time that it and those others use or leave idle. A count of its
+    requests drifts by several percent on a shared machine, which hides half a percent."""
+
+    def read() -> tuple[float, float]:
+        idle = sum(map(int, Path("/proc/stat").read_text().split()[4:6])) / TICKS
+        return cpu_seconds(jvm.pid), idle + sum(map(cpu_seconds, others))
+
+    before = read()
+    time.sleep(seconds)
+    own, rest = (now - then for now, then in zip(read(), before))
+    return own / (own + rest)
+
+
+def costs(program: Path, mill: Program) -> tuple[float, float, float]:
+    """The percent of throughput lost, and of a core; and the peak in megabytes. Each turn has the
+    start of a watch, and one routine analysis."""
+    free, turns = [share_of_machine(mill, 10)], []
+    for _ in range(3):
+        with watching(program, mill) as watch:
+            watched = share_of_machine(mill, TURN, watch.pid)
+            used, peak = cpu_seconds(watch.pid), megabytes(watch.pid, "VmHWM")
+        free.append(share_of_machine(mill, 10))
+        turns.append((100 * (1 - watched / mean(free[-2:])), 100 * used / TURN, peak))
+    lost, percent, peak = map(median, zip(*turns))
+    return lost, percent, peak
 
 
 def count_rounds(pid: int) -> int:
@@ -76,15 +88,20 @@ def growth(program: Path, jvm: Program) -> float:
 
 
 def share_paused(program: Path, jvm: Program, seconds: float) -> float:
-    """The percent of the time that Crowd stands still, while an analysis is always due."""
-    gaps = []
+    """The percent of the time for which the kernel shows the one thread of Crowd that runs as
+    stopped, while an analysis is always due. Its gaps would include those of a shared machine."""
+    tasks = Path(f"/proc/{jvm.pid}/task").iterdir()
+    heartbeat = next(it for it in tasks if (it / "comm").read_text() == "heartbeat\n")
     with watching(program, jvm, "--interval=0.1", "--analyze-every=0.1"):
-        end = time.monotonic() + seconds
-        jvm.longest_pause()
-        while time.monotonic() < end:
-            time.sleep(0.05)
-            gaps.append(jvm.longest_pause())
-    return sum(it for it in gaps if it > NOTICEABLE) / seconds / 10
+        paused, start = 0.0, time.monotonic()
+        last = start
+        while last < start + seconds:
+            is_stopped = ") t " in (heartbeat / "stat").read_text()
+            time.sleep(0.0005)
+            before, last = last, time.monotonic()
+            paused += (last - before) * is_stopped
+    assert paused, "no pause was seen"
+    return 100 * paused / seconds
 
 
 def time_to_incident(program: Path, jvm: Program, order: str) -> float:
