@@ -149,6 +149,14 @@ def test_a_leak_gives_no_all_clear_while_the_waiters_time_out(any_jdk):
     assert crowded and not any("No findings" in text for text in crowded)
 
 
+def test_json_keeps_a_loop_whose_turns_take_microseconds(any_jdk):
+    """That is how a host's dump comes over ssh."""
+    name = "ring-buffer-whose-handler-threw"
+    with staged(name, 3) as jvm:
+        saved = succeeds(hotstack("analyze", "--raw", jvm.pid))
+    assert staging.judge(CASES[name], analysis(QUICKLY, "-", input=saved), jvm.facts) == []
+
+
 def test_a_stored_exception_message_is_shown_only_with_values(any_jdk):
     with staged("main-retries-a-connect", 2) as jvm:
         saved = succeeds(hotstack("--format=json", "--values", jvm.pid))

@@ -154,6 +154,22 @@ hs_decimal_text hs_decimal(double value)
     return result;
 }
 
+hs_decimal_text hs_fine_decimal(double value)
+{
+    if (value >= 0.9995)
+        return hs_decimal(value);
+    int places = 2;
+    double scaled = value * 100;
+    for (; scaled < 100 && places < 9; places++)
+        scaled *= 10;
+    unsigned digits = ((unsigned)(scaled * 10) + 5) / 10;
+    for (; places > 2 && digits % 10 == 0; places--)
+        digits /= 10;
+    hs_decimal_text result;
+    snprintf(result.text, sizeof result.text, "0.%0*u", places, digits);
+    return result;
+}
+
 void hs_dot_class_name(char *name, size_t length)
 {
     for (size_t i = 0; i < length; i++)

@@ -59,5 +59,7 @@ typedef struct {
     char text[32];
 } hs_decimal_text;
 hs_decimal_text hs_decimal(double value);
+/* The same, with up to nine decimals where it takes them to keep three digits. */
+hs_decimal_text hs_fine_decimal(double value);
 
 #endif

@@ -163,7 +163,7 @@ static void add_platform_members(hs_json *json, const hs_thread *thread)
     if (thread->wakes >= 0)
         hs_json_count(json, "wakes", thread->wakes);
     if (thread->wake_period >= 0)
-        hs_json_decimal(json, "wake_period_s", thread->wake_period);
+        hs_json_number_text(json, "wake_period_s", hs_fine_decimal(thread->wake_period).text);
     if (thread->wants_cpu)
         hs_json_bool(json, "wants_cpu", true);
     if (thread->cpu_use)
@@ -351,17 +351,17 @@ void hs_render_json(const hs_dump *dump, hs_writer *writer)
     hs_buffer_add_char(json->out, '\n');
 }
 
-static void round_decimal(double *number)
+static void round_decimal(double *number, hs_decimal_text (*spell)(double))
 {
     if (*number >= 0)
-        *number = hs_parse_decimal(hs_decimal(*number).text);
+        *number = hs_parse_decimal(spell(*number).text);
 }
 
 static void round_resource(const hs_resource *resource)
 {
     for (const hs_resource_member *member = hs_resource_members; resource && member->key; member++)
         if (member->type == HS_MEMBER_DECIMAL)
-            round_decimal((double *)((char *)resource + member->offset));
+            round_decimal((double *)((char *)resource + member->offset), hs_fine_decimal);
 }
 
 void hs_round_as_stored(hs_dump *dump)
@@ -369,11 +369,12 @@ void hs_round_as_stored(hs_dump *dump)
     HS_EACH (item, dump->threads) {
         hs_thread *thread = *item;
         double *numbers[] = {&thread->cpu_ms, &thread->elapsed_seconds, &thread->cpu_percent,
-                             &thread->wake_period, &thread->still_seconds};
+                             &thread->still_seconds};
         const hs_resource *resources[] = {thread->waits_on, thread->may_wait_on, thread->serves,
                                           thread->works_for, thread->fails_with};
         for (size_t i = 0; i < HS_COUNT(numbers); i++)
-            round_decimal(numbers[i]);
+            round_decimal(numbers[i], hs_decimal);
+        round_decimal(&thread->wake_period, hs_fine_decimal);
         for (size_t i = 0; i < HS_COUNT(resources); i++)
             round_resource(resources[i]);
     }

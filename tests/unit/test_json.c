@@ -1,6 +1,7 @@
 /* JSON in and out, apart from any dump. */
 #include "unit.h"
 
+#include "base/text.h"
 #include "io/json_reader.h"
 #include "io/json_writer.h"
 
@@ -128,7 +129,23 @@ static void the_writer_escapes_text_and_writes_null_for_the_unknown(void **state
     assert_string_equal(hs_buffer_text(&text), "[\"\\u003c\\\"\\u000a\xc3\xa9\", null, 1.50]");
 }
 
-UNIT_GROUP(json, cmocka_unit_test(items_come_singly_however_the_text_is_split),
+static void a_small_number_keeps_its_digits(void **state)
+{
+    (void)state;
+    static const struct {
+        double value;
+        const char *text;
+    } cases[] = {{0, "0.00"},      {1e-12, "0.00"},   {0.000171028, "0.000171"}, {0.001, "0.001"},
+                 {0.25, "0.25"},   {0.3, "0.30"},     {0.09996, "0.10"},         {0.9994, "0.999"},
+                 {0.9996, "1.00"}, {12.3456, "12.35"}};
+    for (size_t i = 0; i < HS_COUNT(cases); i++) {
+        assert_string_equal(hs_fine_decimal(cases[i].value).text, cases[i].text);
+        assert_string_equal(hs_fine_decimal(hs_parse_decimal(cases[i].text)).text, cases[i].text);
+    }
+}
+
+UNIT_GROUP(json, cmocka_unit_test(a_small_number_keeps_its_digits),
+           cmocka_unit_test(items_come_singly_however_the_text_is_split),
            cmocka_unit_test(the_receiver_can_stop_the_reading),
            cmocka_unit_test(expecting_repeats_changes_nothing),
            cmocka_unit_test(nesting_has_a_limit),

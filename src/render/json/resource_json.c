@@ -1,5 +1,6 @@
 #include "render/json/resource_json.h"
 
+#include "base/text.h"
 #include "model/words.h"
 
 /* Most members do not apply to any one kind, so what is unknown is left out. */
@@ -10,7 +11,7 @@ static void add_member(hs_json *json, const hs_resource_member *member, const vo
     else if (member->type == HS_MEMBER_COUNT && *(const int64_t *)field >= 0)
         hs_json_count(json, member->key, *(const int64_t *)field);
     else if (member->type == HS_MEMBER_DECIMAL && *(const double *)field >= 0)
-        hs_json_decimal(json, member->key, *(const double *)field);
+        hs_json_number_text(json, member->key, hs_fine_decimal(*(const double *)field).text);
     else if (member->type == HS_MEMBER_FLAG && *(const bool *)field)
         hs_json_bool(json, member->key, true);
 }
