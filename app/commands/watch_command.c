@@ -244,6 +244,13 @@ static bool stop_jvms(watch *self, bool captures)
     bool is_idle = true;
     for (size_t i = 0; i < self->jvm_count; i++)
         is_idle &= watch_join_jvm(self->jvms[i], deadline);
+    if (!is_idle) {
+        self->shared.has_missed_jvm = true;
+        watch_log_event(&self->shared.log, (watch_event){.name = "error"},
+                        "a look at a JVM was still under way %s after the watch had ended, so a "
+                        "trouble may have been missed",
+                        hs_duration_text(hs_seconds(ANALYSIS_GRACE)).text);
+    }
     return is_idle;
 }
 
