@@ -172,7 +172,7 @@ def test_dumps_that_came_before_a_break_are_kept(scratch):
 def test_a_program_that_breaks_off_is_not_run(scratch):
     """All of it but the last byte would work."""
     size = (BUILD / "hotstack").stat().st_size
-    script = f"""{{ sed -u '/^}}$/q'; head -c $host; }} | sh"""
+    script = "{ sed -u '/^}$/q'; head -c $host; } | sh"
     result = remote(stand_in(scratch, script), "list", f"--ssh={size - 1},{size}", "--name=^$")
     assert result.returncode == 3 and f"{size}: " not in result.stderr
     assert f"{size - 1}: the program did not arrive whole" in result.stderr
