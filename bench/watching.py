@@ -65,8 +65,8 @@ def costs(program: Path, mill: Program) -> tuple[float, float, float]:
             used, peak = cpu_seconds(watch.pid), megabytes(watch.pid, "VmHWM")
         free.append(share_of_machine(mill, 10))
         turns.append((100 * (1 - watched / mean(free[-2:])), 100 * used / TURN, peak))
-    lost, percent, peak = map(median, zip(*turns))
-    return lost, percent, peak
+    losses, percents, peaks = zip(*turns)
+    return median(losses), median(percents), median(peaks)
 
 
 def count_rounds(pid: int) -> int:
