@@ -4,9 +4,6 @@
 #include "base/text.h"
 #include "fleet/json_reply.h"
 
-#include <limits.h>
-#include <stdlib.h>
-
 #define NAME_LIMIT 253
 #define CONTAINER_LIMIT 1000
 #define DEFAULT_CONTAINER "kubectl.kubernetes.io/default-container"
@@ -60,9 +57,8 @@ static int read_sleep(hs_arena *arena, const hs_json_value *container)
 {
     cli_words command = read_words(arena, container, "command");
     if (arena->failed || command.count != 2 || !hs_equal(command.items[0], "sleep"))
-        return 0;
-    long seconds = strtol(command.items[1], NULL, 10);
-    return seconds > 0 && seconds <= INT_MAX ? (int)seconds : 0;
+        return -1;
+    return hs_parse_count(command.items[1]);
 }
 
 static void read_security(hs_arena *arena, const hs_json_value *holder, fleet_container *container)

@@ -11,7 +11,7 @@ typedef struct {
     bool has_ended;
     bool has_failed;    /* it has ended, or cannot be started as it is */
     int64_t started_at; /* milliseconds since the epoch, or -1 */
-    int sleeps_for;     /* in seconds, if that is its command; or 0 */
+    int sleeps_for;     /* in seconds, if that is its command; or -1 */
     bool suggests_java; /* by its image, command or environment */
     bool is_default;    /* the one that kubectl would choose */
     int64_t uid, gid;   /* -1 where only its image knows */
