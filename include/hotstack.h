@@ -446,6 +446,12 @@ const hs_vitals *hs_report_vitals(const hs_report *report);           /* NULL fo
 const hs_flag *hs_report_flag(const hs_report *report, size_t index); /* the set ones first */
 const hs_property *hs_report_property(const hs_report *report, size_t index); /* in order of key */
 
+/* One screen of `top`, for a dump of hs_jvm_survey: vital signs, the busiest pools, and the busiest
+ * threads, whose stacks share what is left of `rows` lines. With 0 rows, the view's `busiest` and
+ * `depth` say how much is shown. `vitals` may be NULL. */
+hs_error *hs_dump_render_top(const hs_dump *dump, const hs_report *vitals, const hs_view *view,
+                             size_t rows, hs_sink sink);
+
 typedef struct {
     const hs_value *value; /* a class has its static fields as its own */
     const char *loader;    /* that of the class at the start of the path; NULL for an address */
@@ -579,6 +585,8 @@ typedef struct {
 hs_error *hs_jvm_record(hs_jvm *jvm, const hs_record_options *options, hs_profile **profile);
 /* Text is the same as collapsed. */
 hs_error *hs_profile_render(const hs_profile *profile, hs_format format, hs_sink sink);
+/* A table of the `count` methods that have the most samples of their own. */
+hs_error *hs_profile_render_hottest(const hs_profile *profile, size_t count, hs_sink sink);
 uint64_t hs_profile_samples(const hs_profile *profile);
 /* False if a failure ended it early. The notes say which. */
 bool hs_profile_is_complete(const hs_profile *profile);

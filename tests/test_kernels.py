@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from harness import AS_NOBODY, BUILD, container, fails, hotstack, private_tmp, succeeds, wait_until
 from test_outside_safety import WITHOUT_CALL, assert_released, hail_of_signals
-from test_top_and_record import counts, with_frame
+from test_record import counts, with_frame
 
 REQUESTS = [f"PTRACE_{it}" for it in ("INTERRUPT", "GETSIGINFO", "GETREGSET", "CONT", "DETACH")]
 
