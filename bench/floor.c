@@ -7,6 +7,7 @@
 #include <sys/uio.h>
 #include <sys/user.h>
 #include <sys/wait.h>
+#include <time.h>
 
 #define THREAD_LIMIT 8192
 #define STACK_LIMIT ((size_t)64 << 10)
@@ -49,10 +50,18 @@ static struct iovec await_stack(pid_t id)
     return (struct iovec){(void *)sp, size < STACK_LIMIT ? size : 256};
 }
 
+static double milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
 int main(int argc, char **argv)
 {
     size_t count = argc == 2 ? seize_all(argv[1]) : 0;
     ssize_t copied = 0;
+    double start = milliseconds();
     for (size_t i = 0; i < count; i++)
         ptrace(PTRACE_INTERRUPT, ids[i], 0, 0);
     for (size_t i = 0; i < count; i++)
@@ -62,6 +71,7 @@ int main(int argc, char **argv)
                                    count - i < BATCH_SIZE ? count - i : BATCH_SIZE, 0);
     for (size_t i = count; i-- > 0;)
         ptrace(PTRACE_DETACH, ids[i], 0, 0);
-    printf("copied %zd bytes of %zu stacks\n", copied, count);
+    printf("copied %zd bytes of %zu stacks; the JVM was paused for %.2f ms\n", copied, count,
+           milliseconds() - start);
     return copied <= 0;
 }

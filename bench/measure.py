@@ -1,6 +1,7 @@
 """Times commands against a running JVM."""
 
 import os
+import re
 import signal
 import subprocess
 import time
@@ -33,6 +34,7 @@ class Result:
     resident: float  # megabytes
     failure: str
     runs: int
+    hold: Optional[float]  # the longest that it held any thread, by its own account
 
 
 class Program:
@@ -111,10 +113,20 @@ def first_run(contender: Contender, scratch: Path) -> tuple[float, float, str]:
     return wall, int(report.read_text().split()[-1]) / 1024, "" if worked else "fails"
 
 
+def stated_hold(output: Path) -> float:
+    """In milliseconds; 0 if the command does not say. It is among the last or the first lines."""
+    with output.open("rb") as file:
+        text = file.read(4096)
+        file.seek(max(0, output.stat().st_size - 4096))
+        stated = re.findall(rb"was paused for ([\d.]+) ms", text + file.read())
+    return max(map(float, stated), default=0)
+
+
 def compare(scratch: Path, program: Optional[Program], *contenders: Contender) -> list[Result]:
     """Medians over runs that take turns, after one run each to warm up."""
     pause: Callable[[], float] = program.longest_pause if program else lambda: 0.0
-    samples: list[list[tuple[float, float]]] = []
+    samples: list[list[tuple[float, float, float]]] = []
+    output = scratch / "output"
     first_runs = []
     for contender in contenders:
         pause()
@@ -123,18 +135,18 @@ def compare(scratch: Path, program: Optional[Program], *contenders: Contender) -
             raise RuntimeError(f"{contender.name} {failure}")
         is_enough = bool(failure) or (wall > SLOW and not contender.is_ours)
         first_runs.append((resident, failure, 0 if is_enough else contender.runs))
-        samples.append([(wall, pause())] if is_enough else [])
+        samples.append([(wall, pause(), stated_hold(output))] if is_enough else [])
     rounds = max(runs for _, _, runs in first_runs)
     chance = Random(1)  # what ran just before warms or chills the JVM, so the order must vary
     for turn in range(rounds):
         for index in chance.sample(range(len(contenders)), len(contenders)):
             if len(samples[index]) * rounds < (turn + 1) * first_runs[index][2]:
                 pause()
-                wall, _ = run_once(contenders[index].command, scratch / "output")
-                samples[index].append((wall, pause()))
+                wall, _ = run_once(contenders[index].command, output)
+                samples[index].append((wall, pause(), stated_hold(output)))
     results = []
     for contender, (resident, failure, _), taken in zip(contenders, first_runs, samples):
-        wall, felt = (median(column) for column in zip(*taken))
+        wall, felt, hold = (median(column) for column in zip(*taken))
         paused = felt if program else None
-        results.append(Result(contender.name, wall, paused, resident, failure, len(taken)))
+        results.append(Result(contender.name, wall, paused, resident, failure, len(taken), hold or None))
     return results

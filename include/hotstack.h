@@ -157,6 +157,15 @@ void hs_jvm_close(hs_jvm *jvm);
 pid_t hs_jvm_pid(const hs_jvm *jvm);
 /* False for a core and a debug server. */
 bool hs_jvm_has_exited(hs_jvm *jvm);
+/* The longest that any reading may hold a thread of a process at a time. What cannot fit is read
+ * without a pause, or left out, and is then not complete. Nor is the JVM asked for a dump, unless
+ * HS_DUMP_NO_FALLBACK says so, since it pauses itself for as long as that takes.
+ * 0 restores the default: HS_USUAL_MAX_PAUSE, which a reading overruns if it must. */
+void hs_jvm_set_max_pause(hs_jvm *jvm, double seconds);
+#define HS_USUAL_MAX_PAUSE 0.1
+/* If the JVM made the last dump itself: the seconds until it began to answer, which include its
+ * pause. Else 0. */
+double hs_jvm_answer_time(const hs_jvm *jvm);
 /* For a process: a list with that one JVM, or an error that says what else it is. */
 hs_error *hs_jvm_describe(hs_jvm *jvm, hs_jvm_list **list);
 
@@ -281,8 +290,10 @@ size_t hs_dump_count_selected(const hs_dump *dump, const hs_view *view);
 /* False if a stack breaks off, or something else could not be read. The notes say what. A stack
  * that is cut where the JVM's own dump cuts it does not count. */
 bool hs_dump_is_complete(const hs_dump *dump);
-/* From stopping the first thread to releasing the last, in seconds; negative if we stopped none. */
+/* The longest that we held any thread at a time, in seconds; negative if it was not read in a pause
+ * of ours. The time for which we waited for the JVM's collections is no part of it. */
 double hs_dump_pause(const hs_dump *dump);
+double hs_dump_collection_wait(const hs_dump *dump);
 
 /* Each of these gives NULL once `index` is past the last. */
 const char *hs_dump_note(const hs_dump *dump, size_t index);
@@ -389,8 +400,9 @@ hs_error *hs_report_render(const hs_report *report, hs_format format, hs_sink si
 bool hs_report_is_complete(const hs_report *report);
 /* Like every function here that takes an index, it gives NULL once that is past the last. */
 const char *hs_report_note(const hs_report *report, size_t index);
-/* As hs_dump_pause, but without the time for which the JVM was let finish a collection. */
+/* As for a dump. */
 double hs_report_pause(const hs_report *report);
+double hs_report_collection_wait(const hs_report *report);
 void hs_report_free(hs_report *report);
 
 /* In bytes, or a count. `max` is -1 also where there is no limit. */

@@ -17,6 +17,7 @@ typedef struct {
     bool wants_help, wants_version;
     const char *output_path;
     double timeout;
+    double max_pause; /* in milliseconds */
 
     unsigned flags;     /* HS_DUMP_... */
     const char *format; /* as it was given; `view` has the format to write */

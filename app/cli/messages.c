@@ -49,10 +49,22 @@ void cli_say_no_match(const hs_view *view)
                 view->state ? view->state : "");
 }
 
-void cli_say_pause(double seconds)
+void cli_say_pause(double seconds, double collection_wait)
 {
-    if (seconds >= 0)
-        cli_say("the JVM was paused for %.1f ms", seconds * 1000);
+    if (seconds >= 0 && collection_wait > 0)
+        cli_say("the JVM was paused for %.1f ms, apart from %.1f ms spent waiting for its "
+                "garbage collector",
+                seconds * 1000, collection_wait * 1000);
+    else if (seconds >= 0)
+        cli_say("the JVM was paused for %.*f ms", seconds < 0.001 ? 2 : 1, seconds * 1000);
+}
+
+void cli_say_slow_answer(const hs_jvm *jvm)
+{
+    if (jvm && hs_jvm_answer_time(jvm) > HS_USUAL_MAX_PAUSE)
+        cli_say("the JVM took %.0f ms to begin its own dump, and may have paused itself for as "
+                "long; --max-pause rules that out",
+                hs_jvm_answer_time(jvm) * 1000);
 }
 
 bool cli_usage_error(const char *format, ...)

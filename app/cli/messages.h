@@ -16,7 +16,9 @@ void cli_say_notes(const hs_dump *dump);
 /* For a view that selected no thread. Says nothing if it does not narrow. */
 void cli_say_no_match(const hs_view *view);
 /* Says nothing if `seconds` is negative. */
-void cli_say_pause(double seconds);
+void cli_say_pause(double seconds, double collection_wait);
+/* If it was asked, and has overrun the usual limit. `jvm` may be NULL. */
+void cli_say_slow_answer(const hs_jvm *jvm);
 /* Always returns false. */
 bool cli_usage_error(const char *format, ...) CLI_PRINTF(1);
 /* Prints and frees `error`, if any, and returns the exit status for it. A sink's failure is left

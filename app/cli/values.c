@@ -189,6 +189,17 @@ static bool choose_clock(cli_arguments *arguments)
     return true;
 }
 
+static bool check_pause_limit(const cli_arguments *arguments)
+{
+    cli_command command = arguments->command;
+    bool asks = command == COMMAND_JCMD || command == COMMAND_LOAD;
+    if (arguments->max_pause <= 0 || (!asks && !(arguments->flags & HS_DUMP_NO_FALLBACK)))
+        return true;
+    return cli_usage_error("--max-pause cannot bound %s: a JVM that is asked pauses itself for as "
+                           "long as it needs",
+                           asks ? cli_commands[command].name : "--no-fallback");
+}
+
 bool cli_convert_values(const cli_given_options *given, cli_arguments *arguments)
 {
     return check_options_apply(given, arguments->command) &&
@@ -196,5 +207,5 @@ bool cli_convert_values(const cli_given_options *given, cli_arguments *arguments
            convert_kind(CLI_WHOLE_NUMBER, given, arguments) &&
            convert_kind(CLI_CHOICE, given, arguments) && choose_format(arguments) &&
            check_states(arguments->view.state) && choose_clock(arguments) &&
-           convert_kind(CLI_PID, given, arguments);
+           check_pause_limit(arguments) && convert_kind(CLI_PID, given, arguments);
 }

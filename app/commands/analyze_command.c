@@ -29,7 +29,8 @@ static void survey_process(cli_results *results, pid_t pid, bool is_one_of_sever
         if (error)
             break;
         if (!arguments->is_raw)
-            cli_say_pause(hs_dump_pause(dump));
+            cli_say_pause(hs_dump_pause(dump), hs_dump_collection_wait(dump));
+        cli_say_slow_answer(jvm);
         cli_results_add(results, dump, NULL);
     }
     hs_jvm_close(jvm);

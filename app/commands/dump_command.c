@@ -16,10 +16,12 @@ static void dump_process(cli_results *results, pid_t pid, bool is_one_of_several
         error = is_passed_on ? hs_jvm_print_dump(jvm, arguments->flags, arguments->view.format,
                                                  cli_output_sink(results->output), &dump)
                              : hs_jvm_dump(jvm, arguments->flags, &dump);
+    cli_say_slow_answer(jvm);
     hs_jvm_close(jvm);
     double pause = dump && !error && !arguments->is_raw ? hs_dump_pause(dump) : -1;
+    double collection_wait = dump ? hs_dump_collection_wait(dump) : 0;
     (is_passed_on ? cli_results_add_written : cli_results_add)(results, dump, error);
-    cli_say_pause(pause);
+    cli_say_pause(pause, collection_wait);
 }
 
 int cli_dump(const cli_arguments *arguments, cli_output *output)

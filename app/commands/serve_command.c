@@ -33,6 +33,7 @@ int cli_serve(const cli_arguments *arguments, cli_output *output)
         .without_tls = arguments->without_tls,
         .offers_values = arguments->shows_values,
         .timeout = arguments->timeout,
+        .max_pause = arguments->max_pause / 1000,
         .pids = pids,
         .pid_count = (size_t)arguments->operand_count,
         .core = arguments->core,

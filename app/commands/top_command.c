@@ -81,7 +81,7 @@ int cli_top(const cli_arguments *arguments, cli_output *output)
             cli_say_notes(dump);
             if (!hs_dump_count_selected(dump, &arguments->view))
                 cli_say_no_match(&arguments->view);
-            cli_say_pause(hs_dump_pause(dump));
+            cli_say_pause(hs_dump_pause(dump), hs_dump_collection_wait(dump));
             if (!hs_dump_is_complete(dump))
                 status = EXIT_PARTIAL;
         }

@@ -15,7 +15,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
-#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
@@ -166,14 +165,6 @@ static void take_signals(watch *self)
     }
 }
 
-/* A descriptor is kept for each thread. The command has started with the limit as it was. */
-static void raise_descriptor_limit(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
-}
-
 static hs_error *begin(watch *self)
 {
     watch_shared *shared = &self->shared;
@@ -196,7 +187,6 @@ static hs_error *begin(watch *self)
                             &self->command));
         self->ancestor = self->command.keeper;
     }
-    raise_descriptor_limit();
     return NULL;
 }
 

@@ -50,6 +50,8 @@ cli_words fleet_remote_words(hs_arena *arena, const cli_arguments *arguments)
         HS_PUSH(arena, words, hs_arena_format(arena, "--count=%zu", arguments->count));
     if (arguments->interval > 0)
         HS_PUSH(arena, words, hs_arena_format(arena, "--interval=%g", arguments->interval));
+    if (arguments->max_pause > 0)
+        HS_PUSH(arena, words, hs_arena_format(arena, "--max-pause=%g", arguments->max_pause));
     /* A JVM that does not answer must leave time to read it instead. */
     if (arguments->timeout > 0)
         HS_PUSH(arena, words,

@@ -206,6 +206,7 @@ static hs_error *describe_process(serve_offer *offer, pid_t pid)
 {
     HS_TRY(hs_jvm_open(pid, &offer->jvm));
     hs_jvm_set_timeout(offer->jvm, offer->settings->timeout);
+    hs_jvm_set_max_pause(offer->jvm, offer->settings->max_pause);
     offer->pid = hs_jvm_pid(offer->jvm);
     hs_jvm_list *list;
     HS_TRY(hs_jvm_describe(offer->jvm, &list));

@@ -9,8 +9,8 @@ typedef struct {
     const char *id, *token;
     const char *certificate, *key;
     bool without_tls;
-    bool offers_values; /* the application's data may be asked for */
-    double timeout;
+    bool offers_values;        /* the application's data may be asked for */
+    double timeout, max_pause; /* in seconds; 0 for the defaults */
     const pid_t *pids;
     size_t pid_count;
     const char *core; /* in place of pids */

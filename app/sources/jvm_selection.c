@@ -5,6 +5,7 @@
 #include "cli/values.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 
 int cli_select_jvms(const cli_arguments *arguments, cli_jvm_selection *selection)
 {
@@ -44,10 +45,21 @@ void cli_jvm_selection_free(cli_jvm_selection *selection)
     hs_jvm_list_free(selection->list);
 }
 
+/* The library keeps a descriptor for each thread, as far as the limit allows. */
+static void raise_descriptor_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 hs_error *cli_open_jvm(const cli_arguments *arguments, pid_t pid, hs_jvm **jvm)
 {
     hs_error *error = hs_jvm_open(pid, jvm);
-    if (!error)
-        hs_jvm_set_timeout(*jvm, arguments->timeout);
-    return error;
+    if (error)
+        return error;
+    raise_descriptor_limit();
+    hs_jvm_set_timeout(*jvm, arguments->timeout);
+    hs_jvm_set_max_pause(*jvm, arguments->max_pause / 1000);
+    return NULL;
 }

@@ -54,7 +54,8 @@ int cli_run_report(const cli_arguments *arguments, cli_output *output, cli_repor
     for (size_t i = 0; report && !error && hs_report_note(report, i); i++)
         cli_say("%s", hs_report_note(report, i));
     bool is_partial = report && !hs_report_is_complete(report);
-    cli_say_pause(report ? hs_report_pause(report) : -1);
+    if (report)
+        cli_say_pause(hs_report_pause(report), hs_report_collection_wait(report));
     hs_report_free(report);
     hs_jvm_close(jvm);
     hs_options_free(options);

@@ -1,5 +1,6 @@
 #include "access/memory.h"
 
+#include "base/clock.h"
 #include "base/sort.h"
 
 #include <stdlib.h>
@@ -169,7 +170,8 @@ void hs_memory_fetch(hs_memory *memory)
 {
     hs_transfer transfers[FETCH_BATCH];
     hs_page *pages[FETCH_BATCH];
-    for (size_t next = 0; next < memory->wanted.count;) {
+    for (size_t next = 0;
+         next < memory->wanted.count && (!memory->pause_end || hs_now() < memory->pause_end);) {
         size_t count = 0;
         while (count < FETCH_BATCH && next < memory->wanted.count) {
             hs_page *page = memory->wanted.items[next++];

@@ -27,6 +27,7 @@ typedef struct {
     uint64_t faults, emptyings;
     uint64_t misses;    /* the faults that are owed to the seal */
     size_t page_limit;  /* beyond it the cache starts afresh; 0 means 256 MiB */
+    int64_t pause_end;  /* when a target that we hold must run again; 0 if there is no such time */
     size_t read_ahead;  /* bytes to read along with a page that is missing */
     bool defers_misses; /* what is missing faults, and its quarter page is noted for a fetch */
     bool is_sealed;     /* the target has moved on, so only what was read before is served */
@@ -45,7 +46,8 @@ void hs_memory_string(hs_memory *memory, hs_address address, char *text, size_t 
 /* The same memory, for code that knows no cache. */
 hs_address_space hs_memory_address_space(hs_memory *memory);
 
-/* Notes a range for the next hs_memory_fetch, which reads all noted pages in a few calls. */
+/* Notes a range for the next hs_memory_fetch, which reads all noted pages in a few calls, or as
+ * many as the pause has time for. */
 void hs_memory_want(hs_memory *memory, hs_address address, size_t size);
 void hs_memory_fetch(hs_memory *memory);
 /* Declares every page out of date, and notes those that were in use for the next fetch. */
@@ -55,6 +57,12 @@ void hs_memory_forget(hs_memory *memory);
 
 /* Drops every page. That also happens whenever the cache is full. */
 void hs_memory_empty(hs_memory *memory);
+
+/* `deadline`, or the end of the pause if that comes first. */
+static inline int64_t hs_within_pause(const hs_memory *memory, int64_t deadline)
+{
+    return memory->pause_end && memory->pause_end < deadline ? memory->pause_end : deadline;
+}
 
 /* `size` is at most 8. */
 static inline uint64_t hs_memory_unsigned(hs_memory *memory, hs_address address, size_t size)

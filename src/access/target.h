@@ -34,7 +34,11 @@ typedef struct {
     int64_t delay, runs; /* as in hs_schedule */
     unsigned processor;  /* the one that it last ran on */
     hs_sleeper *sleeper; /* or NULL */
-    bool is_spared;      /* a freeze lets it sleep on, unless it wakes by itself */
+    bool is_spared;      /* it has slept since it was listed, so a freeze does not stop it */
+    bool is_read_ahead;  /* it is spared, and its stack was read before the freeze */
+    bool has_schedule_file;
+    int schedule_file;
+    hs_address within_pthread; /* stands in for the thread pointer of one that is spared; or 0 */
     bool has_exited;
     bool has_registers; /* perhaps only the pc and the stack pointer; the rest are then 0 */
     hs_registers registers;

@@ -42,13 +42,13 @@ static hs_error *read_outside(hs_jvm *jvm, const hs_dump_request *request, hs_du
 
 typedef struct {
     hs_sink sink;
-    bool has_begun;
+    int64_t began_at; /* 0 until then */
 } watched_sink;
 
 static int pass_on(void *context, const char *data, size_t size)
 {
     watched_sink *watched = context;
-    watched->has_begun = true;
+    watched->began_at = watched->began_at ? watched->began_at : hs_now();
     return watched->sink.write(watched->sink.context, data, size);
 }
 
@@ -66,15 +66,16 @@ static hs_error *ask(hs_jvm *jvm, const hs_dump_request *request, int64_t timeou
                      bool *may_fall_back)
 {
     HS_AUTO_BUFFER hs_buffer text = {0};
-    watched_sink watched = {request->text ? *request->text : hs_buffer_sink(&text), false};
+    watched_sink watched = {request->text ? *request->text : hs_buffer_sink(&text), 0};
     hs_peer *peer = hs_peer_start_clock(&jvm->peer, timeout);
     peer->sent_at = 0;
     hs_error *refusal = hs_attach_thread_dump(peer, request->flags, (hs_sink){pass_on, &watched});
     /* Its pause ends before its answer does. One that is late with that still makes the dump. */
     jvm->paused += peer->sent_at ? hs_now() - peer->sent_at : 0;
+    jvm->answer_time = watched.began_at ? watched.began_at - peer->sent_at : 0;
     if (may_fall_back)
         *may_fall_back =
-            refusal && invites_fallback(refusal) && !(request->text && watched.has_begun);
+            refusal && invites_fallback(refusal) && !(request->text && watched.began_at);
     if (refusal || request->text)
         return refusal;
     return hs_parse_answer(peer, request->flags, &text, dump);
@@ -93,6 +94,14 @@ static hs_error *read_only(hs_jvm *jvm, const hs_dump_request *request, hs_dump 
         hs_error_get_code(error) == HS_ERROR_PERMISSION)
         return error;
     return hs_explain_unreadable(jvm, error);
+}
+
+static hs_error *read_within_limit(hs_jvm *jvm, const hs_dump_request *request, hs_dump **dump)
+{
+    hs_error *error = read_only(jvm, request, dump);
+    if (!error || !hs_error_suggests(error, HS_REMEDY_ASK_THE_JVM))
+        return error;
+    return hs_add_hint(error, " A limit on the pause also keeps the JVM from being asked.");
 }
 
 /* The advice to read from outside is of no use now. */
@@ -169,11 +178,14 @@ static hs_error *read_then_ask(hs_jvm *jvm, const hs_dump_request *request, hs_d
 hs_error *hs_ask_or_read(hs_jvm *jvm, const hs_dump_request *request, hs_dump **dump)
 {
     *dump = NULL;
+    jvm->answer_time = 0;
     if (jvm->source != HS_SOURCE_PROCESS ||
         request->flags & (HS_DUMP_FORCE | HS_DUMP_MIXED | HS_DUMP_LOCALS))
         return read_only(jvm, request, dump);
     if (request->flags & HS_DUMP_NO_FALLBACK)
         return ask(jvm, request, HS_ANSWER_TIMEOUT, dump, NULL);
+    if (jvm->pause_limit.is_strict)
+        return read_within_limit(jvm, request, dump);
     if (request->wants_owners)
         return read_then_ask(
             jvm, &(hs_dump_request){.flags = request->flags, .sleepers = request->sleepers}, dump);

@@ -135,7 +135,8 @@ static hs_error *trace_until_sure(hs_jvm *jvm, hs_report *report, traces *all)
         bool needs_second;
         HS_TRY(trace_once(jvm, all, &needs_second));
         const hs_report *trace = all->items[all->count - 1];
-        report->pause += trace->pause;
+        if (trace->was_paused)
+            hs_report_count_pause(report, trace->pause, trace->collection_wait);
         if (!needs_second) {
             take_trace(report, trace, NULL);
             return NULL;

@@ -18,6 +18,7 @@ static hs_jvm *create(hs_source source, const char *name)
     hs_jvm *jvm = calloc(1, sizeof *jvm + name_size);
     if (jvm) {
         jvm->source = source;
+        hs_jvm_set_max_pause(jvm, 0);
         memcpy(jvm->name, name, name_size);
     }
     return jvm;
@@ -88,6 +89,18 @@ void hs_jvm_set_timeout(hs_jvm *jvm, double seconds)
     jvm->peer.chosen_timeout = hs_timeout(seconds);
 }
 
+void hs_jvm_set_max_pause(hs_jvm *jvm, double seconds)
+{
+    int64_t chosen = hs_timeout(seconds);
+    jvm->pause_limit =
+        (hs_pause_limit){chosen ? chosen : hs_timeout(HS_USUAL_MAX_PAUSE), chosen > 0};
+}
+
+double hs_jvm_answer_time(const hs_jvm *jvm)
+{
+    return hs_seconds(jvm->answer_time);
+}
+
 hs_error *hs_require_process(const hs_jvm *jvm, const char *verb)
 {
     if (jvm->source == HS_SOURCE_PROCESS)
@@ -107,12 +120,12 @@ static bool has_memory(const hs_process *process)
 static hs_error *query_process(hs_jvm *jvm, hs_query *query)
 {
     hs_process *process = &jvm->peer.process;
-    HS_AUTO_SNAPSHOT hs_snapshot snapshot = {0};
+    HS_AUTO_SNAPSHOT hs_snapshot snapshot = {.limit = jvm->pause_limit};
     bool had_memory = has_memory(process);
     HS_AUTO_ERROR hs_error *error = hs_open_live_snapshot(process, &snapshot);
     if (!error)
-        error = hs_query_live(&snapshot, process, query);
-    jvm->paused += snapshot.pause - snapshot.collecting_time;
+        error = hs_query_live(&snapshot, query);
+    jvm->paused += snapshot.total_pause;
     if (!error)
         return NULL;
     HS_TRY(hs_process_refresh(process)); /* its death explains any other failure */
@@ -130,8 +143,7 @@ hs_error *hs_run_query(hs_jvm *jvm, hs_query *query)
     case HS_SOURCE_REMOTE:
         return hs_query_debugd(&jvm->snapshot, query);
     default:
-        return jvm->probed ? hs_query_live(jvm->probed, &jvm->peer.process, query)
-                           : query_process(jvm, query);
+        return jvm->probed ? hs_query_live(jvm->probed, query) : query_process(jvm, query);
     }
 }
 

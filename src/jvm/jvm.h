@@ -11,6 +11,8 @@ struct hs_jvm {
     hs_source source; /* HS_SOURCE_PROCESS, HS_SOURCE_CORE or HS_SOURCE_REMOTE */
     /* Of a process. */
     hs_peer peer;
+    hs_pause_limit pause_limit;
+    int64_t answer_time;
     int64_t paused;      /* for how long all our readings and requests have held it */
     hs_snapshot *probed; /* during a watcher's probe: it serves every query, and none may pause */
     /* Of the others. They do not change, so one snapshot and its pages serve every query. */

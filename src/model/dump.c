@@ -145,6 +145,11 @@ bool hs_dump_is_complete(const hs_dump *dump)
     return !dump->has_gaps;
 }
 
+double hs_dump_collection_wait(const hs_dump *dump)
+{
+    return hs_seconds(dump->collection_wait);
+}
+
 double hs_dump_pause(const hs_dump *dump)
 {
     return dump->pause < 0 ? -1 : hs_seconds(dump->pause);

@@ -43,10 +43,11 @@ struct hs_dump {
     const char *read_from; /* the file, if it had an origin of its own stored */
     const char *host;      /* or "POD/CONTAINER" */
     const char *vm_name, *vm_version, *vm_mode;
-    const char *jdk;  /* the second line of a newer JVM's title */
-    bool is_untested; /* it was read from outside, and no test has run on such a JVM */
-    int release;      /* decides the dialect of jstack's text */
-    int64_t pause;    /* nanoseconds */
+    const char *jdk;         /* the second line of a newer JVM's title */
+    bool is_untested;        /* it was read from outside, and no test has run on such a JVM */
+    int release;             /* decides the dialect of jstack's text */
+    int64_t pause;           /* in nanoseconds: the longest that any thread was held */
+    int64_t collection_wait; /* likewise: for how long the reading waited for collections */
     int pause_count;
     bool was_read_from_copy; /* its stacks were walked after the release */
     bool knows_waits;        /* its threads' waits and owners were read, not inferred from frames */

@@ -81,7 +81,19 @@ const char *hs_report_note(const hs_report *report, size_t index)
 
 double hs_report_pause(const hs_report *report)
 {
-    return report->pause ? hs_seconds(report->pause) : HS_UNKNOWN;
+    return report->was_paused ? hs_seconds(report->pause) : HS_UNKNOWN;
+}
+
+double hs_report_collection_wait(const hs_report *report)
+{
+    return hs_seconds(report->collection_wait);
+}
+
+void hs_report_count_pause(hs_report *report, int64_t pause, int64_t collection_wait)
+{
+    report->was_paused = true;
+    report->pause = pause > report->pause ? pause : report->pause;
+    report->collection_wait += collection_wait;
 }
 
 const hs_vitals *hs_report_vitals(const hs_report *report)

@@ -12,8 +12,9 @@ struct hs_report {
     hs_report_kind kind;
     hs_source source;
     int64_t pid;
-    int64_t pause;            /* in nanoseconds; 0 if no thread was stopped */
-    hs_sentences notes, gaps; /* a gap is a note too */
+    bool was_paused;
+    int64_t pause, collection_wait; /* as in a dump */
+    hs_sentences notes, gaps;       /* a gap is a note too */
 
     hs_vitals vitals;
     int64_t heap_errors, metaspace_errors; /* OutOfMemoryErrors so far, or HS_UNKNOWN */
@@ -38,5 +39,7 @@ hs_report *hs_report_create(hs_report_kind kind, hs_source source, int64_t pid);
 /* Each sentence is kept once. */
 void hs_report_add_note(hs_report *report, const char *format, ...) HS_PRINTF(2);
 void hs_report_add_gap(hs_report *report, const char *format, ...) HS_PRINTF(2);
+/* Keeps the longest pause, and adds up the waits. */
+void hs_report_count_pause(hs_report *report, int64_t pause, int64_t collection_wait);
 
 #endif

@@ -1,5 +1,6 @@
 #include "query/dump_notes.h"
 
+#include "base/clock.h"
 #include "hotspot/threads/title.h"
 #include "model/depth.h"
 #include "model/words.h"
@@ -83,8 +84,12 @@ void hs_describe_snapshot(hs_snapshot *snapshot, hs_dump *dump)
     dump->jdk = title.jdk;
     dump->release = snapshot->vm->release;
     stamp(snapshot, dump);
-    if (snapshot->pause)
+    if (snapshot->pause_count)
         dump->pause = snapshot->pause;
+    dump->collection_wait = snapshot->collecting_time;
+    if (hs_has_overrun(snapshot))
+        hs_dump_add_note(dump, HS_OVERRUN_NOTE, 1000 * hs_seconds(snapshot->pause),
+                         1000 * hs_seconds(snapshot->limit.duration));
     dump->pause_count = snapshot->pause_count;
     dump->was_read_from_copy = snapshot->is_copy;
     HS_EACH (note, snapshot->target->notes)

@@ -135,7 +135,8 @@ static void read_values(hs_query *base, hs_snapshot *snapshot)
     if (query->refusal)
         return;
     snapshot->reader.deadline =
-        hs_now() + (snapshot->is_frozen ? FROZEN_READING_TIME : READING_TIME);
+        hs_within_pause(&snapshot->vm->memory,
+                        hs_now() + (snapshot->is_frozen ? FROZEN_READING_TIME : READING_TIME));
     hs_value_reader values = {&snapshot->reader, limits, .count = 0};
     bool is_any_read = !query->start.klasses.count && read_one(query, snapshot, &values, NULL);
     HS_EACH (klass, query->start.klasses)

@@ -13,8 +13,6 @@
 #include "snapshot/settle.h"
 
 #define PREPARING_WALK_TIME (2 * HS_SECOND)
-#define COUNTING_TIME (100 * HS_MILLISECOND)
-#define MANY_VIRTUAL_THREADS 10000
 
 static const hs_value_limits limits_of_locals = {
     .string_length = 256, .value_count = 2000000, .counting_steps = 256};
@@ -49,15 +47,6 @@ static bool may_have_virtual_threads(const hs_thread_query *query, hs_snapshot *
            hs_find_virtual_use(&snapshot->reader) != HS_VIRTUAL_UNUSED;
 }
 
-/* In so long a pause some sleeper would wake, and all would have to be read again. */
-static bool has_many_virtual_threads(const hs_thread_query *query, hs_snapshot *snapshot)
-{
-    hs_addresses threads = {0};
-    snapshot->reader.deadline = hs_now() + COUNTING_TIME;
-    return !hs_list_contained_threads(&snapshot->reader, &query->virtual_classes, &threads) ||
-           threads.count > MANY_VIRTUAL_THREADS;
-}
-
 static void prepare(hs_query *base, hs_snapshot *snapshot)
 {
     hs_thread_query *query = (hs_thread_query *)base;
@@ -72,12 +61,15 @@ static void prepare(hs_query *base, hs_snapshot *snapshot)
     find_virtual_classes(query, snapshot);
     bool may_have_virtual = may_have_virtual_threads(query, snapshot);
     base->can_read_copy = !(query->flags & HS_DUMP_LOCKS) && !may_have_virtual;
-    if (base->sleepers && may_have_virtual && has_many_virtual_threads(query, snapshot))
-        base->spares_none = true;
     if (query->flags & HS_DUMP_LOCKS) {
         hs_await_end_of_collection(snapshot->vm);
         hs_search_locks_ahead(&snapshot->reader, &snapshot->threads, &query->locks);
     }
+}
+
+static void read_ahead(hs_query *base, hs_snapshot *snapshot, hs_java_threads *threads)
+{
+    walk_stacks((hs_thread_query *)base, snapshot, threads);
 }
 
 static void rehearse(hs_query *base, hs_snapshot *snapshot, hs_java_threads threads)
@@ -163,7 +155,8 @@ static void read_dump(hs_query *base, hs_snapshot *snapshot)
     if (snapshot->denial)
         keep_what_stood_still(query, snapshot);
     if (snapshot->heap_time)
-        snapshot->reader.deadline = hs_now() + snapshot->heap_time;
+        snapshot->reader.deadline =
+            hs_within_pause(&snapshot->vm->memory, hs_now() + snapshot->heap_time);
     read_heap(query, snapshot);
 }
 
@@ -233,6 +226,7 @@ static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
     dump->virtual_threads = find_virtual_coverage(query, snapshot);
     hs_describe_snapshot(snapshot, dump);
     hs_note_troubled_threads(dump);
+    dump->borrowed_from = hs_dump_take(&query->early);
     return has_memory && !dump->arena.failed && !snapshot->reader.scratch.failed
                ? NULL
                : hs_out_of_memory();
@@ -243,9 +237,10 @@ hs_error *hs_thread_query_init(hs_thread_query *query, hs_source source, unsigne
     static const hs_query_steps steps = {.prepare = prepare,
                                          .read = read_dump,
                                          .finish = finish,
+                                         .read_ahead = read_ahead,
                                          .rehearse = rehearse,
                                          .fetch_for_finish = fetch_for_finish};
-    if (!(query->dump = hs_dump_create(source)))
+    if (!(query->dump = hs_dump_create(source)) || !(query->early = hs_dump_create(source)))
         return hs_out_of_memory();
     query->flags = flags;
     query->base = (hs_query){
@@ -254,6 +249,8 @@ hs_error *hs_thread_query_init(hs_thread_query *query, hs_source source, unsigne
         /* What to copy of the heap is not known until the threads have been walked. */
         .can_read_copy = !(flags & (HS_DUMP_LOCKS | HS_DUMP_VIRTUAL)),
         .needs_all_registers = flags & HS_DUMP_MIXED,
+        /* Other threads can change the objects that a sleeper's locals lead to. */
+        .early_results = flags & HS_DUMP_LOCALS ? NULL : &query->early->arena,
     };
     return NULL;
 }
@@ -262,5 +259,6 @@ void hs_thread_query_free(hs_thread_query *query)
 {
     hs_arena_free(&query->first_look.arena);
     hs_lock_search_free(&query->locks);
+    hs_dump_free(query->early);
     hs_dump_free(query->dump);
 }

@@ -12,6 +12,7 @@ typedef struct {
     hs_query base;
     unsigned flags; /* HS_DUMP_... */
     hs_dump *dump;  /* the result, for the caller to take once the query has run */
+    hs_dump *early; /* its arena has the threads that were read before the pause */
     bool is_prepared;
     hs_virtual_classes virtual_classes;
     hs_threads virtual_threads;

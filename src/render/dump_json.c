@@ -326,6 +326,8 @@ void hs_render_json(const hs_dump *dump, hs_writer *writer)
     hs_json_bool(json, "owners_known", dump->knows_waits);
     hs_json_bool(json, "checked_by_jvm", dump->was_checked_by_jvm);
     hs_json_decimal(json, "pause_ms", hs_dump_pause(dump) * 1000);
+    if (dump->collection_wait > 0)
+        hs_json_decimal(json, "collection_wait_ms", hs_dump_collection_wait(dump) * 1000);
     if (dump->stuck_after > 0)
         hs_json_count(json, "stuck_after_ms", (int64_t)(dump->stuck_after * 1000 + 0.5));
     hs_json_sentences(json, "notes", &dump->notes, narrowing);

@@ -1,11 +1,12 @@
 #include "snapshot/copy.h"
 
-#include "access/live/live_target.h"
+#include "access/live/live_threads.h"
 #include "base/clock.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/stack/java_stack.h"
 
 #define WALK_TIME (30 * HS_SECOND)
+#define FEW_THREADS 32
 
 /* A thread that has run since has nearly always changed one of these. */
 static uint64_t fingerprint_of(hs_reader *reader, const hs_java_thread *thread)
@@ -26,18 +27,14 @@ static uint64_t fingerprint_of(hs_reader *reader, const hs_java_thread *thread)
     return hash;
 }
 
-static uint64_t epoch_of(hs_reader *reader)
+void hs_plan_copy(hs_snapshot *snapshot, hs_copy_plan *plan)
 {
-    return hs_mix(hs_heap_epoch(reader), reader->vm->memory.emptyings);
-}
-
-void hs_plan_copy(hs_snapshot *snapshot, const hs_process *process, hs_copy_plan *plan)
-{
-    plan->epoch = epoch_of(&snapshot->reader);
+    plan->epoch = hs_heap_epoch(&snapshot->reader);
     /* One that ran during the rehearsal may run again, and come to rest with the same fingerprint.
      */
     HS_EACH (thread, snapshot->threads)
-        if (thread->os && thread->os->cpu_time == hs_live_thread_time(process, thread->os->id))
+        if (thread->os && !thread->is_read_ahead &&
+            (thread->os->is_spared || !hs_has_run_since_listing(snapshot->process, thread->os)))
             hs_map_put(&plan->arena, &plan->fingerprints, fingerprint_of(&snapshot->reader, thread),
                        plan);
 }
@@ -53,7 +50,7 @@ bool hs_complete_copy(hs_snapshot *snapshot, hs_query *query, const hs_copy_plan
                       int64_t deadline)
 {
     hs_reader *reader = &snapshot->reader;
-    if (snapshot->vm->memory.emptyings || epoch_of(reader) != plan->epoch)
+    if (snapshot->vm->memory.emptyings != plan->emptyings || hs_heap_epoch(reader) != plan->epoch)
         return false;
     hs_java_threads moved = {.items = snapshot->threads.items};
     HS_EACH (thread, snapshot->threads) {
@@ -63,7 +60,7 @@ bool hs_complete_copy(hs_snapshot *snapshot, hs_query *query, const hs_copy_plan
         moved.items[moved.count++] = *thread;
         *thread = displaced;
     }
-    if (moved.count > snapshot->threads.count / 2)
+    if (moved.count > snapshot->threads.count / 2 && moved.count > FEW_THREADS)
         return false;
     reader->deadline = deadline;
     hs_query_rehearse(query, snapshot, moved);

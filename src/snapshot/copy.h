@@ -12,10 +12,11 @@ typedef struct {
     hs_arena arena;
     hs_map fingerprints; /* of the threads that stood still; only the keys count */
     uint64_t epoch;
+    uint64_t emptyings; /* of the cache: set it before the rehearsal */
 } hs_copy_plan;
 
 /* While it runs, after the rehearsal. */
-void hs_plan_copy(hs_snapshot *snapshot, const hs_process *process, hs_copy_plan *plan);
+void hs_plan_copy(hs_snapshot *snapshot, hs_copy_plan *plan);
 /* While frozen: adds the pages of the threads that have moved since, and puts those threads first.
  * False if too much has changed, so that the query may as well read now. */
 bool hs_complete_copy(hs_snapshot *snapshot, hs_query *query, const hs_copy_plan *plan,

@@ -1,31 +1,23 @@
-/* The query is rehearsed while the JVM runs. That finds the pages that it needs, so that nearly all
- * of them can be fetched in one call once the JVM is frozen. */
+/* The first attempt takes every chance of a short pause. Each failure gives up the one that failed,
+ * until nothing is left that can. */
 #include "snapshot/live_snapshot.h"
 
-#include "access/live/denial.h"
 #include "access/live/live_target.h"
+#include "base/clock.h"
 #include "base/instant.h"
-#include "snapshot/copy.h"
+#include "snapshot/attempt.h"
 #include "snapshot/settle.h"
 
-/* How long the JVM is kept frozen for each; waiting for a collection to end comes on top. */
-#define READING_TIME (2 * HS_SECOND)
-#define SETTLING_TIME HS_SECOND
-#define HEAP_READING_TIME (10 * HS_SECOND)
-/* Sleepers that keep waking are all stopped after so many readings, or so much time. */
-#define SPARING_ROUNDS 4
-#define SPARING_TIME (50 * HS_MILLISECOND)
-#define FREEZE_RETRIES 4
-#define CONTENDED_RETRIES 16
-#define CONTENTION_TIME (15 * HS_SECOND) /* longer than any pause of another hotstack */
+#define HEAP_READING_TIME (10 * HS_SECOND) /* in a pause that has no limit of its own */
+#define COLLECTION_RETRIES 2
+#define LIMITED_ATTEMPTS 2
+#define STRICT_ATTEMPTS 4
+#define SLICE_LIMIT 4
+#define REST_PER_PAUSE 4 /* after one that ran out of time, the JVM gets to catch up */
 
 typedef struct {
-    hs_snapshot *snapshot;
-    hs_query *query;
-    const hs_process *process;
-    hs_freeze freeze;
-    hs_copy_plan plan;
-} live_run;
+    int collections, stirrings, overruns, slices;
+} failures;
 
 hs_error *hs_open_live_snapshot(const hs_process *process, hs_snapshot *snapshot)
 {
@@ -35,151 +27,100 @@ hs_error *hs_open_live_snapshot(const hs_process *process, hs_snapshot *snapshot
     return hs_snapshot_open_vm(snapshot, HS_SOURCE_PROCESS);
 }
 
-static void rehearse_all_threads(live_run *run)
+static void prepare(hs_snapshot *snapshot, hs_query *query, hs_tactics *tactics)
 {
-    hs_snapshot_start_over(run->snapshot, run->query->results, hs_now() + READING_TIME);
-    hs_query_rehearse(run->query, run->snapshot, run->snapshot->threads);
+    hs_forget_read_ahead(&snapshot->read_ahead);
+    query->wants_another_pause = false;
+    if (query->steps->prepare)
+        query->steps->prepare(query, snapshot);
+    if (query->least_pause > tactics->limit && !snapshot->limit.is_strict)
+        tactics->limit = 0;
 }
 
-/* One that sleeps within Java code or the VM may need its registers read. The VM's own threads are
- * not spared, since a collection would wake one after another. */
-static void spare_sleepers(live_run *run)
+static void spare_fewer(hs_tactics *tactics, hs_sparing most)
 {
-    hs_snapshot *snapshot = run->snapshot;
-    if (!run->query->sleepers)
-        return;
-    bool may_spare = !run->query->needs_all_registers && !run->query->spares_none;
-    HS_EACH (thread, snapshot->threads) {
-        hs_os_thread *os = thread->os;
-        if (os && (os->sleeper = hs_map_get(run->query->sleepers, (uint64_t)os->id)))
-            os->is_spared = may_spare && os->sleeper->runs == os->runs && os->state == 'S' &&
-                            !hs_is_in_motion(&snapshot->reader, thread);
+    tactics->sleep.sparing = tactics->sleep.sparing < most ? tactics->sleep.sparing : most;
+    tactics->reads_ahead = false;
+}
+
+/* Returns whether to try again. */
+static bool allow_more_time(hs_snapshot *snapshot, hs_tactics *tactics, int overruns)
+{
+    if (snapshot->limit.is_strict && overruns == STRICT_ATTEMPTS)
+        return false;
+    hs_sleep(REST_PER_PAUSE * tactics->limit);
+    if (!snapshot->limit.is_strict && overruns == LIMITED_ATTEMPTS)
+        tactics->limit = 0;
+    return true;
+}
+
+/* Returns whether to try again. */
+static bool learn(hs_snapshot *snapshot, const hs_query *query, hs_attempt_outcome outcome,
+                  failures *count, hs_tactics *tactics)
+{
+    switch (outcome) {
+    case HS_ATTEMPT_READ:
+        return query->wants_another_pause && ++count->slices < SLICE_LIMIT;
+    case HS_ATTEMPT_CUT_SHORT:
+    case HS_ATTEMPT_LATE:
+        return allow_more_time(snapshot, tactics, ++count->overruns);
+    case HS_ATTEMPT_COLLECTED:
+        if (++count->collections > COLLECTION_RETRIES)
+            spare_fewer(tactics, tactics->reads_ahead ? HS_SPARE_QUIET : HS_SPARE_DATED);
+        return true;
+    case HS_ATTEMPT_SLEEPER_WOKE:
+        tactics->checks_afterwards = false;
+        return true;
+    case HS_ATTEMPT_SLEEPERS_STIR:
+        if (count->stirrings++ || tactics->sleep.sparing == HS_SPARE_DATED)
+            spare_fewer(tactics, HS_SPARE_NONE);
+        return true;
+    case HS_ATTEMPT_COPY_LACKS_PAGE:
+        tactics->reads_copy = false;
+        return true;
+    default:
+        return false;
     }
 }
 
-static void prepare_for_freeze(live_run *run)
+static hs_error *read_at_one_instant(hs_snapshot *snapshot, hs_query *query, hs_tactics tactics)
 {
-    hs_snapshot *snapshot = run->snapshot;
-    hs_query *query = run->query;
-    hs_await_end_of_collection(snapshot->vm);
-    hs_memory_forget(&snapshot->vm->memory);
-    rehearse_all_threads(run);
-    spare_sleepers(run);
-    hs_query_fetch_for_finish(query, snapshot);
-    if (snapshot->is_copy)
-        hs_plan_copy(snapshot, run->process, &run->plan);
-    hs_memory_renew(&snapshot->vm->memory);
-    /* Clearing their memory takes time, which the JVM need not share. */
-    hs_arena_reset(query->results);
-    hs_arena_reset(&snapshot->reader.scratch);
-    snapshot->threads = (hs_java_threads){0};
-}
-
-static void read_or_copy(live_run *run)
-{
-    hs_snapshot *snapshot = run->snapshot;
-    int64_t deadline = run->freeze.began + SETTLING_TIME + READING_TIME - snapshot->pause;
-    hs_settle_threads(snapshot, run->query->results, &run->freeze, deadline - READING_TIME,
-                      run->query->collection_wait);
-    snapshot->is_copy =
-        snapshot->is_copy && hs_complete_copy(snapshot, run->query, &run->plan, deadline);
-    if (!snapshot->is_copy)
-        hs_start_over_and_read(run->query, snapshot, deadline);
-    hs_query_fetch_for_finish(run->query, snapshot);
-}
-
-static hs_error *read_frozen(void *context)
-{
-    live_run *run = context;
-    hs_snapshot *snapshot = run->snapshot;
-    HS_TRY(hs_freeze_begin(&run->freeze));
-    bool has_woken = true;
-    for (int round = 1; has_woken; round++) {
-        snapshot->is_frozen = true;
-        if (round > 1)
-            hs_memory_renew(&snapshot->vm->memory);
-        read_or_copy(run);
-        snapshot->is_frozen = false;
-        bool spares_none = round >= SPARING_ROUNDS || hs_now() - run->freeze.began > SPARING_TIME;
-        HS_TRY(hs_freeze_stop_woken(&run->freeze, spares_none, &has_woken));
+    failures count = {0};
+    hs_attempt_outcome outcome;
+    if (query->needs_all_registers)
+        spare_fewer(&tactics, HS_SPARE_NONE);
+    for (;;) {
+        if (!hs_await_quiet_heap(snapshot))
+            spare_fewer(&tactics, HS_SPARE_DATED);
+        HS_TRY(hs_attempt_reading(snapshot, query, &tactics, &outcome));
+        if (!learn(snapshot, query, outcome, &count, &tactics))
+            break;
+        if (outcome == HS_ATTEMPT_READ || outcome == HS_ATTEMPT_CUT_SHORT)
+            prepare(snapshot, query, &tactics);
     }
-    hs_freeze_end(&run->freeze);
-    snapshot->pause += run->freeze.pause;
-    snapshot->pause_count++;
+    if (outcome == HS_ATTEMPT_LATE)
+        snapshot->denial = hs_fail(HS_ERROR_TIMEOUT, "Allow a longer pause.",
+                                   "its threads could not be stopped and read within %g ms",
+                                   1000 * hs_seconds(snapshot->limit.duration));
+    if (snapshot->denial)
+        hs_read_running(snapshot, query);
     return NULL;
 }
 
-/* For a JVM that may not be stopped. The query gets two looks, and can trust what both agree on. */
-static void read_running(live_run *run)
+hs_error *hs_query_live(hs_snapshot *snapshot, hs_query *query)
 {
-    hs_snapshot *snapshot = run->snapshot;
-    hs_memory *memory = &snapshot->vm->memory;
-    snapshot->is_copy = false;
-    HS_EACH (thread, snapshot->target->threads) {
-        thread->has_exited = false;
-        thread->has_registers = false;
-    }
-    hs_memory_fetch(memory);
-    rehearse_all_threads(run);
-    hs_memory_renew(memory);
-    hs_memory_fetch(memory);
-    hs_start_over_and_read(run->query, snapshot, hs_now() + READING_TIME);
-}
-
-/* Gives the reason if the JVM cannot be frozen. Another hotstack may have some thread; one in
- * another pid namespace shows as a mere refusal. Each try stops the threads that it did get, so
- * there are few. */
-static hs_error *freeze_with_retries(live_run *run)
-{
-    int64_t end = hs_now() + CONTENTION_TIME;
-    for (int tries = 0;; tries++) {
-        hs_error *denial = hs_run_as_tracer(read_frozen, run);
-        pid_t contended = run->freeze.contended;
-        if (!denial || run->freeze.failure ||
-            tries >= (contended ? CONTENDED_RETRIES : FREEZE_RETRIES) || hs_now() > end)
-            return denial;
-        hs_error_free(denial);
-        hs_sleep(5 * HS_MILLISECOND << (tries < FREEZE_RETRIES ? tries : FREEZE_RETRIES));
-        while (contended && hs_now() <= end && hs_is_thread_contended(run->process, contended))
-            hs_sleep(HS_MILLISECOND);
-    }
-}
-
-static hs_error *freeze_once(live_run *run, bool may_copy)
-{
-    hs_snapshot *snapshot = run->snapshot;
-    hs_query *query = run->query;
-    if (query->steps->prepare)
-        query->steps->prepare(query, snapshot);
-    snapshot->is_copy = may_copy && query->can_read_copy && !query->never_pauses;
+    hs_tactics tactics = {.sleep = {HS_SPARE_QUIET},
+                          .reads_ahead = true,
+                          .checks_afterwards = true,
+                          .reads_copy = true,
+                          .limit = snapshot->limit.duration};
+    prepare(snapshot, query, &tactics);
     if (query->never_pauses) {
         snapshot->instant = hs_instant_now();
         hs_start_over_and_read(query, snapshot, INT64_MAX);
-        return NULL;
+    } else {
+        HS_TRY(read_at_one_instant(snapshot, query, tactics));
+        hs_close_schedules(snapshot->target);
     }
-    HS_TRY(hs_live_list_threads(run->process, snapshot->target));
-    run->freeze = (hs_freeze){.process = run->process, .target = snapshot->target};
-    prepare_for_freeze(run);
-    snapshot->denial = freeze_with_retries(run);
-    snapshot->instant = hs_instant_now();
-    return NULL;
-}
-
-static hs_error *read_at_one_instant(live_run *run)
-{
-    hs_snapshot *snapshot = run->snapshot;
-    HS_TRY(freeze_once(run, true));
-    if (!snapshot->denial && snapshot->is_copy && !hs_read_copy(snapshot, run->query))
-        HS_TRY(freeze_once(run, false));
-    if (snapshot->denial)
-        read_running(run);
-    return NULL;
-}
-
-hs_error *hs_query_live(hs_snapshot *snapshot, const hs_process *process, hs_query *query)
-{
-    live_run run = {.snapshot = snapshot, .query = query, .process = process};
-    hs_error *error = read_at_one_instant(&run);
-    hs_arena_free(&run.plan.arena);
-    return error ? error : query->steps->finish(query, snapshot);
+    return query->steps->finish(query, snapshot);
 }

@@ -8,6 +8,6 @@
 /* Its libraries and threads come and go, so each query gets a snapshot of its own. Close it
  * whatever the outcome. */
 hs_error *hs_open_live_snapshot(const hs_process *process, hs_snapshot *snapshot);
-hs_error *hs_query_live(hs_snapshot *snapshot, const hs_process *process, hs_query *query);
+hs_error *hs_query_live(hs_snapshot *snapshot, hs_query *query);
 
 #endif

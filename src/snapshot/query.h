@@ -10,7 +10,7 @@ typedef struct hs_query hs_query;
 /* Only `read` and `finish` are required. */
 typedef struct {
     /* While the JVM runs: finds what does not change, and does long searches ahead of the pause. It
-     * is not called for a core or a debug server. */
+     * is called again if `read` ran out of time, and not at all for a core or a debug server. */
     void (*prepare)(hs_query *query, hs_snapshot *snapshot);
     /* Reads from one instant, unless the snapshot has a denial. The threads have just been listed,
      * and the results emptied. It may be called again, and then only the last call counts. */
@@ -18,8 +18,11 @@ typedef struct {
     /* After the release: names, order and notes. It may read only what does not change. */
     hs_error *(*finish)(hs_query *query, hs_snapshot *snapshot);
 
-    /* These two shorten the pause, by telling the page cache ahead of time what will be needed. */
+    /* These shorten the pause. */
 
+    /* Gives models to some threads that sleep, in `early_results`. `read` then finds those threads
+     * among the snapshot's, marked as read ahead. */
+    void (*read_ahead)(hs_query *query, hs_snapshot *snapshot, hs_java_threads *threads);
     /* Touches the pages that `read` needs for `threads`, which are some or all of the snapshot's.
      */
     void (*rehearse)(hs_query *query, hs_snapshot *snapshot, hs_java_threads threads);
@@ -40,7 +43,11 @@ struct hs_query {
     /* Threads that are not to be woken, because the kernel would forget since when they sleep: from
      * the id of each to its hs_sleeper. It may be NULL. */
     const hs_map *sleepers;
-    bool spares_none; /* they are stopped all the same */
+    hs_arena *early_results; /* NULL unless `read_ahead` is to be used */
+    /* `prepare` may tell how long the pause must be, so that no shorter one is tried in vain. */
+    int64_t least_pause;
+    /* `read` may set it, for work that it has only just found. `prepare` is then called again. */
+    bool wants_another_pause;
     /* True if a process is to be left running. `prepare` may still decide so. */
     bool never_pauses;
     /* How much longer than usual a collection may take to end, if the query needs objects. The

@@ -5,26 +5,35 @@
 #include "hotspot/vm/thread_list.h"
 
 #define QUIET_WAIT (100 * HS_MILLISECOND)
-#define COLLECTION_WAIT HS_SECOND
 #define NUDGE_LIMIT 12
 #define LONE_NUDGES 6
 #define NUDGE_TIME (20 * HS_MICROSECOND)
 
-static void await_collection(hs_vm *vm, int64_t timeout, hs_freeze *freeze)
+/* Gives the time that it waited, or -1 if the collection goes on. */
+static int64_t await_collection(hs_vm *vm, int64_t timeout, hs_freeze *freeze)
 {
     hs_address flag = hs_static(vm, vm->layout.heap) + vm->layout.heap_is_gc_active.at;
     uint8_t is_collecting;
-    for (int64_t end = hs_now() + timeout;
-         hs_target_read(vm->memory.target, flag, &is_collecting, 1) && is_collecting &&
-         hs_now() < end;
-         hs_sleep(freeze ? 100 * HS_MICROSECOND : HS_MILLISECOND))
+    for (int64_t start = hs_now(), waited = 0; waited < timeout; waited = hs_now() - start) {
+        if (!hs_target_read(vm->memory.target, flag, &is_collecting, 1) || !is_collecting)
+            return waited;
         if (freeze)
             hs_freeze_pass_signals(freeze);
+        hs_sleep(freeze ? 100 * HS_MICROSECOND : HS_MILLISECOND);
+    }
+    return -1;
 }
 
 void hs_await_end_of_collection(hs_vm *vm)
 {
     await_collection(vm, QUIET_WAIT, NULL);
+}
+
+bool hs_await_quiet_heap(hs_snapshot *snapshot)
+{
+    int64_t waited = await_collection(snapshot->vm, QUIET_WAIT, NULL);
+    snapshot->collecting_time += waited < 0 ? QUIET_WAIT : waited;
+    return waited >= 0;
 }
 
 static bool is_listed(const void *ids, const hs_os_thread *thread)
@@ -58,7 +67,7 @@ static void look_again(hs_snapshot *snapshot, hs_arena *results, hs_freeze *free
 {
     hs_freeze_again(freeze);
     hs_memory_renew(&snapshot->vm->memory);
-    hs_snapshot_start_over(snapshot, results, INT64_MAX);
+    hs_snapshot_list_awake(snapshot, results);
 }
 
 /* Lists the threads that are running Java code, and cannot be walked where they are. */
@@ -73,14 +82,23 @@ static hs_map find_unsettled(hs_snapshot *snapshot)
     return ids;
 }
 
+/* The JVM would have stood still without us. */
+static void leave_out_of_pause(hs_snapshot *snapshot, hs_freeze *freeze, int64_t collecting_time)
+{
+    snapshot->collecting_time += collecting_time;
+    if (freeze->deadline)
+        snapshot->vm->memory.pause_end = freeze->deadline += collecting_time;
+}
+
 void hs_settle_threads(hs_snapshot *snapshot, hs_arena *results, hs_freeze *freeze,
                        int64_t deadline, int64_t collection_wait)
 {
     hs_memory_fetch(&snapshot->vm->memory);
-    hs_snapshot_start_over(snapshot, results, INT64_MAX);
-    for (int i = 0; i < NUDGE_LIMIT; i++) {
+    hs_snapshot_list_awake(snapshot, results);
+    for (int i = 0; i < NUDGE_LIMIT && !freeze->is_late; i++) {
         bool is_collecting = hs_is_collecting(snapshot->vm);
-        if (hs_now() >= deadline + (is_collecting ? collection_wait : 0))
+        if (is_collecting ? hs_now() >= freeze->began + collection_wait
+                          : hs_now() >= hs_within_pause(&snapshot->vm->memory, deadline))
             break;
         hs_map ids = is_collecting ? (hs_map){0} : find_unsettled(snapshot);
         if (!is_collecting && !ids.count)
@@ -93,8 +111,8 @@ void hs_settle_threads(hs_snapshot *snapshot, hs_arena *results, hs_freeze *free
         hs_sleep(NUDGE_TIME << i / 2);
         if (is_collecting) {
             int64_t start = hs_now();
-            await_collection(snapshot->vm, COLLECTION_WAIT + collection_wait, freeze);
-            snapshot->collecting_time += hs_now() - start;
+            await_collection(snapshot->vm, collection_wait, freeze);
+            leave_out_of_pause(snapshot, freeze, hs_now() - start);
         }
         look_again(snapshot, results, freeze);
     }

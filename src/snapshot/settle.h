@@ -5,10 +5,14 @@
 #include "access/live/freeze.h"
 #include "snapshot/snapshot.h"
 
+#define HS_COLLECTION_WAIT HS_SECOND
+
 /* Gives a collection that stops the world a little time to end, without touching the JVM. */
 void hs_await_end_of_collection(hs_vm *vm);
-/* For a frozen JVM whose cache has been renewed: fills the cache, and lists the threads. A
- * collection gets `collection_wait` more than a second to end, even beyond the deadline. */
+/* The same, and it counts the time. False if the collection goes on. */
+bool hs_await_quiet_heap(hs_snapshot *snapshot);
+/* For a frozen JVM whose cache has been renewed: fills the cache, and lists the threads that were
+ * not read ahead. A collection gets `collection_wait` to end, even beyond the deadline. */
 void hs_settle_threads(hs_snapshot *snapshot, hs_arena *results, hs_freeze *freeze,
                        int64_t deadline, int64_t collection_wait);
 

@@ -1,7 +1,6 @@
 #include "snapshot/snapshot.h"
 
 #include "hotspot/reader_setup.h"
-#include "hotspot/threads/platform_threads.h"
 
 hs_error *hs_snapshot_open_vm(hs_snapshot *snapshot, hs_source source)
 {
@@ -12,6 +11,7 @@ hs_error *hs_snapshot_open_vm(hs_snapshot *snapshot, hs_source source)
 void hs_snapshot_close(hs_snapshot *snapshot)
 {
     hs_error_free(snapshot->denial);
+    hs_arena_free(&snapshot->read_ahead.arena);
     hs_reader_free(&snapshot->reader);
     hs_vm_close(&snapshot->vm);
     hs_target_close(&snapshot->target);
@@ -28,5 +28,19 @@ void hs_snapshot_start_over(hs_snapshot *snapshot, hs_arena *results, int64_t de
 {
     hs_snapshot_discard(snapshot, results);
     snapshot->reader.deadline = deadline;
-    snapshot->is_list_whole = hs_read_thread_list(&snapshot->reader, &snapshot->threads);
+    snapshot->is_list_whole = hs_list_around_read_ahead(&snapshot->reader, &snapshot->read_ahead,
+                                                        true, &snapshot->threads);
+}
+
+void hs_snapshot_list_awake(hs_snapshot *snapshot, hs_arena *results)
+{
+    hs_snapshot_discard(snapshot, results);
+    hs_list_around_read_ahead(&snapshot->reader, &snapshot->read_ahead, false, &snapshot->threads);
+}
+
+void hs_count_pause(hs_snapshot *snapshot, int64_t pause)
+{
+    snapshot->pause = pause > snapshot->pause ? pause : snapshot->pause;
+    snapshot->total_pause += pause;
+    snapshot->pause_count++;
 }

@@ -14,7 +14,6 @@
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -28,6 +27,9 @@
 #define LONGEST_STOP_TIME (500 * HS_MILLISECOND)
 #define BUSY_LOAD ((uint64_t)(2 * HS_MILLISECOND))
 #define LISTING_LIMIT 100
+#define NEWEST_THREADS 32
+/* Of the limit: to let threads go takes about as long as to stop them. */
+#define STOPPING_PERCENT 40
 
 typedef struct {
     hs_tracer_work *work;
@@ -40,6 +42,11 @@ static void *run_job(void *argument)
     prctl(PR_SET_NAME, HS_TRACER_NAME);
     prctl(PR_SET_TIMERSLACK, 1); /* a short sleep must stay short */
     return given->work(given->context);
+}
+
+void hs_hurry_tracer(void)
+{
+    sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &(struct sched_param){1});
 }
 
 hs_error *hs_run_as_tracer(hs_tracer_work *work, void *context)
@@ -101,7 +108,6 @@ static hs_tracee *enlist(hs_freeze *freeze, const hs_os_thread *thread)
 {
     hs_tracee tracee = {.index = (size_t)(thread - freeze->target->threads.items),
                         .id = thread->id,
-                        .schedule = -1,
                         .load = (uint64_t)(thread->cpu_time / (thread->age / HS_SECOND + 1))};
     return HS_PUSH(&freeze->target->arena, freeze->tracees, tracee)
                ? &freeze->tracees.items[freeze->tracees.count - 1]
@@ -164,7 +170,7 @@ static void poll_stop(hs_freeze *freeze, hs_tracee *tracee)
         return;
     thread->registers = hs_unpack_registers(arch, &arch->kernel_order, words);
     read_register_set(freeze, tracee, arch->thread_pointer_note);
-    if (tracee == freeze->tracees.items) /* all threads have the same */
+    if (!freeze->target->signature_mask) /* all threads have the same */
         read_register_set(freeze, tracee, arch->signature_note);
 }
 
@@ -185,24 +191,35 @@ static bool is_settled(hs_freeze *freeze, hs_tracee *tracee, int64_t waited)
     return tracee->state != HS_TRACE_STOPPING;
 }
 
+static bool is_late(hs_freeze *freeze, int64_t now)
+{
+    return freeze->is_late |= freeze->deadline && now > freeze->deadline;
+}
+
 static void stop_those_below(hs_freeze *freeze, uint64_t load)
 {
     HS_EACH (tracee, freeze->tracees) {
-        if (tracee->load >= load)
+        if (tracee->load >= load || thread_of(freeze, tracee)->is_spared)
             continue;
         /* To interrupt one that a signal has stopped would stop it again as soon as it resumes. */
         if (tracee->state == HS_TRACE_RESUMED)
             poll_stop(freeze, tracee);
         if (tracee->state != HS_TRACE_SEIZED && tracee->state != HS_TRACE_RESUMED)
             continue;
+        int64_t now = hs_now();
+        if (is_late(freeze, now))
+            return;
+        tracee->stopped_at = tracee->stopped_at ? tracee->stopped_at : now;
         tracee->state = HS_TRACE_STOPPING;
         request(freeze, tracee, PTRACE_INTERRUPT, NULL);
         thread_of(freeze, tracee)->has_registers = false;
     }
     int64_t start = hs_now();
-    HS_EACH (tracee, freeze->tracees)
-        for (int64_t waited = 0; !is_settled(freeze, tracee, waited = hs_now() - start);)
-            hs_sleep(10 * HS_MICROSECOND + waited / 64);
+    HS_EACH (tracee, freeze->tracees) {
+        for (int64_t now;
+             !is_late(freeze, now = hs_now()) && !is_settled(freeze, tracee, now - start);)
+            hs_sleep(10 * HS_MICROSECOND + (now - start) / 64);
+    }
 }
 
 static void stop_running(hs_freeze *freeze)
@@ -211,23 +228,29 @@ static void stop_running(hs_freeze *freeze)
 }
 
 /* A directory has two links more than it has entries, which spares reading it. */
-static bool may_have_new_threads(const hs_freeze *freeze)
+static size_t count_threads(const hs_freeze *freeze)
 {
-    size_t count = 0;
-    HS_EACH (tracee, freeze->tracees)
-        count += tracee->state != HS_TRACE_GONE && tracee->state != HS_TRACE_EXITED;
     struct stat status;
-    return fstatat(freeze->process->directory, "task", &status, 0) != 0 ||
-           status.st_nlink != count + 2;
+    return fstatat(freeze->process->directory, "task", &status, 0) == 0 ? status.st_nlink - 2 : 0;
 }
 
-static bool seize_new_threads(hs_freeze *freeze)
+static bool may_have_new_threads(const hs_freeze *freeze)
+{
+    size_t count = freeze->unseized_count;
+    HS_EACH (tracee, freeze->tracees)
+        count += tracee->state != HS_TRACE_GONE && tracee->state != HS_TRACE_EXITED;
+    return !freeze->is_partial && count_threads(freeze) != count;
+}
+
+static bool seize_new_threads_from(hs_freeze *freeze, size_t position)
 {
     HS_AUTO_ARENA hs_arena arena = {0};
     HS_AUTO_DIR DIR *tasks = hs_open_directory(freeze->process->directory, "task");
     hs_map known = {0};
-    HS_EACH (tracee, freeze->tracees)
-        hs_map_put(&arena, &known, (uint64_t)tracee->id, freeze);
+    HS_EACH (thread, freeze->target->threads)
+        hs_map_put(&arena, &known, (uint64_t)thread->id, freeze);
+    if (tasks && position)
+        seekdir(tasks, (long)position);
     bool found = false;
     for (pid_t id; tasks && !arena.failed && (id = hs_next_id(tasks));) {
         const hs_os_thread *thread = hs_map_get(&known, (uint64_t)id)
@@ -239,58 +262,36 @@ static bool seize_new_threads(hs_freeze *freeze)
     return found;
 }
 
+/* The kernel lists threads in order of birth, so the end of the list is tried first. */
+static bool seize_new_threads(hs_freeze *freeze)
+{
+    size_t count = count_threads(freeze);
+    return (count > NEWEST_THREADS && seize_new_threads_from(freeze, count - NEWEST_THREADS)) ||
+           seize_new_threads_from(freeze, 0);
+}
+
 void hs_freeze_again(hs_freeze *freeze)
 {
     int listings = 0;
     do
         stop_running(freeze);
-    while (!freeze->is_partial && ++listings < LISTING_LIMIT && may_have_new_threads(freeze) &&
+    while (!freeze->is_late && ++listings < LISTING_LIMIT && may_have_new_threads(freeze) &&
            seize_new_threads(freeze));
-}
-
-static bool sleeps_on(const hs_freeze *freeze, const hs_tracee *tracee)
-{
-    const hs_os_thread *thread = thread_of(freeze, tracee);
-    if (!thread->is_spared)
-        return false;
-    hs_schedule now = tracee->schedule >= 0 ? hs_reread_schedule(tracee->schedule)
-                                            : hs_read_schedule(freeze->process, thread->id);
-    return now.runs == thread->runs;
-}
-
-/* The sleepers are checked again while the JVM stands. Most of the descriptors are left to whatever
- * program we are part of. */
-static void open_schedules(hs_freeze *freeze)
-{
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    HS_EACH (tracee, freeze->tracees) {
-        if (!thread_of(freeze, tracee)->is_spared)
-            continue;
-        tracee->schedule = hs_open_schedule(freeze->process, tracee->id);
-        if (tracee->schedule >= 0 && (rlim_t)tracee->schedule >= limit.rlim_cur / 4)
-            return;
-    }
 }
 
 static hs_error *seize_or_give_up(hs_freeze *freeze, hs_tracee *tracee)
 {
-    const hs_os_thread *thread = thread_of(freeze, tracee);
-    hs_sleeper *sleeper = thread->sleeper;
     int number = seize(freeze, tracee);
-    if (!number && sleeper && !sleeper->was_stopped) {
-        sleeper->has_woken = hs_read_schedule(freeze->process, thread->id).runs != sleeper->runs;
-        sleeper->was_stopped = true;
-    }
     if (!number)
         return NULL;
-    stop_running(freeze); /* only a stopped thread can be let go */
+    if (freeze->is_partial) /* its tracer lives on, and only a stopped thread can be let go */
+        stop_running(freeze);
     hs_freeze_end(freeze);
     freeze->contended = hs_is_thread_contended(freeze->process, tracee->id) ? tracee->id : 0;
     return hs_explain_thread_denial(freeze->process, tracee->id, number);
 }
 
-static hs_error *stop_all_or_give_up(hs_freeze *freeze)
+hs_error *hs_freeze_stop_added(hs_freeze *freeze)
 {
     hs_freeze_again(freeze);
     if (!freeze->failure)
@@ -301,45 +302,61 @@ static hs_error *stop_all_or_give_up(hs_freeze *freeze)
                          freeze->process->pid);
 }
 
-hs_error *hs_freeze_stop_woken(hs_freeze *freeze, bool spares_none, bool *has_woken)
+/* A stop counts as a run, so this is the last chance to tell whether it woke by itself. */
+static void note_end_of_sleep(const hs_freeze *freeze, const hs_os_thread *thread)
 {
-    *has_woken = false;
-    HS_EACH (tracee, freeze->tracees)
-        if (tracee->state == HS_TRACE_SPARED && !sleeps_on(freeze, tracee)) {
-            HS_TRY(seize_or_give_up(freeze, tracee));
-            *has_woken = true;
-        }
-    if (!*has_woken)
+    hs_sleeper *sleeper = thread->sleeper;
+    if (!sleeper || sleeper->was_stopped)
+        return;
+    sleeper->has_woken = hs_read_schedule(freeze->process, thread->id).runs != sleeper->runs;
+    sleeper->was_stopped = true;
+}
+
+hs_error *hs_freeze_add(hs_freeze *freeze, hs_os_thread *thread)
+{
+    thread->is_spared = thread->is_read_ahead = false;
+    note_end_of_sleep(freeze, thread);
+    if (thread == freeze->target->threads.items) /* it is seized already */
         return NULL;
-    HS_EACH (tracee, freeze->tracees)
-        if (tracee->state == HS_TRACE_SPARED && spares_none)
-            HS_TRY(seize_or_give_up(freeze, tracee));
-    return stop_all_or_give_up(freeze);
+    hs_tracee *tracee = enlist(freeze, thread);
+    freeze->unseized_count--;
+    if (tracee)
+        return seize_or_give_up(freeze, tracee);
+    hs_freeze_end(freeze);
+    return hs_out_of_memory();
 }
 
 hs_error *hs_freeze_begin(hs_freeze *freeze)
 {
-    freeze->tracees.count = 0;
-    freeze->failure = 0;
-    freeze->contended = 0;
-    HS_EACH (thread, freeze->target->threads)
-        if (!enlist(freeze, thread))
+    freeze->tracees.count = freeze->unseized_count = 0;
+    freeze->failure = freeze->contended = 0;
+    freeze->deadline = freeze->pause = 0;
+    freeze->is_late = false;
+    /* The first thread is seized even if it sleeps, which does not wake it. So two hotstacks always
+     * meet, as do a hotstack and a debugger. */
+    HS_EACH (thread, freeze->target->threads) {
+        if (thread->is_spared && thread > freeze->target->threads.items)
+            freeze->unseized_count++;
+        else if (!enlist(freeze, thread))
             return hs_out_of_memory();
-    /* The busiest threads are the last to be stopped, and the first to be released. */
-    HS_SORT(freeze->tracees, load);
-    open_schedules(freeze);
-    HS_EACH (tracee, freeze->tracees) {
-        if (sleeps_on(freeze, tracee))
-            tracee->state = HS_TRACE_SPARED;
-        else
-            HS_TRY(seize_or_give_up(freeze, tracee));
     }
+    HS_SORT(freeze->tracees, load);
+    HS_EACH (tracee, freeze->tracees) {
+        HS_TRY(seize_or_give_up(freeze, tracee));
+        if (!thread_of(freeze, tracee)->is_spared)
+            note_end_of_sleep(freeze, thread_of(freeze, tracee));
+    }
+    if (may_have_new_threads(freeze))
+        seize_new_threads(freeze);
     freeze->began = hs_now();
-    /* Most of the time goes to stopping sleepers, one by one. Those at work need not wait for it.
-     */
+    freeze->deadline = freeze->limit ? freeze->began + freeze->limit / 100 * STOPPING_PERCENT : 0;
+    /* Most of the time goes to stopping those that sleep. Those at work need not wait for it. */
     if (!freeze->is_partial)
         stop_those_below(freeze, BUSY_LOAD);
-    return stop_all_or_give_up(freeze);
+    hs_error *error = hs_freeze_stop_added(freeze);
+    if (freeze->limit)
+        freeze->deadline = freeze->began + freeze->limit / 10 * 9 - (hs_now() - freeze->began);
+    return error;
 }
 
 /* If it fails, the thread is still stopped, or has been killed. */
@@ -373,22 +390,27 @@ bool hs_freeze_resume(hs_freeze *freeze, hs_thread_filter *is_chosen, const void
     return any;
 }
 
+static void release(hs_freeze *freeze, hs_tracee *tracee)
+{
+    if (tracee->state == HS_TRACE_GONE)
+        return;
+    if (tracee->state == HS_TRACE_STUCK || tracee->state == HS_TRACE_STOPPING)
+        poll_stop(freeze, tracee);
+    bool is_released = tracee->state == HS_TRACE_STOPPED &&
+                       trace(PTRACE_DETACH, tracee->id, (uintptr_t)tracee->signal) == 0;
+    freeze->has_stuck |= !is_released;
+    tracee->state = HS_TRACE_GONE;
+    int64_t held = tracee->stopped_at ? hs_now() - tracee->stopped_at : 0;
+    freeze->pause = held > freeze->pause ? held : freeze->pause;
+}
+
+/* The busiest were stopped last, and go first. The others go in the order in which they came, so
+ * that none waits both for all the stops and for all the releases. */
 void hs_freeze_end(hs_freeze *freeze)
 {
-    for (size_t i = freeze->tracees.count; i-- > 0;) {
-        hs_tracee *tracee = &freeze->tracees.items[i];
-        if (tracee->state == HS_TRACE_STUCK)
-            poll_stop(freeze, tracee);
-        bool is_released = tracee->state == HS_TRACE_STOPPED &&
-                           trace(PTRACE_DETACH, tracee->id, (uintptr_t)tracee->signal) == 0;
-        freeze->has_stuck |=
-            !is_released && tracee->state != HS_TRACE_GONE && tracee->state != HS_TRACE_SPARED;
-        tracee->state = HS_TRACE_GONE;
-    }
-    freeze->pause = hs_now() - freeze->began;
-    HS_EACH (tracee, freeze->tracees) {
-        if (tracee->schedule >= 0)
-            close(tracee->schedule);
-        tracee->schedule = -1;
-    }
+    for (size_t i = freeze->tracees.count; i-- > 0;)
+        if (freeze->tracees.items[i].load >= BUSY_LOAD)
+            release(freeze, &freeze->tracees.items[i]);
+    HS_EACH (tracee, freeze->tracees)
+        release(freeze, tracee);
 }

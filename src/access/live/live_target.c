@@ -5,9 +5,7 @@
 #include "arch/arch_list.h"
 #include "base/text.h"
 #include "proc/as_user.h"
-#include "proc/inner_ids.h"
 #include "proc/root.h"
-#include "proc/thread_clocks.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -88,6 +86,7 @@ static int open_mapped(hs_target *target, const hs_mapping *mapping)
 
 static void close_live(hs_target *target)
 {
+    hs_close_schedules(target);
     hs_close(&((live_target *)target)->memory);
     free(target);
 }
@@ -153,95 +152,4 @@ hs_error *hs_live_open(const hs_process *process, hs_target **target)
     if (error)
         hs_target_close(target);
     return error;
-}
-
-char hs_live_thread_state(const hs_process *process, pid_t id)
-{
-    char text[1024];
-    const char *state =
-        hs_read_task_file(process, id, "stat", text, sizeof text) ? hs_stat_field(text, 3) : "Z";
-    return (char)(*state == 'X' ? 'Z' : *state);
-}
-
-void hs_live_peek_registers(const hs_process *process, const hs_arch *arch, hs_os_thread *thread)
-{
-    char text[256];
-    char *pc = hs_read_task_file(process, thread->id, "syscall", text, sizeof text)
-                   ? strrchr(text, ' ')
-                   : NULL;
-    if (pc)
-        *pc++ = '\0';
-    const char *sp = pc ? strrchr(text, ' ') : NULL;
-    if ((thread->has_registers = sp))
-        thread->registers =
-            hs_frame_registers(arch, strtoull(pc, NULL, 16), strtoull(sp, NULL, 16), 0);
-}
-
-static int64_t time_in_stat(const char *stat)
-{
-    int64_t ticks =
-        strtoll(hs_stat_field(stat, 14), NULL, 10) + strtoll(hs_stat_field(stat, 15), NULL, 10);
-    return ticks * (1000000000 / sysconf(_SC_CLK_TCK));
-}
-
-int64_t hs_live_thread_time(const hs_process *process, pid_t id)
-{
-    char text[1024];
-    int64_t exact = hs_read_schedule(process, id).cpu_time;
-    return exact || !hs_read_task_file(process, id, "stat", text, sizeof text) ? exact
-                                                                               : time_in_stat(text);
-}
-
-hs_os_thread *hs_live_add_thread(const hs_process *process, hs_target *target, pid_t id)
-{
-    char text[1024];
-    if (!hs_read_task_file(process, id, "stat", text, sizeof text))
-        return NULL;
-    hs_os_thread thread = {.id = id, .inner_id = id, .state = *hs_stat_field(text, 3)};
-    const char *open = strchr(text, '('), *close = strrchr(text, ')');
-    if (!open || close < open || thread.state == 'Z' || thread.state == 'X')
-        return NULL;
-    snprintf(thread.name, sizeof thread.name, "%.*s", (int)(close - open - 1), open + 1);
-    thread.nice = (int)strtol(hs_stat_field(text, 19), NULL, 10);
-    thread.age = hs_stat_age(text);
-    thread.has_times = true;
-    thread.processor = (unsigned)strtoul(hs_stat_field(text, 39), NULL, 10);
-    hs_schedule schedule = hs_read_schedule(process, id);
-    thread.cpu_time = schedule.cpu_time ? schedule.cpu_time : time_in_stat(text);
-    thread.delay = schedule.delay;
-    thread.runs = schedule.runs;
-
-    if (process->status.is_nested && process->status.lists_inner_id) {
-        hs_status status;
-        snprintf(text, sizeof text, "task/%d/status", id);
-        if (hs_read_status(process->directory, text, &status))
-            return NULL;
-        thread.inner_id = status.inner_id;
-    }
-    return HS_PUSH(&target->arena, target->threads, thread)
-               ? &target->threads.items[target->threads.count - 1]
-               : NULL;
-}
-
-static void take_inner_ids(const hs_process *process, hs_target *target)
-{
-    HS_AUTO_ARENA hs_arena scratch = {0};
-    hs_map inner_ids = hs_map_inner_thread_ids(process, &scratch);
-    HS_EACH (thread, target->threads) {
-        const pid_t *inner_id = hs_map_get(&inner_ids, (uint64_t)thread->id);
-        thread->inner_id = inner_id ? *inner_id : thread->id;
-    }
-}
-
-hs_error *hs_live_list_threads(const hs_process *process, hs_target *target)
-{
-    HS_AUTO_DIR DIR *tasks = hs_open_directory(process->directory, "task");
-    if (!tasks)
-        return hs_fail_errno(errno, NULL, "cannot list the threads of process %d", process->pid);
-    target->threads.count = 0;
-    for (pid_t id; (id = hs_next_id(tasks));)
-        hs_live_add_thread(process, target, id);
-    if (process->status.is_nested && !process->status.lists_inner_id)
-        take_inner_ids(process, target);
-    return target->arena.failed ? hs_out_of_memory() : NULL;
 }

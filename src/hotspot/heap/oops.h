@@ -33,5 +33,10 @@ static inline hs_address hs_klass_from_header(const hs_heap_format *heap, uint64
     uint64_t narrow = heap->compact_headers ? mark >> heap->header_klass_shift : (uint32_t)next;
     return narrow ? heap->klass_base + (narrow << heap->klass_shift) : 0;
 }
+/* Whether objects can move although the epoch stays the same. */
+static inline bool hs_moves_objects_concurrently(const hs_reader *reader)
+{
+    return reader->heap.z.kind != HS_Z_NONE || reader->heap.is_shenandoah;
+}
 
 #endif

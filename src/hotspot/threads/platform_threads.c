@@ -17,8 +17,7 @@ hs_address hs_pthread_of(hs_vm *vm, hs_address address)
     return os ? hs_word(vm, os + vm->layout.os_thread_pthread.at) : 0;
 }
 
-/* In the JVM's own namespace; 0 if it has none yet. */
-static pid_t thread_id(hs_vm *vm, hs_address address)
+pid_t hs_os_id_of(hs_vm *vm, hs_address address)
 {
     hs_address os = hs_get(vm, address, vm->layout.thread_osthread);
     return os ? (pid_t)hs_vm_read(vm, os + vm->layout.os_thread_id.at, sizeof(pid_t)) : 0;
@@ -42,11 +41,10 @@ static hs_os_thread *find_os_thread(hs_vm *vm, hs_address thread, const hs_map *
         if (os && hs_is_pthread_of(arch, &os->registers, pthread))
             return os;
     }
-    return hs_map_get(os_threads, (uint64_t)thread_id(vm, thread));
+    return hs_map_get(os_threads, (uint64_t)hs_os_id_of(vm, thread));
 }
 
-static hs_java_thread read_java_thread(hs_reader *reader, hs_address address,
-                                       const hs_map *os_threads)
+hs_java_thread hs_read_java_thread(hs_reader *reader, hs_address address, const hs_map *os_threads)
 {
     hs_vm *vm = reader->vm;
     const hs_layout *layout = reader->layout;
@@ -66,19 +64,27 @@ static hs_java_thread read_java_thread(hs_reader *reader, hs_address address,
     return thread;
 }
 
-void hs_read_thread_structs(hs_reader *reader, const hs_addresses *addresses,
-                            hs_java_threads *threads)
+hs_map hs_index_os_threads(hs_reader *reader)
 {
     hs_map os_threads = {0};
     HS_EACH (os, reader->vm->memory.target->threads) {
+        if (os->is_read_ahead)
+            continue;
         hs_map_put(&reader->scratch, &os_threads, (uint64_t)os->inner_id, os);
         if (os->has_registers && os->registers.thread_pointer)
             hs_map_put(&reader->scratch, &os_threads, pointer_key(os->registers.thread_pointer),
                        os);
     }
+    return os_threads;
+}
+
+void hs_read_thread_structs(hs_reader *reader, const hs_addresses *addresses,
+                            hs_java_threads *threads)
+{
+    hs_map os_threads = hs_index_os_threads(reader);
     *threads = (hs_java_threads){0};
     HS_EACH (address, *addresses)
-        HS_PUSH(&reader->scratch, *threads, read_java_thread(reader, *address, &os_threads));
+        HS_PUSH(&reader->scratch, *threads, hs_read_java_thread(reader, *address, &os_threads));
 }
 
 bool hs_read_thread_list(hs_reader *reader, hs_java_threads *threads)
@@ -101,7 +107,7 @@ void hs_describe_os_thread(hs_vm *vm, hs_address address, const hs_os_thread *os
                                            "at breakpoint",
                                            "sleeping",
                                            "zombie"};
-    pid_t id = address ? thread_id(vm, address) : os->inner_id;
+    pid_t id = address ? hs_os_id_of(vm, address) : os->inner_id;
     uint64_t status;
     bool has_status = address && id &&
                       hs_try_get(vm, hs_get(vm, address, vm->layout.thread_osthread),
@@ -242,6 +248,11 @@ void hs_walk_stacks(hs_reader *reader, hs_java_threads *threads)
 {
     hs_walk walk = {.reader = reader};
     HS_EACH (thread, *threads) {
+        if (thread->is_read_ahead) {
+            memset(&thread->model->synchronizers, 0, sizeof thread->model->synchronizers);
+            continue;
+        }
+        thread->park_blocker = hs_ownable_park_blocker(reader, thread->object);
         if (!(thread->model = hs_new_thread(reader->results))) {
             threads->count = (size_t)(thread - threads->items);
             return;

@@ -1,5 +1,6 @@
 #include "hotspot/threads/thread_object.h"
 
+#include "base/text.h"
 #include "hotspot/heap/objects.h"
 
 #define THREAD "java.lang.Thread"
@@ -34,17 +35,25 @@ int64_t hs_thread_number(hs_reader *reader, hs_address object)
     return hs_integer_field(reader, object, &number, 8, HS_UNKNOWN);
 }
 
+/* JDK 19 moved these into an object that virtual threads do without. */
+static const hs_java_field holder = HS_OPTIONAL_FIELD(THREAD, "holder");
+static const struct {
+    hs_java_field priority, daemon, status;
+} fields[] = {{HS_OPTIONAL_FIELD(THREAD, "priority"), HS_OPTIONAL_FIELD(THREAD, "daemon"),
+               HS_OPTIONAL_FIELD(THREAD, "threadStatus")},
+              {HS_OPTIONAL_FIELD(HOLDER, "priority"), HS_OPTIONAL_FIELD(HOLDER, "daemon"),
+               HS_OPTIONAL_FIELD(HOLDER, "threadStatus")}};
+
+hs_address hs_thread_status_slot(hs_reader *reader, hs_address object)
+{
+    bool has_holder = hs_field_slot(reader, object, &holder);
+    return hs_field_slot(reader, has_holder ? hs_reference_field(reader, object, &holder) : object,
+                         &fields[has_holder].status);
+}
+
 void hs_describe_thread_object(hs_reader *reader, hs_address object, hs_thread *model)
 {
-    static const hs_java_field name = HS_FIELD(THREAD, "name"),
-                               holder = HS_OPTIONAL_FIELD(THREAD, "holder");
-    /* JDK 19 moved these into an object that virtual threads do without. */
-    static const struct {
-        hs_java_field priority, daemon, status;
-    } fields[] = {{HS_OPTIONAL_FIELD(THREAD, "priority"), HS_OPTIONAL_FIELD(THREAD, "daemon"),
-                   HS_OPTIONAL_FIELD(THREAD, "threadStatus")},
-                  {HS_OPTIONAL_FIELD(HOLDER, "priority"), HS_OPTIONAL_FIELD(HOLDER, "daemon"),
-                   HS_OPTIONAL_FIELD(HOLDER, "threadStatus")}};
+    static const hs_java_field name = HS_FIELD(THREAD, "name");
     hs_address text = hs_reference_field(reader, object, &name);
     model->name = hs_java_string(reader, text);
     reader->unresolved += text && !model->name;
@@ -78,8 +87,23 @@ hs_address hs_park_blocker(hs_reader *reader, hs_address object)
     return hs_reference_field(reader, object, &blocker);
 }
 
+static const hs_java_field exclusive_owner =
+    HS_FIELD(HS_SYNCHRONIZER_CLASS, "exclusiveOwnerThread");
+
 hs_address hs_synchronizer_owner(hs_reader *reader, hs_address object)
 {
-    static const hs_java_field owner = HS_FIELD(HS_SYNCHRONIZER_CLASS, "exclusiveOwnerThread");
-    return hs_reference_field(reader, object, &owner);
+    return hs_reference_field(reader, object, &exclusive_owner);
+}
+
+/* Latches and semaphores have the field for an owner, but never set it. */
+hs_address hs_ownable_park_blocker(hs_reader *reader, hs_address object)
+{
+    hs_address blocker = hs_park_blocker(reader, object);
+    if (!hs_field_slot(reader, blocker, &exclusive_owner))
+        return 0;
+    const char *name = hs_class_of(reader, blocker)->name;
+    return hs_after(name, "java.util.concurrent.CountDownLatch$") ||
+                   hs_after(name, "java.util.concurrent.Semaphore$")
+               ? 0
+               : blocker;
 }

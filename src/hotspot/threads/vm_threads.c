@@ -19,12 +19,16 @@ static hs_address find_vm_thread(hs_vm *vm, const hs_os_thread *os)
 {
     const hs_arch *arch = vm->memory.target->arch;
     hs_address pointer = os->registers.thread_pointer;
-    hs_address start = pointer - arch->pthread_reach_below;
-    for (uint64_t offset = 0; pointer && offset < HS_PTHREAD_SIZE; offset += 8) {
+    hs_address start = pointer ? pointer - arch->pthread_reach_below : os->within_pthread;
+    for (uint64_t offset = 0; start && offset < HS_PTHREAD_SIZE; offset += 8) {
         hs_address candidate = hs_word(vm, start + offset);
-        if (candidate > HS_PAGE_SIZE && candidate % 8 == 0 &&
-            hs_is_pthread_of(arch, &os->registers, hs_pthread_of(vm, candidate)) &&
-            owns_stack(vm, candidate, hs_stack_pointer(arch, &os->registers)))
+        if (candidate <= HS_PAGE_SIZE || candidate % 8)
+            continue;
+        /* The struct lies at the top of the stack. */
+        if (pointer
+                ? hs_is_pthread_of(arch, &os->registers, hs_pthread_of(vm, candidate)) &&
+                      owns_stack(vm, candidate, hs_stack_pointer(arch, &os->registers))
+                : owns_stack(vm, candidate, start) && hs_os_id_of(vm, candidate) == os->inner_id)
             return candidate;
     }
     return 0;
@@ -55,6 +59,17 @@ static bool read_constant_name(hs_vm *vm, hs_address thread, char name[NAME_SIZE
     return false;
 }
 
+bool hs_is_named_as_vm_thread(const hs_os_thread *os)
+{
+    static const char *const prefixes[] = {
+        "VM ",     "GC Thread", "G1 ", "ParGC ", "CMS ",    "Shenandoah", "ZWorker",
+        "ZDriver", "ZDirector", "ZUn", "ZStat",  "XWorker", "XDriver",    "RuntimeWorker"};
+    for (size_t i = 0; i < HS_COUNT(prefixes); i++)
+        if (hs_after(os->name, prefixes[i]))
+            return true;
+    return false;
+}
+
 /* NULL unless the thread is one of the VM's own. */
 static const char *vm_name(hs_vm *vm, const hs_os_thread *os, hs_address address,
                            char name[NAME_SIZE])
@@ -63,13 +78,7 @@ static const char *vm_name(hs_vm *vm, const hs_os_thread *os, hs_address address
                     read_name(vm, hs_get(vm, address, vm->layout.thread_name), name)))
         return name;
     /* Without its Thread to go by, the system's name for it has to do. */
-    static const char *const prefixes[] = {
-        "VM ",     "GC Thread", "G1 ", "ParGC ", "CMS ",    "Shenandoah", "ZWorker",
-        "ZDriver", "ZDirector", "ZUn", "ZStat",  "XWorker", "XDriver",    "RuntimeWorker"};
-    for (size_t i = 0; i < HS_COUNT(prefixes); i++)
-        if (hs_after(os->name, prefixes[i]))
-            return os->name;
-    return NULL;
+    return hs_is_named_as_vm_thread(os) ? os->name : NULL;
 }
 
 static void add_thread(hs_reader *reader, const hs_os_thread *os, bool wants_all, hs_threads *found)

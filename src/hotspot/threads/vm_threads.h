@@ -7,5 +7,7 @@
 /* The target's threads that are not among `java`, listed in the scratch arena; unless `wants_all`,
  * only those of the VM, and one that crashed. */
 hs_threads hs_read_non_java_threads(hs_reader *reader, const hs_java_threads *java, bool wants_all);
+/* By the name that the system knows, which early builds of JDK 8 do not set. */
+bool hs_is_named_as_vm_thread(const hs_os_thread *os);
 
 #endif

@@ -90,8 +90,7 @@ static hs_wait wait_for_monitor(owner_index *index, const hs_java_thread *thread
 
 static hs_wait wait_for_synchronizer(owner_index *index, const hs_java_thread *thread)
 {
-    hs_wait wait =
-        hs_synchronizer_wait(index->reader, hs_park_blocker(index->reader, thread->object));
+    hs_wait wait = hs_synchronizer_wait(index->reader, thread->park_blocker);
     wait.owner =
         wait.owner_number > 0 ? hs_map_get(&index->by_number, (uint64_t)wait.owner_number) : NULL;
     return wait;

@@ -20,6 +20,8 @@ typedef struct {
     hs_address virtual_entry; /* the ContinuationEntry of a mounted virtual thread */
     hs_os_thread *os;         /* NULL if the target does not list it */
     hs_thread *model;
+    bool is_read_ahead;      /* it sleeps, and has had its model since before the pause */
+    hs_address park_blocker; /* once it is walked; 0 also if no thread can own that object */
     HS_LIST(hs_position) native_callers; /* where native code called Java, innermost first */
 } hs_java_thread;
 

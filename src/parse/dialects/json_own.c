@@ -297,6 +297,7 @@ static bool take_outline(hs_builder *builder, const hs_json_value *json)
     dump->vm_mode = hs_keep_text(builder, vm, "mode");
     double pause = decimal(json, "pause_ms");
     dump->pause = pause < 0 ? HS_UNKNOWN : hs_timeout(pause / 1000);
+    dump->collection_wait = hs_timeout(decimal(json, "collection_wait_ms") / 1000);
     if (hs_json_member(json, "virtual_threads"))
         dump->virtual_threads =
             value_named(json, "virtual_threads", hs_coverage_words, HS_VIRTUAL_COVERAGE_COUNT);

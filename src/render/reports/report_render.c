@@ -42,6 +42,8 @@ static void render_json(const hs_report *report, hs_writer *writer)
     hs_json_count(&json, "pid", report->pid);
     hs_json_bool(&json, "complete", hs_report_is_complete(report));
     hs_json_decimal(&json, "pause_ms", 1000 * hs_report_pause(report));
+    if (report->collection_wait > 0)
+        hs_json_decimal(&json, "collection_wait_ms", 1000 * hs_report_collection_wait(report));
     hs_json_sentences(&json, "notes", &report->notes, NULL);
     hs_json_sentences(&json, "gaps", &report->gaps, NULL);
     if (report->kind == HS_REPORT_VITALS)

@@ -1,0 +1,26 @@
+/* The threads of a running process, as the kernel shows them without stopping any. */
+#ifndef HS_ACCESS_LIVE_LIVE_THREADS_H
+#define HS_ACCESS_LIVE_LIVE_THREADS_H
+
+#include "access/target.h"
+
+/* Fills the target's list of threads, without registers. */
+hs_error *hs_live_list_threads(const hs_process *process, hs_target *target);
+/* The same, for threads that are to be checked again: files stay open, which makes that quicker. */
+hs_error *hs_list_threads_with_schedules(const hs_process *process, hs_target *target);
+void hs_close_schedules(hs_target *target);
+/* True also where the kernel does not tell. If false, it has been on no processor since then,
+ * provided that the scheduler has ticked in between. */
+bool hs_has_run_since_listing(const hs_process *process, const hs_os_thread *thread);
+/* An address early in its struct pthread, or 0. */
+hs_address hs_peek_into_pthread(const hs_os_thread *thread);
+/* Adds one thread to that list; NULL if it is gone. */
+hs_os_thread *hs_live_add_thread(const hs_process *process, hs_target *target, pid_t id);
+/* As in ps; 'Z' also if it is gone. */
+char hs_live_thread_state(const hs_process *process, pid_t id);
+/* Its processor time in nanoseconds. */
+int64_t hs_live_thread_time(const hs_process *process, pid_t id);
+/* Reads the pc and stack pointer of a thread that is in the kernel, without stopping it. */
+void hs_live_peek_registers(const hs_process *process, const hs_arch *arch, hs_os_thread *thread);
+
+#endif

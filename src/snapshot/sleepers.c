@@ -1,0 +1,168 @@
+#include "snapshot/sleepers.h"
+
+#include "access/live/live_threads.h"
+#include "base/clock.h"
+#include "base/sort.h"
+#include "hotspot/threads/vm_threads.h"
+
+/* Rough costs for each thread, in seconds. Only their ratio matters. */
+#define STOP_COST 12e-6
+#define CHECK_COST 1.3e-6
+#define RESTLESS_RATE 10.0 /* wakes in a second, at which no thread is worth sparing */
+
+/* Such as the one that runs periodic tasks. The VM thread wakes each second, but is worth more
+ * asleep: then nothing has happened that needs a safepoint. */
+static bool is_ticking_vm_thread(const hs_os_thread *thread)
+{
+    return hs_is_named_as_vm_thread(thread) && thread->runs > 8 + 4 * thread->age / HS_SECOND &&
+           thread->cpu_time / thread->runs < HS_MILLISECOND &&
+           strcmp(thread->name, "VM Thread") != 0;
+}
+
+static bool may_spare(const hs_sleep_plan *plan, const hs_os_thread *thread)
+{
+    if (!thread->runs || (thread->state != 'S' && thread->state != 'D'))
+        return false;
+    bool is_dated = thread->sleeper && thread->sleeper->runs == thread->runs;
+    if (plan->sparing != HS_SPARE_QUIET)
+        return plan->sparing == HS_SPARE_DATED && is_dated;
+    return plan->restless_runs ? thread->runs < plan->restless_runs
+                               : is_dated || !is_ticking_vm_thread(thread);
+}
+
+hs_error *hs_list_sleepers(hs_snapshot *snapshot, const hs_query *query, hs_sleep_plan *plan)
+{
+    int64_t start = hs_now();
+    HS_TRY(plan->sparing == HS_SPARE_NONE
+               ? hs_live_list_threads(snapshot->process, snapshot->target)
+               : hs_list_threads_with_schedules(snapshot->process, snapshot->target));
+    plan->listing_time = start + (hs_now() - start) / 2;
+    plan->listing_tick = hs_clock(CLOCK_MONOTONIC_COARSE);
+    HS_EACH (thread, snapshot->target->threads) {
+        thread->sleeper =
+            query->sleepers ? hs_map_get(query->sleepers, (uint64_t)thread->id) : NULL;
+        thread->is_spared = may_spare(plan, thread);
+    }
+    return NULL;
+}
+
+static void stop_sparing(hs_os_thread *thread)
+{
+    thread->is_spared = thread->is_read_ahead = false;
+}
+
+typedef struct {
+    uint64_t runs;
+    hs_os_thread *thread;
+    bool has_woken;
+} candidate;
+
+/* A thread that wakes during the check makes all be checked again, so the more there are, the lower
+ * the rate of waking at which it is cheaper to stop one. */
+static double break_even_rate(size_t count)
+{
+    double check_time = CHECK_COST * (double)count,
+           rate = 2 * STOP_COST / (check_time * check_time);
+    return rate < RESTLESS_RATE ? rate : RESTLESS_RATE;
+}
+
+/* So short a look shows few of the threads that wake often. But those have run about as often as
+ * the ones that it does show. This finds the group of the most frequent runners that woke at more
+ * than the rate that is worth sparing, and gives half the runs of its last. */
+static uint64_t find_restless_runs(const candidate *sorted, size_t count, double seconds)
+{
+    double expected = break_even_rate(count) * seconds, excess = 0, most_excess = 0;
+    uint64_t runs = UINT64_MAX;
+    for (size_t i = count; i-- > 0;) {
+        excess += sorted[i].has_woken - expected;
+        if (excess > most_excess) {
+            most_excess = excess;
+            runs = sorted[i].runs / 2;
+        }
+    }
+    return runs;
+}
+
+void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan)
+{
+    HS_AUTO_ARENA hs_arena scratch = {0};
+    HS_LIST(candidate) candidates = {0};
+    int64_t start = hs_now();
+    HS_EACH (thread, snapshot->target->threads)
+        if (thread->is_spared)
+            HS_PUSH(&scratch, candidates,
+                    (candidate){(uint64_t)thread->runs, thread,
+                                hs_has_run_since_listing(snapshot->process, thread)});
+    double seconds = hs_seconds(start + (hs_now() - start) / 2 - plan->listing_time);
+    HS_SORT(candidates, runs);
+    uint64_t restless = find_restless_runs(candidates.items, candidates.count, seconds);
+    plan->is_quiet = true;
+    HS_EACH (one, candidates) {
+        bool is_restless = one->runs >= restless && !one->thread->sleeper;
+        if (one->has_woken || is_restless)
+            stop_sparing(one->thread);
+        plan->is_quiet &= is_restless || !one->has_woken;
+    }
+}
+
+/* The kernel can show a thread as asleep that then finds its wait over, and runs on without a
+ * switch. Only a tick gives that one away. */
+static void await_tick(const hs_sleep_plan *plan)
+{
+    while (plan->spared_count && hs_clock(CLOCK_MONOTONIC_COARSE) == plan->listing_tick)
+        hs_sleep(50 * HS_MICROSECOND);
+}
+
+void hs_settle_on_sleepers(hs_snapshot *snapshot, hs_sleep_plan *plan)
+{
+    HS_AUTO_ARENA hs_arena scratch = {0};
+    hs_map java = {0};
+    HS_EACH (thread, snapshot->threads) {
+        if (!thread->os || thread->is_read_ahead)
+            continue;
+        hs_map_put(&scratch, &java, (uintptr_t)thread->os, thread);
+        if (hs_is_in_motion(&snapshot->reader, thread))
+            stop_sparing(thread->os);
+    }
+    plan->spared_count = 0;
+    HS_EACH (thread, snapshot->target->threads) {
+        /* One of the VM's own is known by its struct pthread. */
+        if (thread->is_spared && !thread->is_read_ahead && !hs_map_get(&java, (uintptr_t)thread))
+            thread->is_spared = plan->sparing == HS_SPARE_QUIET &&
+                                (thread->within_pthread = hs_peek_into_pthread(thread));
+        plan->spared_count += thread->is_spared;
+    }
+    await_tick(plan);
+}
+
+bool hs_have_all_slept(hs_snapshot *snapshot)
+{
+    HS_EACH (thread, snapshot->target->threads)
+        if (thread->is_spared && hs_has_run_since_listing(snapshot->process, thread))
+            return false;
+    HS_AUTO_ARENA hs_arena scratch = {0};
+    return !hs_find_notified(&snapshot->read_ahead, snapshot->target, &scratch).count &&
+           !scratch.failed;
+}
+
+hs_error *hs_stop_woken(hs_snapshot *snapshot, hs_freeze *freeze, size_t *count,
+                        int64_t *least_runs)
+{
+    HS_AUTO_ARENA hs_arena scratch = {0};
+    hs_os_threads changed = hs_find_notified(&snapshot->read_ahead, snapshot->target, &scratch);
+    *least_runs = INT64_MAX;
+    HS_EACH (thread, snapshot->target->threads)
+        if (thread->is_spared && hs_has_run_since_listing(snapshot->process, thread)) {
+            HS_PUSH(&scratch, changed, thread);
+            *least_runs = thread->runs < *least_runs ? thread->runs : *least_runs;
+        }
+    if (scratch.failed) {
+        hs_freeze_end(freeze);
+        return hs_out_of_memory();
+    }
+    *count = changed.count;
+    HS_EACH (thread, changed)
+        if ((*thread)->is_spared)
+            HS_TRY(hs_freeze_add(freeze, *thread));
+    return NULL;
+}
