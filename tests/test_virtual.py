@@ -48,8 +48,9 @@ def read(*arguments):
 
 
 def set_to_work(jvm, letter):
+    started = jvm.output().count("started")
     jvm.tell(letter)
-    wait_until(lambda: "started" in jvm.output())
+    wait_until(lambda: jvm.output().count("started") > started)
 
 
 def cycles(dump):
@@ -86,6 +87,30 @@ def test_while_objects_move(jdk, java, collector):
         if result.returncode == 0:
             assert {key: ours.get(key) for key in still} == still
     assert whole >= 10
+
+
+@pytest.mark.parametrize("collector", COLLECTORS)
+def test_many_are_read_while_the_jvm_runs(jdk, java, collector):
+    generational = ["-XX:+ZGenerational"] if collector == "Z" and jdk.release == 21 else []
+    jvm = java(jdk, "-Xmx96m", f"-XX:+Use{collector}GC", *generational, "Virtuals")
+    set_to_work(jvm, "m")
+    still = their_stacks(jdk, jvm)
+    dump = read("-F", "-l", jvm.pid)
+    assert our_stacks(dump) == still and len(still) > 2500 and cycles(dump) == CYCLES
+    assert "while the JVM ran" in " ".join(dump["notes"])
+    [holder] = [it for it in dump["threads"] if it["name"] == "crowd-holder"]
+    assert len(holder["synchronizers"]) == 1
+    set_to_work(jvm, "cr")
+    whole = 0
+    for _ in range(6):
+        result = hotstack("-F", "--virtual", "--format=json", jvm.pid)
+        dump = json.loads(result.stdout)
+        assert ["rival", "rival"] not in cycles(dump)
+        whole += result.returncode == 0
+        if result.returncode == 0:
+            ours = our_stacks(dump)
+            assert {key: ours.get(key) for key in still} == still and cycles(dump) == CYCLES
+    assert whole >= 3
 
 
 def test_states_waits_and_pins(jdk, java):

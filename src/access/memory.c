@@ -147,9 +147,16 @@ void hs_memory_want(hs_memory *memory, hs_address address, size_t size)
     size_t pages = (address % HS_PAGE_SIZE + size + HS_PAGE_SIZE - 1) / HS_PAGE_SIZE;
     for (size_t i = 0; i < pages && i < PAGE_LIMIT / 4 && !memory->is_sealed; i++) {
         hs_page *page = page_at(memory, (address / HS_PAGE_SIZE + i) * HS_PAGE_SIZE);
-        if (page)
-            page->is_used = true;
-        if (page && !page->is_current && HS_PUSH(&memory->arena, memory->wanted, page))
+        if (!page)
+            continue;
+        page->is_used = true;
+        if (memory->wants_fresh_pages && page->is_current) {
+            memory->recent[page->address / HS_PAGE_SIZE % HS_RECENT_PAGES] = NULL;
+            page->is_current = false;
+            page->parts = 0;
+        }
+        if (!page->is_current && page->asked != ALL_PARTS &&
+            HS_PUSH(&memory->arena, memory->wanted, page))
             page->asked = ALL_PARTS;
     }
 }
@@ -186,6 +193,8 @@ void hs_memory_fetch(hs_memory *memory)
             pages[i]->is_current |= !transfers[i].done;
         }
     }
+    HS_EACH (page, memory->wanted)
+        (*page)->asked = 0;
     memory->wanted.count = 0;
 }
 

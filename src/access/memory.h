@@ -30,7 +30,9 @@ typedef struct {
     int64_t pause_end;  /* when a target that we hold must run again; 0 if there is no such time */
     size_t read_ahead;  /* bytes to read along with a page that is missing */
     bool defers_misses; /* what is missing faults, and its quarter page is noted for a fetch */
-    bool is_sealed;     /* the target has moved on, so only what was read before is served */
+    bool wants_fresh_pages; /* a page that is noted for a fetch is read again, even if it is current
+                             */
+    bool is_sealed;         /* the target has moved on, so only what was read before is served */
     hs_arena arena, slab_arena;
     hs_map by_address;
     HS_LIST(hs_page *) pages;

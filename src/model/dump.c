@@ -18,6 +18,26 @@ hs_dump *hs_dump_create(hs_source source)
     return dump;
 }
 
+void hs_dump_borrow(hs_dump *dump, hs_dump **other)
+{
+    while (dump->borrowed_from)
+        dump = dump->borrowed_from;
+    dump->borrowed_from = hs_dump_take(other);
+}
+
+void hs_insert_threads(hs_dump *dump, size_t position, const hs_threads *threads)
+{
+    size_t later = dump->threads.count - position;
+    HS_EACH (thread, *threads)
+        if (!HS_PUSH(&dump->arena, dump->threads, *thread))
+            return;
+    if (!later || !threads->count)
+        return;
+    hs_thread **gap = dump->threads.items + position;
+    memmove(gap + threads->count, gap, later * sizeof(hs_thread *));
+    memcpy(gap, threads->items, threads->count * sizeof(hs_thread *));
+}
+
 void hs_dump_clear(hs_dump *dump)
 {
     hs_dump_free(dump->borrowed_from);

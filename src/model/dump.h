@@ -77,6 +77,9 @@ struct hs_dump {
 
 /* NULL when memory runs out. */
 hs_dump *hs_dump_create(hs_source source);
+/* Takes `*other`, some of whose threads the dump lists, to be freed with it. */
+void hs_dump_borrow(hs_dump *dump, hs_dump **other);
+void hs_insert_threads(hs_dump *dump, size_t position, const hs_threads *threads);
 /* Empties a dump for another attempt, but leaves what is in its arena. */
 void hs_dump_clear(hs_dump *dump);
 /* 8, 11, 17 and so on, from the VM's version. Anything older counts as 8. */

@@ -113,3 +113,10 @@ void hs_read_system_call(const hs_process *process, pid_t id, hs_system_call *ca
             call->descriptor = (int)arguments[calls[i].argument];
     }
 }
+
+bool hs_waits_on_futex(const hs_process *process, pid_t id)
+{
+    char text[16];
+    return hs_read_task_file(process, id, "syscall", text, sizeof text) &&
+           strtol(text, NULL, 10) == SYS_futex;
+}

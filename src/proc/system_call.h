@@ -28,5 +28,7 @@ typedef struct {
 } hs_system_call;
 
 void hs_read_system_call(const hs_process *process, pid_t id, hs_system_call *call);
+/* Such a wait goes on after a stop as if there had been none. */
+bool hs_waits_on_futex(const hs_process *process, pid_t id);
 
 #endif

@@ -4,9 +4,6 @@
 #include "hotspot/threads/platform_threads.h"
 #include "hotspot/threads/vm_threads.h"
 #include "hotspot/values/collections.h"
-#include "model/deadlocks.h"
-#include "model/owners.h"
-#include "model/words.h"
 #include "query/crash.h"
 #include "query/dump_notes.h"
 #include "query/native_frames.h"
@@ -37,7 +34,7 @@ static void walk_stacks(hs_thread_query *query, hs_snapshot *snapshot, hs_java_t
 static void find_virtual_classes(hs_thread_query *query, hs_snapshot *snapshot)
 {
     if (wants_virtual_threads(query, snapshot))
-        query->virtual_classes = hs_find_virtual_classes(&snapshot->reader);
+        query->virtuals.classes = hs_find_virtual_classes(&snapshot->reader);
     query->is_prepared = true;
 }
 
@@ -61,9 +58,13 @@ static void prepare(hs_query *base, hs_snapshot *snapshot)
     find_virtual_classes(query, snapshot);
     bool may_have_virtual = may_have_virtual_threads(query, snapshot);
     base->can_read_copy = !(query->flags & HS_DUMP_LOCKS) && !may_have_virtual;
+    base->least_pause = may_have_virtual ? hs_prepare_virtual(&query->virtuals, snapshot) : 0;
     if (query->flags & HS_DUMP_LOCKS) {
         hs_await_end_of_collection(snapshot->vm);
-        hs_search_locks_ahead(&snapshot->reader, &snapshot->threads, &query->locks);
+        hs_memory_forget(&snapshot->vm->memory);
+        hs_snapshot_start_over(snapshot, base->results, INT64_MAX);
+        hs_search_locks_ahead(&snapshot->reader, &snapshot->threads, snapshot->limit.duration,
+                              &query->locks);
     }
 }
 
@@ -87,26 +88,6 @@ static void fetch_for_finish(hs_query *base, hs_snapshot *snapshot)
         hs_fetch_native_stacks(snapshot);
 }
 
-static void read_virtual_threads(hs_thread_query *query, hs_snapshot *snapshot)
-{
-    hs_dump *dump = query->dump;
-    hs_virtual_threads found =
-        hs_read_virtual_threads(&snapshot->reader, &query->virtual_classes, &snapshot->threads);
-    query->virtual_threads = found.threads;
-    if (found.left_out)
-        hs_dump_add_gap(
-            dump,
-            "%zu virtual threads are left out: reading on would have paused the JVM for too long",
-            found.left_out);
-    if (found.show_hidden_frames)
-        hs_dump_add_note(dump, "the stacks of virtual threads have the frames that Java hides, "
-                               "since this JVM's flag for those was not found");
-    if (found.has_unreadable_container)
-        hs_dump_add_gap(dump, "a thread container cannot be read: virtual threads may be missing");
-    if (found.has_untracked)
-        hs_dump_add_gap(dump, HS_UNTRACKED_NOTE);
-}
-
 static void read_heap(hs_thread_query *query, hs_snapshot *snapshot)
 {
     hs_dump *dump = query->dump;
@@ -118,13 +99,13 @@ static void read_heap(hs_thread_query *query, hs_snapshot *snapshot)
     if (reads_virtual && is_collecting)
         hs_dump_add_gap(dump, "virtual threads cannot be read during a collection");
     else if (reads_virtual)
-        read_virtual_threads(query, snapshot);
+        hs_read_virtual(&query->virtuals, snapshot, dump);
     if (!(query->flags & HS_DUMP_LOCKS))
         return;
     if (is_collecting)
         hs_dump_add_gap(dump, "ownable synchronizers cannot be searched for during a collection");
-    else if (!hs_read_synchronizers(&snapshot->reader, &snapshot->threads, &query->virtual_threads,
-                                    &query->locks))
+    else if (!hs_read_synchronizers(&snapshot->reader, &snapshot->threads,
+                                    &query->virtuals.in_pause, &query->locks))
         hs_add_shortfall(dump, "not all of the heap could be searched in a short pause: ownable "
                                "synchronizers may be missing");
 }
@@ -136,8 +117,9 @@ static void keep_what_stood_still(hs_thread_query *query, hs_snapshot *snapshot)
     hs_note_denial(snapshot, dump);
     hs_drop_moved_stacks(&query->first_look, &snapshot->threads);
     /* Stacks in the heap could be moved or rewritten under us. */
-    if (query->flags & HS_DUMP_VIRTUAL && query->virtual_classes.containers)
-        hs_dump_add_gap(dump, "virtual threads are left out: they cannot be read while they run");
+    if (query->flags & HS_DUMP_VIRTUAL && query->virtuals.classes.containers)
+        hs_dump_add_gap(dump, "virtual threads are left out%s: they cannot be read while they run",
+                        query->virtuals.scan.store ? " if they were mounted" : "");
     query->flags &= ~(unsigned)HS_DUMP_VIRTUAL;
 }
 
@@ -146,6 +128,9 @@ static void read_dump(hs_query *base, hs_snapshot *snapshot)
     hs_thread_query *query = (hs_thread_query *)base;
     hs_dump *dump = query->dump;
     hs_dump_clear(dump);
+    query->virtuals.in_pause = (hs_threads){0};
+    query->virtuals.was_read = query->virtuals.is_added = false;
+    query->locks.of_others.count = 0;
     walk_stacks(query, snapshot, &snapshot->threads);
     HS_EACH (thread, snapshot->threads)
         HS_PUSH(&dump->arena, dump->threads, thread->model);
@@ -176,8 +161,7 @@ static bool add_native_side(hs_thread_query *query, hs_snapshot *snapshot)
     bool is_mixed = query->flags & HS_DUMP_MIXED;
     hs_native native = {.memory = &snapshot->vm->memory, .results = &dump->arena};
     hs_threads others = hs_read_non_java_threads(&snapshot->reader, &snapshot->threads, is_mixed);
-    HS_EACH (thread, others)
-        HS_PUSH(&dump->arena, dump->threads, *thread);
+    hs_insert_threads(dump, snapshot->threads.count, &others);
     hs_describe_crash(snapshot, &native, is_mixed ? HS_ALL_LINES : HS_CHEAP_LINES, dump);
     size_t broken = is_mixed ? hs_add_native_frames(snapshot, &native, &others, HS_NAME_NOW) : 0;
     if (broken)
@@ -201,6 +185,21 @@ static hs_virtual_coverage find_virtual_coverage(const hs_thread_query *query,
     return without_listing[hs_find_virtual_use(&snapshot->reader)];
 }
 
+static void add_virtual_threads(hs_thread_query *query)
+{
+    hs_add_virtual(&query->virtuals, query->flags & HS_DUMP_LOCKS ? &query->locks : NULL,
+                   query->dump);
+}
+
+static bool needs_another_pause(hs_query *base)
+{
+    hs_thread_query *query = (hs_thread_query *)base;
+    if (!query->virtuals.scan.store)
+        return false;
+    add_virtual_threads(query);
+    return hs_doubt_deadlocks(&query->virtuals, query->dump);
+}
+
 static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
 {
     hs_thread_query *query = (hs_thread_query *)base;
@@ -218,15 +217,12 @@ static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
     if (query->locals.unreadable)
         hs_dump_add_gap(dump, "some of the objects that frames refer to cannot be read");
     bool has_memory = add_native_side(query, snapshot);
-    if (query->virtual_threads.count) {
-        hs_add_virtual_threads(dump, &query->virtual_threads);
-        hs_link_owners(dump);
-    }
-    hs_find_deadlocks(dump, NULL);
+    add_virtual_threads(query);
+    hs_finish_virtual(&query->virtuals, dump);
     dump->virtual_threads = find_virtual_coverage(query, snapshot);
     hs_describe_snapshot(snapshot, dump);
     hs_note_troubled_threads(dump);
-    dump->borrowed_from = hs_dump_take(&query->early);
+    hs_dump_borrow(dump, &query->early);
     return has_memory && !dump->arena.failed && !snapshot->reader.scratch.failed
                ? NULL
                : hs_out_of_memory();
@@ -236,6 +232,7 @@ hs_error *hs_thread_query_init(hs_thread_query *query, hs_source source, unsigne
 {
     static const hs_query_steps steps = {.prepare = prepare,
                                          .read = read_dump,
+                                         .needs_another_pause = needs_another_pause,
                                          .finish = finish,
                                          .read_ahead = read_ahead,
                                          .rehearse = rehearse,
@@ -259,6 +256,7 @@ void hs_thread_query_free(hs_thread_query *query)
 {
     hs_arena_free(&query->first_look.arena);
     hs_lock_search_free(&query->locks);
+    hs_virtual_scan_free(&query->virtuals.scan);
     hs_dump_free(query->early);
     hs_dump_free(query->dump);
 }

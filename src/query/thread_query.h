@@ -3,9 +3,9 @@
 #define HS_QUERY_THREAD_QUERY_H
 
 #include "hotspot/threads/synchronizers.h"
-#include "hotspot/threads/virtual_threads.h"
 #include "hotspot/values/object_values.h"
 #include "query/second_look.h"
+#include "query/virtual_query.h"
 #include "snapshot/query.h"
 
 typedef struct {
@@ -14,8 +14,7 @@ typedef struct {
     hs_dump *dump;  /* the result, for the caller to take once the query has run */
     hs_dump *early; /* its arena has the threads that were read before the pause */
     bool is_prepared;
-    hs_virtual_classes virtual_classes;
-    hs_threads virtual_threads;
+    hs_virtual_query virtuals;
     hs_lock_search locks;
     hs_first_look first_look;
     hs_value_reader locals;

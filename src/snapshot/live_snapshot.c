@@ -30,7 +30,6 @@ hs_error *hs_open_live_snapshot(const hs_process *process, hs_snapshot *snapshot
 static void prepare(hs_snapshot *snapshot, hs_query *query, hs_tactics *tactics)
 {
     hs_forget_read_ahead(&snapshot->read_ahead);
-    query->wants_another_pause = false;
     if (query->steps->prepare)
         query->steps->prepare(query, snapshot);
     if (query->least_pause > tactics->limit && !snapshot->limit.is_strict)
@@ -55,12 +54,13 @@ static bool allow_more_time(hs_snapshot *snapshot, hs_tactics *tactics, int over
 }
 
 /* Returns whether to try again. */
-static bool learn(hs_snapshot *snapshot, const hs_query *query, hs_attempt_outcome outcome,
+static bool learn(hs_snapshot *snapshot, hs_query *query, hs_attempt_outcome outcome,
                   failures *count, hs_tactics *tactics)
 {
     switch (outcome) {
     case HS_ATTEMPT_READ:
-        return query->wants_another_pause && ++count->slices < SLICE_LIMIT;
+        return ++count->slices < SLICE_LIMIT && query->steps->needs_another_pause &&
+               query->steps->needs_another_pause(query);
     case HS_ATTEMPT_CUT_SHORT:
     case HS_ATTEMPT_LATE:
         return allow_more_time(snapshot, tactics, ++count->overruns);
@@ -95,7 +95,7 @@ static hs_error *read_at_one_instant(hs_snapshot *snapshot, hs_query *query, hs_
         HS_TRY(hs_attempt_reading(snapshot, query, &tactics, &outcome));
         if (!learn(snapshot, query, outcome, &count, &tactics))
             break;
-        if (outcome == HS_ATTEMPT_READ || outcome == HS_ATTEMPT_CUT_SHORT)
+        if (outcome == HS_ATTEMPT_CUT_SHORT)
             prepare(snapshot, query, &tactics);
     }
     if (outcome == HS_ATTEMPT_LATE)

@@ -15,6 +15,9 @@ typedef struct {
     /* Reads from one instant, unless the snapshot has a denial. The threads have just been listed,
      * and the results emptied. It may be called again, and then only the last call counts. */
     void (*read)(hs_query *query, hs_snapshot *snapshot);
+    /* After the release of a process, for work that `read` has only just found. If it is true,
+     * there is another pause, and `read` is called again. */
+    bool (*needs_another_pause)(hs_query *query);
     /* After the release: names, order and notes. It may read only what does not change. */
     hs_error *(*finish)(hs_query *query, hs_snapshot *snapshot);
 
@@ -46,8 +49,6 @@ struct hs_query {
     hs_arena *early_results; /* NULL unless `read_ahead` is to be used */
     /* `prepare` may tell how long the pause must be, so that no shorter one is tried in vain. */
     int64_t least_pause;
-    /* `read` may set it, for work that it has only just found. `prepare` is then called again. */
-    bool wants_another_pause;
     /* True if a process is to be left running. `prepare` may still decide so. */
     bool never_pauses;
     /* How much longer than usual a collection may take to end, if the query needs objects. The

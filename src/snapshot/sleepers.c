@@ -4,11 +4,14 @@
 #include "base/clock.h"
 #include "base/sort.h"
 #include "hotspot/threads/vm_threads.h"
+#include "proc/system_call.h"
 
 /* Rough costs for each thread, in seconds. Only their ratio matters. */
 #define STOP_COST 12e-6
 #define CHECK_COST 1.3e-6
 #define RESTLESS_RATE 10.0 /* wakes in a second, at which no thread is worth sparing */
+#define LONE_WAKES 2       /* so few say nothing of other threads */
+#define STARTING_RUNS 64   /* a thread may take so many only to get to its first wait */
 
 /* Such as the one that runs periodic tasks. The VM thread wakes each second, but is worth more
  * asleep: then nothing has happened that needs a safepoint. */
@@ -71,7 +74,7 @@ static double break_even_rate(size_t count)
  * than the rate that is worth sparing, and gives half the runs of its last. */
 static uint64_t find_restless_runs(const candidate *sorted, size_t count, double seconds)
 {
-    double expected = break_even_rate(count) * seconds, excess = 0, most_excess = 0;
+    double expected = break_even_rate(count) * seconds, excess = 0, most_excess = LONE_WAKES;
     uint64_t runs = UINT64_MAX;
     for (size_t i = count; i-- > 0;) {
         excess += sorted[i].has_woken - expected;
@@ -80,7 +83,7 @@ static uint64_t find_restless_runs(const candidate *sorted, size_t count, double
             runs = sorted[i].runs / 2;
         }
     }
-    return runs;
+    return runs > STARTING_RUNS ? runs : STARTING_RUNS;
 }
 
 void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan)
@@ -96,13 +99,14 @@ void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan)
     double seconds = hs_seconds(start + (hs_now() - start) / 2 - plan->listing_time);
     HS_SORT(candidates, runs);
     uint64_t restless = find_restless_runs(candidates.items, candidates.count, seconds);
-    plan->is_quiet = true;
+    size_t unexpected = 0;
     HS_EACH (one, candidates) {
         bool is_restless = one->runs >= restless && !one->thread->sleeper;
         if (one->has_woken || is_restless)
             stop_sparing(one->thread);
-        plan->is_quiet &= is_restless || !one->has_woken;
+        unexpected += one->has_woken && !is_restless;
     }
+    plan->is_quiet = unexpected <= LONE_WAKES;
 }
 
 /* The kernel can show a thread as asleep that then finds its wait over, and runs on without a
@@ -111,6 +115,14 @@ static void await_tick(const hs_sleep_plan *plan)
 {
     while (plan->spared_count && hs_clock(CLOCK_MONOTONIC_COARSE) == plan->listing_tick)
         hs_sleep(50 * HS_MICROSECOND);
+}
+
+/* A freeze seizes the first thread in any case, and can let it go at once only if it is stopped. It
+ * is also the one whose state ps shows. */
+static bool is_idle_launcher(const hs_snapshot *snapshot, const hs_os_thread *thread)
+{
+    return thread == snapshot->target->threads.items &&
+           hs_waits_on_futex(snapshot->process, thread->id);
 }
 
 void hs_settle_on_sleepers(hs_snapshot *snapshot, hs_sleep_plan *plan)
@@ -129,6 +141,7 @@ void hs_settle_on_sleepers(hs_snapshot *snapshot, hs_sleep_plan *plan)
         /* One of the VM's own is known by its struct pthread. */
         if (thread->is_spared && !thread->is_read_ahead && !hs_map_get(&java, (uintptr_t)thread))
             thread->is_spared = plan->sparing == HS_SPARE_QUIET &&
+                                !is_idle_launcher(snapshot, thread) &&
                                 (thread->within_pthread = hs_peek_into_pthread(thread));
         plan->spared_count += thread->is_spared;
     }

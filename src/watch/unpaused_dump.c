@@ -23,7 +23,8 @@ static void read_threads(hs_snapshot *snapshot, hs_dump *dump)
     if (snapshot->vm->layout.thread_vthread.exists &&
         hs_find_virtual_use(reader) != HS_VIRTUAL_UNUSED) {
         hs_virtual_classes classes = hs_find_virtual_classes(reader);
-        hs_threads found = hs_read_virtual_threads(reader, &classes, &snapshot->threads).threads;
+        hs_threads found =
+            hs_read_virtual_threads(reader, &classes, &snapshot->threads, NULL).threads;
         hs_add_virtual_threads(dump, &found);
         hs_link_owners(dump);
     }

@@ -6,7 +6,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -15,6 +17,7 @@ public class Virtuals {
     static final CountDownLatch NEVER = new CountDownLatch(1);
     static final ExecutorService EXECUTOR = Executors.newThreadPerTaskExecutor(named("task-"));
     static final List<Thread> STARTED = new CopyOnWriteArrayList<>();
+    static final List<ExecutorService> EXECUTORS = new CopyOnWriteArrayList<>();
     static volatile Object garbage;
 
     interface Body {
@@ -116,6 +119,40 @@ public class Virtuals {
         }
     }
 
+    /** Too many to be read in a pause, and in each kind of container. */
+    static void crowd() throws Exception {
+        for (int i = 0; i < 1000; i++) {
+            virtual("crowd-" + i, () -> deep(3, Virtuals::rest));
+            EXECUTOR.execute(Virtuals::rest);
+            if (i % 4 == 0)
+                virtual("crowd-scoped", Virtuals::inScope);
+        }
+        for (int i = 0; i < 30; i++) {
+            EXECUTORS.add(Executors.newThreadPerTaskExecutor(named("crowd-task-")));
+            EXECUTORS.get(i).execute(Virtuals::rest);
+        }
+        start(Thread.ofPlatform().daemon(), "platform-scoped", Virtuals::inScope);
+        virtual("crowd-holder", () -> holding(new ReentrantLock(), Virtuals::rest));
+        settle();
+    }
+
+    /** The two of a pair wait for each other's lock again and again, but never both at once. */
+    static void rivals() {
+        for (int pair = 0; pair < 20; pair++) {
+            ReentrantLock[] locks = {new ReentrantLock(), new ReentrantLock()};
+            Semaphore turn = new Semaphore(1, true);
+            for (int side : new int[] {0, 1})
+                virtual("rival", () -> {
+                    for (locks[side].lock(); !locks[1 - side].isLocked();)
+                        Thread.sleep(1);
+                    for (;; turn.release()) {
+                        turn.acquire();
+                        locks[1 - side].tryLock(2, TimeUnit.MILLISECONDS);
+                    }
+                });
+        }
+    }
+
     static void standStill() throws Exception {
         virtual("interpreted", () -> deep(5, NEVER::await));
         for (int i = 0; i < 30_000; i++)
@@ -154,6 +191,10 @@ public class Virtuals {
         System.gc();
         System.out.println("ready");
         for (int next; (next = System.in.read()) >= 0;) {
+            if (next == 'm')
+                crowd();
+            if (next == 'r')
+                rivals();
             if (next == 'c')
                 start(Thread.ofPlatform().daemon(), "churner", Virtuals::churn);
             for (int i = 0; next == 'y' && i < 200; i++)

@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 
+#define SMALL_OBJECT_SIZE 128
 /* Longer names are cut short. */
 #define STRING_LIMIT ((uint64_t)1 << 16)
 /* Spreads the addresses of fields, so that adding that of a class gives a key of its own. */
@@ -126,6 +127,13 @@ void hs_fetch_objects(hs_reader *reader, const hs_address *objects, size_t count
         if (objects[i])
             hs_memory_want(&reader->vm->memory, objects[i], size);
     hs_memory_fetch(&reader->vm->memory);
+}
+
+hs_address hs_fetch_reference_field(hs_reader *reader, hs_address object,
+                                    const hs_java_field *field)
+{
+    hs_fetch_objects(reader, &object, 1, SMALL_OBJECT_SIZE);
+    return hs_reference_field(reader, object, field);
 }
 
 bool hs_read_array(hs_reader *reader, hs_address object, hs_array *array)

@@ -63,5 +63,9 @@ static inline hs_address hs_element_slot(const hs_array *array, uint64_t index)
 {
     return array->elements + (index << array->element_shift);
 }
+/* Fetches a small object, and reads one of its fields. With `wants_fresh_pages`, this is safe
+ * for an object that is newer than the cache. */
+hs_address hs_fetch_reference_field(hs_reader *reader, hs_address object,
+                                    const hs_java_field *field);
 
 #endif

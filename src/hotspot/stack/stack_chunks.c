@@ -15,6 +15,7 @@
 #include "hotspot/heap/objects.h"
 
 #define CHUNK_LIMIT 100000
+#define HASHED_WORD_LIMIT ((int64_t)1 << 22)
 
 #define CHUNK "jdk.internal.vm.StackChunk"
 
@@ -99,4 +100,24 @@ hs_stack_end hs_walk_continuation(hs_walk *walk, hs_address continuation)
             return end;
     }
     return HS_END_ROOT;
+}
+
+uint64_t hs_hash_continuation(hs_reader *reader, hs_address continuation)
+{
+    const int64_t below_sp = 2; /* the pc and fp of the newest frame */
+    uint64_t hash = continuation;
+    int64_t words = 0;
+    hs_address chunk = hs_reference_field(reader, continuation, &tail);
+    for (int i = 0; chunk && i < CHUNK_LIMIT;
+         i++, chunk = hs_reference_field(reader, chunk, &parent)) {
+        const hs_class *class = hs_class_of(reader, chunk);
+        int64_t size = hs_integer_field(reader, chunk, &chunk_size, 4, -1);
+        int64_t sp = hs_integer_field(reader, chunk, &chunk_sp, 4, -1);
+        hash = hs_mix(hs_mix(hash, chunk), (uint64_t)sp);
+        for (int64_t at = sp - below_sp; class && sp >= 0 && at < size && words < HASHED_WORD_LIMIT;
+             at++, words++)
+            hash = hs_mix(hash, hs_word(reader->vm, chunk + hs_instance_size(class->layout_helper) +
+                                                        8 * (uint64_t)at));
+    }
+    return hash;
 }

@@ -1,24 +1,14 @@
 #include "hotspot/threads/containers.h"
 
 #include "base/clock.h"
-#include "base/sort.h"
 #include "base/text.h"
 #include "hotspot/code/methods.h"
 #include "hotspot/heap/objects.h"
 
-#define MEMBER_LIMIT ((size_t)32 << 20)
 #define SCOPE_LIMIT 100000
-#define RESIZE_LIMIT 32
-#define BATCH_SIZE 1024
-#define NODE_SIZE 32 /* how much of each is fetched ahead */
-#define MAP "java.util.concurrent.ConcurrentHashMap"
-
-static const hs_java_field set_map = HS_FIELD(MAP "$CollectionView", "map"),
-                           map_table = HS_FIELD(MAP, "table"),
-                           node_key = HS_FIELD(MAP "$Node", "key"),
-                           node_next = HS_FIELD(MAP "$Node", "next"),
-                           tree_first = HS_FIELD(MAP "$TreeBin", "first"),
-                           next_table = HS_FIELD(MAP "$ForwardingNode", "nextTable");
+/* In place of a hash in the registry, for what is not there. */
+enum { ROOT_CONTAINER = 0, PLATFORM_SCOPES = 1 };
+enum { CONTAINER_LEVEL, THREAD_LEVEL };
 
 static bool note_class(void *context, const hs_class *class)
 {
@@ -65,62 +55,47 @@ bool hs_tracks_all_threads(hs_reader *reader, const hs_virtual_classes *classes)
            hs_static_reference(reader, classes->tracking_root, "VTHREADS");
 }
 
-static bool add_bins(hs_reader *reader, hs_address table, hs_addresses *nodes)
+hs_thread_part hs_part_with(const uint32_t hashes[HS_MEMBER_LEVELS])
 {
-    const hs_class *class = hs_class_of(reader, table);
-    uint64_t length = class ? hs_vm_read(reader->vm, table + reader->heap.length_offset, 4) : 0;
-    if (!class || !hs_is_reference_array(class->layout_helper) || length > MEMBER_LIMIT)
-        return !table;
-    hs_address items = table + hs_array_header_size(class->layout_helper);
-    unsigned shift = hs_array_element_shift(class->layout_helper);
-    hs_memory_want(&reader->vm->memory, items, length << shift);
-    hs_memory_fetch(&reader->vm->memory);
-    for (uint64_t i = 0; i < length; i++) {
-        hs_address node = hs_load_oop(reader, items + (i << shift));
-        if (node && !HS_PUSH(&reader->scratch, *nodes, node))
-            return false;
-    }
-    return true;
+    hs_thread_part part;
+    for (size_t i = 0; i < HS_MEMBER_LEVELS; i++)
+        part.levels[i] = (hs_hash_class){UINT32_MAX, hashes[i]};
+    return part;
 }
 
-/* The set is the key set of a ConcurrentHashMap. A bin is a chain of Nodes; or a TreeBin, which has
- * no key and leads to such a chain; or, during a resize, a ForwardingNode to the larger table.
- *
- * It is read level by level, each in order of address, so that no page is read twice for one. */
-static bool add_members(hs_reader *reader, hs_address set, hs_addresses *members)
+bool hs_has_platform_scopes(const hs_thread_part *part)
 {
-    hs_address table =
-        hs_reference_field(reader, hs_reference_field(reader, set, &set_map), &map_table);
-    hs_addresses nodes = {0};
-    bool is_whole =
-        add_bins(reader, table, &nodes) && (!set || hs_field_slot(reader, set, &set_map));
-    for (size_t start = 0, resizes = 0; start < nodes.count && nodes.count < MEMBER_LIMIT;) {
-        size_t end = nodes.count;
-        hs_sort_numbers(nodes.items + start, end - start);
-        for (size_t i = start; i < end; i++) {
-            if ((i - start) % BATCH_SIZE == 0 && hs_now() > reader->deadline)
-                return false;
-            if ((i - start) % BATCH_SIZE == 0)
-                hs_fetch_objects(reader, nodes.items + i,
-                                 end - i < BATCH_SIZE ? end - i : BATCH_SIZE, NODE_SIZE);
-            hs_address node = nodes.items[i], key = hs_reference_field(reader, node, &node_key);
-            hs_address next = key ? hs_reference_field(reader, node, &node_next)
-                                  : hs_reference_field(reader, node, &tree_first);
-            hs_address larger = key ? 0 : hs_reference_field(reader, node, &next_table);
-            is_whole &= key || hs_field_slot(reader, node, &node_key);
-            if (key)
-                HS_PUSH(&reader->scratch, *members, key);
-            if (next)
-                HS_PUSH(&reader->scratch, nodes, next);
-            if (larger && larger != table && resizes++ < RESIZE_LIMIT)
-                is_whole &= add_bins(reader, table = larger, &nodes);
-        }
-        start = end;
-    }
-    return is_whole && nodes.count < MEMBER_LIMIT;
+    return hs_is_in_hash_class(part->levels[CONTAINER_LEVEL], PLATFORM_SCOPES);
 }
 
-static bool add_container(hs_reader *reader, hs_address container, hs_addresses *threads)
+typedef struct {
+    hs_listed_thread parent;
+    hs_thread_listing *members;
+} addition;
+
+static void add_member(void *context, hs_address key, uint32_t hash)
+{
+    const addition *to = context;
+    hs_listed_thread member = to->parent;
+    member.object = key;
+    if (member.levels < HS_MEMBER_LEVELS) {
+        to->members->counts[member.levels]++;
+        member.hashes[member.levels++] = hash;
+    }
+    HS_PUSH(to->members->arena, to->members->list, member);
+}
+
+/* They are one level below `parent`. */
+static bool add_set(hs_reader *reader, hs_address set, hs_listed_thread parent,
+                    const hs_thread_part *part, hs_thread_listing *members)
+{
+    hs_hash_class wanted =
+        parent.levels < HS_MEMBER_LEVELS ? part->levels[parent.levels] : (hs_hash_class){0};
+    return hs_visit_key_set(reader, set, wanted, add_member, &(addition){parent, members});
+}
+
+static bool add_container(hs_reader *reader, hs_address container, hs_listed_thread parent,
+                          const hs_thread_part *part, hs_thread_listing *members)
 {
     static const hs_java_field of_executor = HS_FIELD("java.util.concurrent.ThreadPerTaskExecutor",
                                                       "threads"),
@@ -129,40 +104,58 @@ static bool add_container(hs_reader *reader, hs_address container, hs_addresses 
                                flock = HS_FIELD("jdk.internal.misc.ThreadFlock$ThreadContainerImpl",
                                                 "flock"),
                                of_flock = HS_FIELD("jdk.internal.misc.ThreadFlock", "threads");
-    hs_address set =
-        hs_reference_field(reader, container, &of_executor) |
-        hs_reference_field(reader, container, &of_shared) |
-        hs_reference_field(reader, hs_reference_field(reader, container, &flock), &of_flock);
-    return !set || add_members(reader, set, threads);
+    hs_address set = hs_fetch_reference_field(reader, container, &of_executor);
+    set |= hs_reference_field(reader, container, &of_shared);
+    set |=
+        hs_fetch_reference_field(reader, hs_reference_field(reader, container, &flock), &of_flock);
+    return add_set(reader, set, parent, part, members);
 }
 
-bool hs_list_contained_threads(hs_reader *reader, const hs_virtual_classes *classes,
-                               hs_addresses *threads)
+static bool add_registered(hs_reader *reader, const hs_virtual_classes *classes,
+                           const hs_thread_part *part, hs_thread_listing *members)
 {
     static const hs_java_field referent = HS_FIELD("java.lang.ref.Reference", "referent");
-    hs_addresses registered = {0};
-    bool is_whole = add_members(
-        reader, hs_static_reference(reader, classes->tracking_root, "VTHREADS"), threads);
-    is_whole &=
-        add_members(reader, hs_static_reference(reader, classes->containers, "CONTAINER_REGISTRY"),
-                    &registered);
-    is_whole &=
-        !classes->containers || hs_static_slot(reader, classes->containers, "CONTAINER_REGISTRY");
-    HS_EACH (reference, registered)
+    hs_thread_listing registered = {.arena = members->arena};
+    hs_address slot = hs_static_slot(reader, classes->containers, "CONTAINER_REGISTRY");
+    bool is_whole =
+        slot ? add_set(reader, hs_load_oop(reader, slot), (hs_listed_thread){0}, part, &registered)
+             : !classes->containers;
+    members->counts[CONTAINER_LEVEL] += registered.list.count;
+    HS_EACH (entry, registered.list)
         is_whole &=
             hs_now() < reader->deadline &&
-            add_container(reader, hs_reference_field(reader, *reference, &referent), threads);
+            add_container(reader, hs_fetch_reference_field(reader, entry->object, &referent),
+                          *entry, part, members);
     return is_whole;
 }
 
-bool hs_list_scoped_threads(hs_reader *reader, hs_address owner, hs_addresses *threads)
+bool hs_list_contained_threads(hs_reader *reader, const hs_virtual_classes *classes,
+                               const hs_java_threads *platform, const hs_thread_part *part,
+                               hs_thread_listing *members)
+{
+    bool is_whole = add_registered(reader, classes, part, members);
+    if (hs_is_in_hash_class(part->levels[CONTAINER_LEVEL], ROOT_CONTAINER))
+        is_whole &= add_set(reader, hs_static_reference(reader, classes->tracking_root, "VTHREADS"),
+                            (hs_listed_thread){0, {ROOT_CONTAINER}, THREAD_LEVEL}, part, members);
+    for (size_t i = 0; i < platform->count && hs_has_platform_scopes(part); i++)
+        is_whole &= hs_list_scoped_threads(
+            reader, (hs_listed_thread){platform->items[i].object, {PLATFORM_SCOPES}, THREAD_LEVEL},
+            part, members);
+    return is_whole;
+}
+
+bool hs_list_scoped_threads(hs_reader *reader, hs_listed_thread owner, const hs_thread_part *part,
+                            hs_thread_listing *members)
 {
     static const hs_java_field head = HS_OPTIONAL_FIELD("java.lang.Thread", "headStackableScopes"),
                                previous = HS_FIELD("jdk.internal.vm.StackableScope", "previous");
     bool is_whole = true;
-    hs_address scope = hs_reference_field(reader, owner, &head);
+    hs_address scope = hs_reference_field(reader, owner.object, &head);
+    if (!scope || hs_map_get(&members->owners, owner.object))
+        return true;
+    hs_map_put(members->arena, &members->owners, owner.object, members);
     for (int i = 0; scope && i < SCOPE_LIMIT;
          i++, scope = hs_reference_field(reader, scope, &previous))
-        is_whole &= add_container(reader, scope, threads);
+        is_whole &= add_container(reader, scope, owner, part, members);
     return is_whole && !scope;
 }

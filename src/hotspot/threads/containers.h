@@ -2,6 +2,7 @@
 #ifndef HS_HOTSPOT_THREADS_CONTAINERS_H
 #define HS_HOTSPOT_THREADS_CONTAINERS_H
 
+#include "hotspot/threads/hashed_sets.h"
 #include "hotspot/vm/java_thread.h"
 #include "hotspot/vm/thread_list.h"
 
@@ -19,10 +20,42 @@ hs_virtual_classes hs_find_virtual_classes(hs_reader *reader);
 /* Whether threads that were started directly are in a container too. */
 bool hs_tracks_all_threads(hs_reader *reader, const hs_virtual_classes *classes);
 
+/* The way to a thread has a hash at each level: of its container, of itself there, and of itself in
+ * a scope of that thread. One that lies deeper shares the way of its ancestor. */
+#define HS_MEMBER_LEVELS 3
+
+typedef struct {
+    hs_address object;
+    uint32_t hashes[HS_MEMBER_LEVELS];
+    uint32_t levels; /* those that it has */
+} hs_listed_thread;
+
+/* Zero-initialise, and set the arena. */
+typedef struct {
+    hs_arena *arena;
+    HS_LIST(hs_listed_thread) list;
+    hs_map owners;                   /* those whose scopes are in it */
+    size_t counts[HS_MEMBER_LEVELS]; /* of what was found at each level */
+} hs_thread_listing;
+
+/* Some of the threads, named in a way that outlasts collections. Zero stands for all. */
+typedef struct {
+    hs_hash_class levels[HS_MEMBER_LEVELS];
+} hs_thread_part;
+
+typedef HS_LIST(hs_thread_part) hs_thread_parts;
+
+/* The smallest part that has a member with these hashes. */
+hs_thread_part hs_part_with(const uint32_t hashes[HS_MEMBER_LEVELS]);
+/* Whether the scopes of platform threads belong to it. */
+bool hs_has_platform_scopes(const hs_thread_part *part);
+
 /* These add Thread objects, in no order, and perhaps twice. False if a set could not be read. */
 bool hs_list_contained_threads(hs_reader *reader, const hs_virtual_classes *classes,
-                               hs_addresses *threads);
-/* Those of the structured scopes that `owner`, a Thread, has opened: nothing else lists them. */
-bool hs_list_scoped_threads(hs_reader *reader, hs_address owner, hs_addresses *threads);
+                               const hs_java_threads *platform, const hs_thread_part *part,
+                               hs_thread_listing *members);
+/* Those of the structured scopes that `owner` has opened: nothing else lists them. */
+bool hs_list_scoped_threads(hs_reader *reader, hs_listed_thread owner, const hs_thread_part *part,
+                            hs_thread_listing *members);
 
 #endif

@@ -27,15 +27,19 @@ static allocation allocation_of(hs_vm *vm, hs_address thread)
                         hs_get(vm, tlab, vm->layout.tlab.top)};
 }
 
-bool hs_trace_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs_lock_search *locks)
+void hs_trace_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs_lock_search *locks)
 {
     hs_arena *arena = &locks->search.arena;
+    int64_t start = hs_now();
+    locks->allocations = locks->search.marks = (hs_map){0};
+    locks->search.found.count = locks->search.doubtful.count = 0;
     HS_EACH (thread, *threads) {
         allocation now = allocation_of(reader->vm, thread->address);
         hs_map_put(arena, &locks->allocations, thread->address,
                    hs_arena_copy(arena, &now, 1, sizeof now));
     }
-    return hs_trace_heap(reader, threads, true, &locks->search);
+    locks->is_ahead = hs_trace_heap(reader, threads, true, &locks->search);
+    locks->time_ahead = hs_now() - start;
 }
 
 /* What was made since the first trace began can be parsed, as long as it all lies in the TLABs
@@ -53,7 +57,7 @@ static bool scan_new_objects(hs_reader *reader, const hs_java_threads *threads,
         if (then->top < now.top)
             HS_PUSH(&reader->scratch, fresh, (hs_range){.start = then->top, .end = now.top});
     }
-    locks->search.deadline = hs_now() + NEAR_TRACE_TIME;
+    locks->search.deadline = hs_within_pause(&reader->vm->memory, hs_now() + NEAR_TRACE_TIME);
     return threads->count == locks->allocations.count &&
            reader->layout->thread_allocated_bytes.exists && !reader->layout->tlab.missing &&
            hs_scan_heap(reader, &fresh, &(hs_ranges){0}, true, &locks->search);
@@ -94,8 +98,9 @@ bool hs_trace_locks_again(hs_reader *reader, const hs_java_threads *threads, boo
     if (tries_all || has_collected)
         search->marks = (hs_map){0};
     if (is_live)
-        search->deadline =
-            hs_now() + (tries_all || is_covered ? WHOLE_TRACE_TIME : NEAR_TRACE_TIME);
+        search->deadline = hs_within_pause(
+            &reader->vm->memory,
+            hs_now() + (tries_all || is_covered ? WHOLE_TRACE_TIME : NEAR_TRACE_TIME));
     bool has_ended = hs_trace_heap(reader, threads, tries_all, search),
          is_whole = has_ended && tries_all;
     for (size_t i = 0; i < HS_COUNT(earlier) && !is_whole && !has_collected; i++)

@@ -4,8 +4,8 @@
 
 #include "hotspot/threads/lock_search.h"
 
-/* While the JVM runs. False if it did not get to its end. */
-bool hs_trace_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs_lock_search *locks);
+/* While the JVM runs. */
+void hs_trace_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs_lock_search *locks);
 /* While it stands still. Leaves their present addresses in the search; false if some may be
  * missing. */
 bool hs_trace_locks_again(hs_reader *reader, const hs_java_threads *threads, bool has_collected,

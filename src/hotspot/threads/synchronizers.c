@@ -13,6 +13,8 @@
 #define SYNCHRONIZER_SIZE 64 /* enough to have its owner */
 #define ALLOCATION_WAIT (50 * HS_MILLISECOND)
 #define ASSIGNMENT_TIME HS_SECOND
+#define ROUND_LIMIT 8
+#define ROUNDS_IN_PAUSE 4 /* the last round is to be this much shorter than the pause */
 #define SEARCH_AHEAD_TIME (60 * HS_SECOND)
 
 /* A thread takes a new TLAB from the heap some time before it records it, and is in the VM for
@@ -48,80 +50,6 @@ static void reread_threads(hs_reader *reader, hs_java_threads *threads)
     hs_read_thread_list(reader, threads);
 }
 
-/* The TLABs are read after the ranges, so that any within them is either listed or retired. */
-static bool scan_ahead(hs_reader *reader, hs_ranges *ranges, hs_lock_search *locks)
-{
-    hs_ranges tlabs = {0};
-    hs_java_threads threads;
-    reread_threads(reader, &threads);
-    if (!await_allocations(reader, &threads))
-        keep_old_ranges(ranges);
-    reread_threads(reader, &threads);
-    hs_list_tlabs(reader, &threads, true, &tlabs);
-    if (locks->epoch != hs_heap_epoch(reader))
-        return false;
-    hs_note_region_bottoms(reader, ranges, &locks->search);
-    return hs_scan_heap(reader, ranges, &tlabs, false, &locks->search);
-}
-
-void hs_search_locks_ahead(hs_reader *reader, const hs_java_threads *threads, hs_lock_search *locks)
-{
-    hs_heap_search *search = &locks->search;
-    search->class_name = HS_SYNCHRONIZER_CLASS;
-    int64_t start = hs_now();
-    search->deadline = start + SEARCH_AHEAD_TIME;
-    hs_memory_renew(&reader->vm->memory);
-    locks->epoch = hs_heap_epoch(reader);
-    locks->full_collections = hs_full_collection_count(reader->vm);
-    hs_ranges ranges;
-    if (!hs_is_collecting(reader->vm))
-        locks->is_ahead = hs_list_heap_ranges(reader, &ranges)
-                              ? scan_ahead(reader, &ranges, locks)
-                              : hs_trace_locks_ahead(reader, threads, locks);
-    locks->time_ahead = hs_now() - start;
-}
-
-static void add_owner(hs_reader *reader, hs_map *owners, hs_thread *thread)
-{
-    thread->has_synchronizers = true;
-    if (thread->object)
-        hs_map_put(&reader->scratch, owners, thread->object, thread);
-}
-
-/* The VM lists them as it finds them, from the young generation's start on: that is `origin`. */
-static bool assign_to_owners(hs_reader *reader, const hs_map *owners, hs_addresses *found,
-                             hs_address origin)
-{
-    hs_memory *memory = &reader->vm->memory;
-    HS_LIST(struct {
-        uint64_t offset;
-        hs_thread *owner;
-    })
-    held = {0};
-    size_t done = 0;
-    memory->page_limit = memory->pages.count + 4 * BATCH_SIZE;
-    for (; done < found->count && hs_now() - ASSIGNMENT_TIME < reader->deadline; done++) {
-        if (done % BATCH_SIZE == 0)
-            hs_fetch_objects(reader, found->items + done,
-                             found->count - done < BATCH_SIZE ? found->count - done : BATCH_SIZE,
-                             SYNCHRONIZER_SIZE);
-        hs_address lock = found->items[done];
-        hs_thread *owner = hs_class_of(reader, lock)
-                               ? hs_map_get(owners, hs_synchronizer_owner(reader, lock))
-                               : NULL;
-        /* Memory that is being handed out afresh still holds what lay there before. */
-        if (owner && !hs_is_old_copy(reader, lock))
-            HS_PUSH(&reader->scratch, held, (__typeof__(*held.items)){lock - origin, owner});
-    }
-    memory->page_limit = 0;
-    HS_SORT(held, offset);
-    HS_EACH (lock, held)
-        if (lock == held.items || lock[-1].offset != lock->offset)
-            HS_PUSH(reader->results, lock->owner->synchronizers,
-                    hs_describe_object(reader, origin + lock->offset));
-    return done == found->count;
-}
-
 /* A region that a collection has emptied keeps its bytes, and with them the old copies. */
 static bool is_still_old(const hs_ranges *sorted, const hs_range *part)
 {
@@ -137,26 +65,142 @@ static bool is_still_old(const hs_ranges *sorted, const hs_range *part)
            sorted->items[low].start <= part->start && part->end <= sorted->items[low].end;
 }
 
-/* After a collection, only what it cannot have moved unnoticed is spared a second scan. Without
+/* Drops the scanned parts that may have changed, and lists the others and what was found in them.
+ *
+ * After a collection, only what it cannot have moved unnoticed is spared a second scan. Without
  * one, an old region may yet have become eden: G1's remark pause frees some, and is not counted. */
+static void keep_unchanged_parts(hs_reader *reader, const hs_ranges *all, hs_lock_search *locks,
+                                 hs_ranges *skipped)
+{
+    hs_heap_search *search = &locks->search;
+    bool has_collected = locks->epoch != hs_heap_epoch(reader);
+    hs_ranges ranges = {0};
+    HS_EACH (range, *all)
+        HS_PUSH(&reader->scratch, ranges, *range);
+    HS_SORT(ranges, start);
+    search->found.count = 0;
+    if (has_collected && locks->full_collections != hs_full_collection_count(reader->vm))
+        search->scanned.count = 0;
+    if (has_collected && search->scanned.count)
+        hs_demote_reused_regions(reader, &ranges, search);
+    size_t kept = 0;
+    HS_EACH (part, search->scanned) {
+        if (((has_collected || part->range.is_old) && !is_still_old(&ranges, &part->range)) ||
+            !hs_is_range_unchanged(reader, part))
+            continue;
+        HS_PUSH(&reader->scratch, *skipped, part->range);
+        HS_EACH (lock, part->found)
+            HS_PUSH(&search->arena, search->found, *lock);
+        search->scanned.items[kept++] = *part;
+    }
+    search->scanned.count = kept;
+}
+
+static void note_epoch(hs_reader *reader, hs_lock_search *locks)
+{
+    locks->epoch = hs_heap_epoch(reader);
+    locks->full_collections = hs_full_collection_count(reader->vm);
+}
+
+/* The TLABs are read after the ranges, so that any within them is either listed or retired. */
+static void scan_ahead(hs_reader *reader, hs_ranges *ranges, hs_lock_search *locks)
+{
+    hs_ranges skipped = {0};
+    hs_java_threads threads;
+    keep_unchanged_parts(reader, ranges, locks, &skipped);
+    note_epoch(reader, locks);
+    reread_threads(reader, &threads);
+    if (!await_allocations(reader, &threads))
+        keep_old_ranges(ranges);
+    reread_threads(reader, &threads);
+    hs_list_tlabs(reader, &threads, true, &skipped);
+    if (locks->epoch != hs_heap_epoch(reader))
+        return;
+    hs_note_region_bottoms(reader, ranges, &locks->search);
+    hs_scan_heap(reader, ranges, &skipped, false, &locks->search);
+}
+
+/* Each round has only what was allocated or moved during the last. */
+void hs_search_locks_ahead(hs_reader *reader, const hs_java_threads *threads, int64_t limit,
+                           hs_lock_search *locks)
+{
+    hs_heap_search *search = &locks->search;
+    search->class_name = HS_SYNCHRONIZER_CLASS;
+    search->deadline = hs_now() + SEARCH_AHEAD_TIME;
+    for (int round = 0; round < ROUND_LIMIT; round++) {
+        int64_t start = hs_now();
+        hs_ranges ranges;
+        hs_memory_forget(&reader->vm->memory);
+        if (hs_is_collecting(reader->vm))
+            break;
+        if (!hs_list_heap_ranges(reader, &ranges)) {
+            note_epoch(reader, locks);
+            hs_trace_locks_ahead(reader, threads, locks);
+            break;
+        }
+        scan_ahead(reader, &ranges, locks);
+        if (hs_now() - start < limit / ROUNDS_IN_PAUSE)
+            break;
+    }
+}
+
+static void add_owner(hs_reader *reader, hs_map *owners, hs_thread *thread)
+{
+    thread->has_synchronizers = true;
+    if (thread->object)
+        hs_map_put(&reader->scratch, owners, thread->object, thread);
+}
+
+/* The VM lists them as it finds them, from the young generation's start on: that is `origin`. */
+static bool assign_to_owners(hs_reader *reader, const hs_map *owners, hs_lock_search *locks,
+                             hs_address origin)
+{
+    const hs_addresses *found = &locks->search.found;
+    hs_memory *memory = &reader->vm->memory;
+    HS_LIST(struct {
+        uint64_t offset;
+        hs_address owner;
+    })
+    held = {0};
+    size_t done = 0;
+    int64_t deadline = reader->deadline == INT64_MAX
+                           ? INT64_MAX
+                           : hs_within_pause(memory, reader->deadline + ASSIGNMENT_TIME);
+    memory->page_limit = memory->pages.count + 4 * BATCH_SIZE;
+    for (; done < found->count && hs_now() < deadline; done++) {
+        if (done % BATCH_SIZE == 0)
+            hs_fetch_objects(reader, found->items + done,
+                             found->count - done < BATCH_SIZE ? found->count - done : BATCH_SIZE,
+                             SYNCHRONIZER_SIZE);
+        hs_address lock = found->items[done];
+        hs_address owner = hs_class_of(reader, lock) ? hs_synchronizer_owner(reader, lock) : 0;
+        /* Memory that is being handed out afresh still holds what lay there before. */
+        if (owner && !hs_is_old_copy(reader, lock))
+            HS_PUSH(&reader->scratch, held, (__typeof__(*held.items)){lock - origin, owner});
+    }
+    memory->page_limit = 0;
+    HS_SORT(held, offset);
+    HS_EACH (lock, held) {
+        if (lock > held.items && lock[-1].offset == lock->offset)
+            continue;
+        hs_thread *owner = hs_map_get(owners, lock->owner);
+        hs_object object = hs_describe_object(reader, origin + lock->offset);
+        if (owner)
+            HS_PUSH(reader->results, owner->synchronizers, object);
+        else if (hs_class_of(reader, lock->owner))
+            HS_PUSH(&locks->search.arena, locks->of_others,
+                    (hs_owned_lock){hs_thread_number(reader, lock->owner), object});
+    }
+    return done == found->count;
+}
+
 static bool scan_the_rest(hs_reader *reader, const hs_java_threads *threads, hs_ranges *ranges,
-                          bool has_collected, hs_heap_search *search)
+                          hs_lock_search *locks)
 {
     hs_ranges skipped = {0};
     hs_list_tlabs(reader, threads, false, &skipped);
-    search->found.count = 0;
-    HS_SORT(*ranges, start);
-    if (has_collected && search->scanned.count)
-        hs_demote_reused_regions(reader, ranges, search);
-    HS_EACH (part, search->scanned) {
-        if (((has_collected || part->range.is_old) && !is_still_old(ranges, &part->range)) ||
-            !hs_is_range_unchanged(reader, part))
-            continue;
-        HS_PUSH(&reader->scratch, skipped, part->range);
-        HS_EACH (lock, part->found)
-            HS_PUSH(&search->arena, search->found, *lock);
-    }
-    return hs_scan_heap(reader, ranges, &skipped, true, search);
+    keep_unchanged_parts(reader, ranges, locks, &skipped);
+    return hs_scan_heap(reader, ranges, &skipped, true, &locks->search);
 }
 
 bool hs_read_synchronizers(hs_reader *reader, const hs_java_threads *threads,
@@ -166,19 +210,18 @@ bool hs_read_synchronizers(hs_reader *reader, const hs_java_threads *threads,
     bool has_collected = locks->epoch != hs_heap_epoch(reader);
     search->class_name = HS_SYNCHRONIZER_CLASS;
     search->deadline = reader->deadline;
-    if (has_collected && locks->full_collections != hs_full_collection_count(reader->vm))
-        search->scanned.count = 0;
+    search->has_holes = false;
     hs_ranges ranges;
     bool is_parsable = hs_list_heap_ranges(reader, &ranges);
     hs_address origin = is_parsable ? ranges.items->start : 0;
-    bool is_whole = is_parsable ? scan_the_rest(reader, threads, &ranges, has_collected, search)
+    bool is_whole = is_parsable ? scan_the_rest(reader, threads, &ranges, locks)
                                 : hs_trace_locks_again(reader, threads, has_collected, locks);
     hs_map owners = {0};
     HS_EACH (thread, *threads)
         add_owner(reader, &owners, thread->model);
     HS_EACH (thread, *virtual_threads)
         add_owner(reader, &owners, *thread);
-    return assign_to_owners(reader, &owners, &search->found, origin) && is_whole;
+    return assign_to_owners(reader, &owners, locks, origin) && is_whole;
 }
 
 void hs_lock_search_free(hs_lock_search *locks)

@@ -5,8 +5,9 @@
 
 #include "hotspot/threads/lock_search.h"
 
-/* For a JVM that runs. */
-void hs_search_locks_ahead(hs_reader *reader, const hs_java_threads *threads,
+/* For a JVM that runs. It goes on, and a later call does too, until what is left would fit into a
+ * pause of `limit`. */
+void hs_search_locks_ahead(hs_reader *reader, const hs_java_threads *threads, int64_t limit,
                            hs_lock_search *locks);
 /* For one that stands still. Gives each thread its locks, the virtual ones too;
  * false if some may be missing. */

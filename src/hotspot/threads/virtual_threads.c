@@ -9,19 +9,17 @@
 #include "hotspot/heap/monitors.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/stack/java_stack.h"
+#include "hotspot/stack/stack_chunks.h"
 #include "hotspot/stack/vframes.h"
 #include "hotspot/threads/thread_object.h"
 #include "hotspot/threads/waits.h"
 
-#define BATCH_SIZE 512
 #define CACHE_PAGES 6144
 /* How much of each object is fetched ahead. What lies beyond is read when it is needed. */
 #define THREAD_SIZE 192
 #define CONTINUATION_SIZE 64
 #define USUAL_CHUNK_SIZE 1024
-/* VirtualThread.java: the states go up to TERMINATED, and SUSPENDED is a bit above the lowest byte.
- */
-#define STATE_LIMIT (HS_VIRTUAL_TERMINATED + 1)
+/* VirtualThread.java: SUSPENDED is a bit above the lowest byte. */
 #define STATE_BITS 0xff
 #define VIRTUAL "java.lang.VirtualThread"
 
@@ -30,43 +28,62 @@ static const hs_java_field state_field = HS_FIELD(VIRTUAL, "state"),
                            waiter_field = HS_OPTIONAL_FIELD(VIRTUAL, "objectWaiter"),
                            tail_field = HS_FIELD("jdk.internal.vm.Continuation", "tail");
 
-typedef struct {
+typedef struct hs_virtual_state {
     const char *name;
     int64_t status; /* as a platform thread's; 0 if it is not alive */
-    bool is_pinned;
+    bool is_pinned, is_in_heap;
 } state_meaning;
 
-typedef struct {
-    hs_reader *reader;
-    hs_walk walk;
-    hs_threads *found;
-    const state_meaning *states[STATE_LIMIT];
-    hs_map carriers; /* by the Thread object that each carries */
-    hs_map seen;
-    hs_addresses objects;
-    bool is_whole;
-} virtual_reader;
-
-/* The numbers change between updates, so they are read from the class. Any other is runnable. */
-static void learn_states(virtual_reader *state, hs_address klass)
+/* The numbers change between updates, so they are read from the class. Any other is runnable, and
+ * on a carrier. */
+void hs_begin_virtual_reader(hs_virtual_reader *state, hs_reader *reader,
+                             const hs_virtual_classes *classes)
 {
-    static const state_meaning meanings[] = {{"NEW", 0, false},
-                                             {"TERMINATED", 0, false},
-                                             {"PARKED", HS_STATUS_PARKED, false},
-                                             {"PINNED", HS_STATUS_PARKED, true},
-                                             {"TIMED_PARKED", HS_STATUS_PARKED_TIMED, false},
-                                             {"TIMED_PINNED", HS_STATUS_PARKED_TIMED, true},
-                                             {"BLOCKING", HS_STATUS_BLOCKED, false},
-                                             {"BLOCKED", HS_STATUS_BLOCKED, false},
-                                             {"WAIT", HS_STATUS_WAITING, false},
-                                             {"TIMED_WAIT", HS_STATUS_WAITING_TIMED, false}};
+    static const state_meaning meanings[] = {
+        {"NEW", .status = 0},
+        {"TERMINATED", .status = 0},
+        {"PINNED", HS_STATUS_PARKED, .is_pinned = true},
+        {"TIMED_PINNED", HS_STATUS_PARKED_TIMED, .is_pinned = true},
+        {"BLOCKING", .status = HS_STATUS_BLOCKED},
+        {"PARKED", HS_STATUS_PARKED, .is_in_heap = true},
+        {"TIMED_PARKED", HS_STATUS_PARKED_TIMED, .is_in_heap = true},
+        {"BLOCKED", HS_STATUS_BLOCKED, .is_in_heap = true},
+        {"WAIT", HS_STATUS_WAITING, .is_in_heap = true},
+        {"TIMED_WAIT", HS_STATUS_WAITING_TIMED, .is_in_heap = true},
+        {"STARTED", HS_STATUS_RUNNABLE, .is_in_heap = true},
+        {"RUNNABLE", HS_STATUS_RUNNABLE, .is_in_heap = true},
+        {"UNPARKED", HS_STATUS_RUNNABLE, .is_in_heap = true},
+        {"UNBLOCKED", HS_STATUS_RUNNABLE, .is_in_heap = true},
+        {"YIELDED", HS_STATUS_RUNNABLE, .is_in_heap = true},
+    };
+    *state = (hs_virtual_reader){.reader = reader, .walk = {.reader = reader, .is_virtual = true}};
     for (size_t i = 0; i < HS_COUNT(meanings); i++) {
-        hs_address slot = hs_static_slot(state->reader, klass, meanings[i].name);
+        hs_address slot = hs_static_slot(reader, classes->virtual_thread, meanings[i].name);
         uint64_t number;
-        if (slot && hs_try_read(state->reader->vm, slot, sizeof(int32_t), &number) &&
-            number < STATE_LIMIT && !state->states[number])
+        if (slot && hs_try_read(reader->vm, slot, sizeof(int32_t), &number) &&
+            number < HS_COUNT(state->states) && !state->states[number])
             state->states[number] = &meanings[i];
     }
+}
+
+/* A platform thread counts as one that is not alive. */
+static const state_meaning *state_of(const hs_virtual_reader *state, hs_address object)
+{
+    static const state_meaning none = {0}, running = {.status = HS_STATUS_RUNNABLE};
+    int64_t number = hs_integer_field(state->reader, object, &state_field, 4, -1);
+    if (number < 0)
+        return &none;
+    size_t index = (size_t)number & STATE_BITS;
+    return index < HS_COUNT(state->states) && state->states[index] ? state->states[index]
+                                                                   : &running;
+}
+
+hs_virtual_place hs_place_of_virtual_thread(const hs_virtual_reader *state, hs_address object)
+{
+    const state_meaning *meaning = state_of(state, object);
+    if (!meaning->status)
+        return HS_NOWHERE;
+    return meaning->is_in_heap ? HS_IN_HEAP : HS_ON_CARRIER;
 }
 
 static bool has_monitor(const hs_frame *frame)
@@ -111,25 +128,25 @@ static void find_pin(const hs_walk *walk, bool is_parked_in_place, hs_thread *mo
     }
 }
 
-static void read_mounted(virtual_reader *state, const hs_java_thread *carrier,
+static void read_mounted(hs_virtual_reader *state, const hs_java_thread *carrier,
                          const state_meaning *meaning, hs_thread *model)
 {
     hs_thread *platform = carrier->model;
     model->carrier = platform;
-    if (!meaning || !meaning->is_pinned) {
+    if (!meaning->is_pinned) {
         model->state = platform->state;
         model->state_detail = platform->state_detail;
     }
     model->end = hs_walk_thread(&state->walk, carrier);
     hs_describe_frames(&state->walk, model);
-    find_pin(&state->walk, meaning && meaning->is_pinned, model);
+    find_pin(&state->walk, meaning->is_pinned, model);
     if (platform->wait.kind == HS_WAIT_MONITOR) {
         model->wait = platform->wait;
         platform->wait = (hs_wait){0};
     }
 }
 
-static void read_unmounted(virtual_reader *state, hs_address object, hs_thread *model)
+static void read_unmounted(hs_virtual_reader *state, hs_address object, hs_thread *model)
 {
     hs_reader *reader = state->reader;
     hs_java_thread thread = {.object = object};
@@ -148,22 +165,16 @@ static void read_unmounted(virtual_reader *state, hs_address object, hs_thread *
     state->walk.thread = NULL;
 }
 
-static void read_thread(virtual_reader *state, hs_address object)
+hs_thread *hs_read_virtual_thread(hs_virtual_reader *state, hs_address object)
 {
     hs_reader *reader = state->reader;
-    int64_t number = hs_integer_field(reader, object, &state_field, 4, -1);
-    const state_meaning *meaning = number >= 0 && (number & STATE_BITS) < STATE_LIMIT
-                                       ? state->states[number & STATE_BITS]
-                                       : NULL;
-    state->is_whole &= hs_class_of(reader, object) != NULL;
-    if (number < 0 || (meaning && !meaning->status)) /* a platform thread, or not alive */
-        return;
-    hs_thread *model = hs_new_thread(reader->results);
-    if (!model || !HS_PUSH(&reader->scratch, *state->found, model))
-        return;
+    const state_meaning *meaning = state_of(state, object);
+    hs_thread *model = meaning->status ? hs_new_thread(reader->results) : NULL;
+    if (!model)
+        return NULL;
     hs_describe_thread_object(reader, object, model);
     model->is_java = model->is_virtual = model->is_daemon = true;
-    hs_set_thread_status(model, meaning ? meaning->status : HS_STATUS_RUNNABLE);
+    hs_set_thread_status(model, meaning->status);
     state->walk.park_blocker = hs_park_blocker(reader, object);
     const hs_java_thread *carrier = hs_map_get(&state->carriers, object);
     if (carrier)
@@ -172,83 +183,117 @@ static void read_thread(virtual_reader *state, hs_address object)
         read_unmounted(state, object, model);
     if (model->wait.kind == HS_WAIT_NONE)
         model->wait = hs_synchronizer_wait(reader, state->walk.park_blocker);
-    state->is_whole &= hs_list_scoped_threads(reader, object, &state->objects);
+    return model;
+}
+
+uint64_t hs_fingerprint_virtual_thread(hs_reader *reader, hs_address object)
+{
+    static const hs_java_field name = HS_FIELD("java.lang.Thread", "name"),
+                               characters = HS_FIELD("java.lang.String", "value");
+    uint64_t facts[] = {
+        (uint64_t)hs_integer_field(reader, object, &state_field, 4, -1),
+        (uint64_t)hs_thread_number(reader, object),
+        (uint64_t)hs_integer_field(reader, object, &waiter_field, 8, 0),
+        hs_park_blocker(reader, object),
+        hs_reference_field(reader, hs_reference_field(reader, object, &name), &characters),
+        hs_hash_continuation(reader, hs_reference_field(reader, object, &continuation_field)),
+    };
+    uint64_t hash = HS_HASH_START;
+    for (size_t i = 0; i < HS_COUNT(facts); i++)
+        hash = hs_mix(hash, facts[i]);
+    return hash;
 }
 
 /* Three reads bring in a batch: the threads, their continuations, and their newest chunks. */
-static void prefetch(hs_reader *reader, const hs_address *objects, size_t count)
+void hs_prefetch_virtual_threads(hs_reader *reader, const hs_listed_thread *members, size_t count)
 {
-    hs_address next[BATCH_SIZE];
-    hs_fetch_objects(reader, objects, count, THREAD_SIZE);
+    hs_address next[HS_VIRTUAL_BATCH_SIZE] = {0};
     for (size_t i = 0; i < count; i++)
-        next[i] = hs_reference_field(reader, objects[i], &continuation_field);
+        next[i] = members[i].object;
+    hs_fetch_objects(reader, next, count, THREAD_SIZE);
+    for (size_t i = 0; i < count; i++)
+        next[i] = hs_reference_field(reader, next[i], &continuation_field);
     hs_fetch_objects(reader, next, count, CONTINUATION_SIZE);
     for (size_t i = 0; i < count; i++)
         next[i] = hs_reference_field(reader, next[i], &tail_field);
     hs_fetch_objects(reader, next, count, USUAL_CHUNK_SIZE);
 }
 
-static bool is_among(const hs_address *sorted, size_t count, hs_address object)
+typedef struct {
+    hs_virtual_reader threads;
+    const hs_virtual_selection *selection;
+    hs_map seen;
+    hs_virtual_threads found;
+} collection;
+
+static void collect_thread(collection *state, hs_address object)
 {
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (sorted[middle] < object)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < count && sorted[low] == object;
+    hs_reader *reader = state->threads.reader;
+    if (hs_map_get(&state->seen, object))
+        return;
+    hs_map_put(&reader->scratch, &state->seen, object, state);
+    state->found.has_unreadable_container |= !hs_class_of(reader, object);
+    hs_thread *model = hs_read_virtual_thread(&state->threads, object);
+    if (model)
+        HS_PUSH(&reader->scratch, state->found.threads, model);
 }
 
-/* Reading a thread may add more, from its scopes. The first round has nearly all. Returns
- * how many were left unread. */
-static size_t read_all(virtual_reader *state)
+/* Reading a thread may add more, from its scopes. */
+static void collect_members(collection *state, const hs_thread_part *part,
+                            hs_thread_listing *members)
 {
-    hs_reader *reader = state->reader;
-    size_t first_count = state->objects.count;
-    hs_sort_numbers(state->objects.items, state->objects.count);
-    for (size_t i = 0, end = 0; i < state->objects.count; i++) {
+    hs_reader *reader = state->threads.reader;
+    const hs_virtual_selection *selection = state->selection;
+    HS_SORT(members->list, object);
+    for (size_t i = 0, end = 0; i < members->list.count; i++) {
         if (i == end) {
-            end = state->objects.count - i < BATCH_SIZE ? state->objects.count : i + BATCH_SIZE;
-            if (hs_now() > reader->deadline || reader->results->failed)
-                return state->objects.count - i;
-            prefetch(reader, state->objects.items + i, end - i);
+            size_t left = members->list.count - i;
+            if (hs_now() > reader->deadline || reader->results->failed) {
+                state->found.left_out += left;
+                return;
+            }
+            end = i + (left < HS_VIRTUAL_BATCH_SIZE ? left : HS_VIRTUAL_BATCH_SIZE);
+            hs_prefetch_virtual_threads(reader, members->list.items + i, end - i);
         }
-        hs_address object = state->objects.items[i];
-        bool is_new = i < first_count
-                          ? i == 0 || state->objects.items[i - 1] != object
-                          : !is_among(state->objects.items, first_count, object) &&
-                                !hs_map_get(&state->seen, object) &&
-                                hs_map_put(&reader->scratch, &state->seen, object, state);
-        if (is_new)
-            read_thread(state, object);
+        hs_listed_thread member = members->list.items[i];
+        if (!selection->is_known ||
+            !selection->is_known(selection->context, hs_thread_number(reader, member.object)))
+            collect_thread(state, member.object);
+        state->found.has_unreadable_container |=
+            !hs_list_scoped_threads(reader, member, part, members);
     }
-    return 0;
 }
 
 hs_virtual_threads hs_read_virtual_threads(hs_reader *reader, const hs_virtual_classes *classes,
-                                           const hs_java_threads *platform)
+                                           const hs_java_threads *platform,
+                                           const hs_virtual_selection *selection)
 {
     hs_memory *memory = &reader->vm->memory;
-    hs_virtual_threads result = {0};
-    virtual_reader state = {
-        .reader = reader, .walk = {.reader = reader, .is_virtual = true}, .found = &result.threads};
-    learn_states(&state, classes->virtual_thread);
+    hs_thread_part everything = {0};
+    hs_virtual_selection all = {.parts = {&everything, 1, 1}};
+    collection state = {.selection = selection ? selection : &all};
+    hs_begin_virtual_reader(&state.threads, reader, classes);
     memory->page_limit = memory->pages.count + CACHE_PAGES;
-    state.is_whole = hs_list_contained_threads(reader, classes, &state.objects);
+    hs_thread_listing mounted = {.arena = &reader->scratch};
     HS_EACH (thread, *platform) {
-        state.is_whole &= hs_list_scoped_threads(reader, thread->object, &state.objects);
         hs_address carried = thread->virtual_entry ? hs_load_root(reader, thread->address,
                                                                   reader->layout->thread_vthread)
                                                    : 0;
-        if (carried && hs_map_put(&reader->scratch, &state.carriers, carried, thread))
-            HS_PUSH(&reader->scratch, state.objects, carried);
+        if (carried && hs_map_put(&reader->scratch, &state.threads.carriers, carried, thread)) {
+            collect_thread(&state, carried);
+            HS_PUSH(&reader->scratch, mounted.list,
+                    (hs_listed_thread){carried, {0}, HS_MEMBER_LEVELS});
+        }
     }
-    result.left_out = read_all(&state);
+    HS_EACH (part, state.selection->parts) {
+        hs_thread_listing members =
+            selection ? (hs_thread_listing){.arena = &reader->scratch} : mounted;
+        bool is_whole = hs_list_contained_threads(reader, classes, platform, part, &members);
+        state.found.has_unreadable_container |= !is_whole && hs_now() <= reader->deadline;
+        state.found.left_out += !is_whole && hs_now() > reader->deadline && !members.list.count;
+        collect_members(&state, part, &members);
+    }
     memory->page_limit = 0;
-    result.show_hidden_frames = result.threads.count && !reader->vm->unlisted.hidden_method;
-    result.has_unreadable_container = !state.is_whole;
-    result.has_untracked = !hs_tracks_all_threads(reader, classes);
-    return result;
+    state.found.has_untracked = !hs_tracks_all_threads(reader, classes);
+    return state.found;
 }

@@ -36,7 +36,7 @@ static void see_threads(hs_heap_look *look, hs_snapshot *snapshot, bool with_vir
     hs_walk_stacks(reader, &snapshot->threads);
     if (has_virtual && with_virtual) {
         hs_virtual_classes classes = hs_find_virtual_classes(reader);
-        hs_read_virtual_threads(reader, &classes, &snapshot->threads);
+        hs_read_virtual_threads(reader, &classes, &snapshot->threads, NULL);
     }
     reader->observer = (hs_stack_observer){0};
     look->has_seen_all = hs_now() < reader->deadline;
