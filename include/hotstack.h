@@ -447,10 +447,12 @@ const hs_flag *hs_report_flag(const hs_report *report, size_t index); /* the set
 const hs_property *hs_report_property(const hs_report *report, size_t index); /* in order of key */
 
 /* One screen of `top`, for a dump of hs_jvm_survey: vital signs, the busiest pools, and the busiest
- * threads, whose stacks share what is left of `rows` lines. With 0 rows, the view's `busiest` and
- * `depth` say how much is shown. `vitals` may be NULL. */
-hs_error *hs_dump_render_top(const hs_dump *dump, const hs_report *vitals, const hs_view *view,
-                             size_t rows, hs_sink sink);
+ * threads, whose stacks share what is left of `rows` lines of `columns` (0 for any width). With 0
+ * rows nothing is cut, and the view's `busiest` and `depth` say how much is shown. `earlier` has
+ * the vital signs from before the survey, which tell whether the JVM is throttled now. Either
+ * report may be NULL. A format other than text is written as by hs_dump_render_view. */
+hs_error *hs_dump_render_top(const hs_dump *dump, const hs_report *vitals, const hs_report *earlier,
+                             const hs_view *view, size_t rows, size_t columns, hs_sink sink);
 
 typedef struct {
     const hs_value *value; /* a class has its static fields as its own */
