@@ -1,14 +1,24 @@
 #include "cli/interrupt.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <stddef.h>
 
-static volatile sig_atomic_t is_interrupted;
+static atomic_bool is_interrupted;
+static cli_interrupt_hook *_Atomic interrupt_hook;
 
 static void note_interrupt(int number)
 {
     (void)number;
     is_interrupted = true;
+    cli_interrupt_hook *hook = interrupt_hook;
+    if (hook)
+        hook();
+}
+
+void cli_on_interrupt(cli_interrupt_hook *hook)
+{
+    interrupt_hook = hook;
 }
 
 void cli_catch_interrupt(void)

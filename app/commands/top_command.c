@@ -1,95 +1,111 @@
 /* hotstack top */
+#include "base/error.h"
 #include "cli/interrupt.h"
 #include "cli/values.h"
 #include "commands/commands.h"
+#include "commands/top_screen.h"
 #include "sources/jvm_selection.h"
 
-#include <sys/ioctl.h>
-
 #define FIRST_CPU_WINDOW 0.5
-
 #define PIPED_THREADS 20
-#define SCREEN_DEPTH 4
-#define TAB_WIDTH 8
 
-/* Drops what would not fit, so that the screen never scrolls. */
 typedef struct {
-    hs_sink sink;
-    struct winsize size;
-    unsigned row, column;
-} screen;
-
-static int write_fitting(void *context, const char *data, size_t size)
-{
-    screen *shown = context;
-    int failure = 0;
-    for (size_t start = 0, end = 0; !failure && start < size && shown->row + 1 < shown->size.ws_row;
-         start = end) {
-        size_t kept = start;
-        for (; end < size && data[end] != '\n'; end++) {
-            shown->column += data[end] == '\t' ? TAB_WIDTH : (data[end] & 0xc0) != 0x80;
-            kept = shown->column < shown->size.ws_col ? end + 1 : kept;
-        }
-        failure = shown->sink.write(shown->sink.context, data + start, kept - start);
-        if (end++ < size && !failure) {
-            failure = shown->sink.write(shown->sink.context, "\n", 1);
-            shown->row++;
-            shown->column = 0;
-        }
-    }
-    return failure;
-}
-
-static hs_error *show(const hs_dump *dump, hs_view view, cli_output *output, bool is_refreshing)
-{
-    screen shown = {.sink = cli_output_sink(output)};
-    view.busiest = PIPED_THREADS;
-    if (!is_refreshing)
-        return hs_dump_render_view(dump, &view, shown.sink);
-    if (ioctl(output->fd, TIOCGWINSZ, &shown.size) != 0 || !shown.size.ws_row || !shown.size.ws_col)
-        shown.size = (struct winsize){.ws_row = 24, .ws_col = 80};
-    view.busiest = shown.size.ws_row;
-    view.depth = SCREEN_DEPTH;
-    cli_clear_screen(output);
-    return hs_dump_render_view(dump, &view, (hs_sink){write_fitting, &shown});
-}
+    const cli_arguments *arguments;
+    cli_output *output;
+    cli_top_screen *screen; /* NULL unless it refreshes */
+    hs_jvm *jvm;
+    cli_top_reading last;
+    int status;
+} top_run;
 
 /* The seconds for which CPU use is watched before a dump. */
-static double cpu_window(const cli_arguments *arguments, bool is_first)
+static double cpu_window(const top_run *run, bool is_first)
 {
-    if (arguments->interval > 0)
-        return arguments->interval;
-    return is_first ? FIRST_CPU_WINDOW : CLI_DEFAULT_INTERVAL;
+    double interval = run->arguments->interval;
+    if (interval <= 0)
+        return is_first ? FIRST_CPU_WINDOW : CLI_DEFAULT_INTERVAL;
+    /* Nobody wants to look at an empty screen for a long interval. */
+    bool is_endless = run->screen && !run->arguments->count;
+    return is_first && is_endless && interval > FIRST_CPU_WINDOW ? FIRST_CPU_WINDOW : interval;
+}
+
+/* NULL if they cannot be read, or would not be shown. */
+static hs_report *read_vitals(const top_run *run)
+{
+    hs_report *vitals = NULL;
+    if (run->arguments->view.format == HS_FORMAT_TEXT && !cli_is_interrupted())
+        hs_error_free(hs_jvm_vitals(run->jvm, NULL, &vitals));
+    return vitals;
+}
+
+static hs_error *print(top_run *run, cli_top_reading reading)
+{
+    hs_view view = run->arguments->view;
+    view.busiest = PIPED_THREADS;
+    HS_TRY(hs_dump_render_top(reading.dump, reading.vitals, reading.earlier_vitals, &view, 0, 0,
+                              cli_output_sink(run->output)));
+    cli_say_notes(reading.dump);
+    if (!hs_dump_count_selected(reading.dump, &view))
+        cli_say_no_match(&view);
+    cli_say_pause(hs_dump_pause(reading.dump));
+    if (!hs_dump_is_complete(reading.dump))
+        run->status = EXIT_PARTIAL;
+    return NULL;
+}
+
+static hs_error *survey_and_show(top_run *run, double seconds)
+{
+    cli_top_reading reading = {.earlier_vitals = run->last.vitals};
+    HS_TRY(hs_jvm_survey(run->jvm, run->arguments->flags, seconds, &reading.dump));
+    reading.vitals = read_vitals(run);
+    if (run->screen && cli_is_interrupted()) { /* the last screen stays, as the user saw it */
+        hs_dump_free(reading.dump);
+        hs_report_free(reading.vitals);
+        return NULL;
+    }
+    hs_error *error = run->screen ? cli_top_screen_show(run->screen, reading) : print(run, reading);
+    hs_dump_free(run->last.dump);
+    hs_report_free(run->last.earlier_vitals);
+    run->last = reading;
+    return error;
+}
+
+static hs_error *repeat(top_run *run)
+{
+    size_t count = run->arguments->count;
+    if (!count)
+        count = run->screen ? SIZE_MAX : 1;
+    run->last.vitals = read_vitals(run);
+    for (bool is_first = true; count && !cli_is_interrupted();) {
+        hs_error *error = survey_and_show(run, cpu_window(run, is_first));
+        if (error && hs_error_get_code(error) != HS_ERROR_INTERRUPTED)
+            return error;
+        /* Ctrl-Z interrupts a survey too, which then begins anew. */
+        is_first = error != NULL;
+        count -= !error;
+        hs_error_free(error);
+    }
+    return NULL;
 }
 
 int cli_top(const cli_arguments *arguments, cli_output *output)
 {
-    bool is_refreshing = output->is_terminal && arguments->view.format == HS_FORMAT_TEXT;
-    size_t count = arguments->count;
-    if (!count)
-        count = is_refreshing ? SIZE_MAX : 1;
-    int status = EXIT_COMPLETE;
-    hs_jvm *jvm;
-    hs_error *error = cli_open_jvm(arguments, cli_parse_pid(arguments->operands[0]), &jvm);
-    cli_catch_interrupt();
-    for (size_t i = 0; !error && i < count && !cli_is_interrupted(); i++) {
-        hs_dump *dump;
-        error = hs_jvm_survey(jvm, arguments->flags, cpu_window(arguments, i == 0), &dump);
-        if (!error)
-            error = show(dump, arguments->view, output, is_refreshing);
-        if (!error && !is_refreshing) {
-            cli_say_notes(dump);
-            if (!hs_dump_count_selected(dump, &arguments->view))
-                cli_say_no_match(&arguments->view);
-            cli_say_pause(hs_dump_pause(dump));
-            if (!hs_dump_is_complete(dump))
-                status = EXIT_PARTIAL;
-        }
-        hs_dump_free(dump);
-    }
-    hs_jvm_close(jvm);
-    if (error && hs_error_get_code(error) != HS_ERROR_INTERRUPTED)
+    top_run run = {.arguments = arguments, .output = output, .status = EXIT_COMPLETE};
+    hs_error *error = cli_open_jvm(arguments, cli_parse_pid(arguments->operands[0]), &run.jvm);
+    if (error)
         return cli_report(error);
-    hs_error_free(error);
-    return status;
+    cli_catch_interrupt();
+    cli_top_screen screen;
+    if (output->is_terminal && arguments->view.format == HS_FORMAT_TEXT) {
+        cli_top_screen_open(&screen, output, &arguments->view);
+        run.screen = &screen;
+    }
+    error = repeat(&run);
+    if (run.screen)
+        cli_top_screen_close(run.screen);
+    hs_dump_free(run.last.dump);
+    hs_report_free(run.last.vitals);
+    hs_report_free(run.last.earlier_vitals);
+    hs_jvm_close(run.jvm);
+    return error ? cli_report(error) : run.status;
 }
