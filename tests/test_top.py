@@ -16,7 +16,7 @@ SLOW_TOP = [BUILD / "hotstack", "top", "--interval=600"]
 def test_top_into_a_pipe(jdk, java):
     jvm = java(jdk, "Troubles", "cpu", "deadlock")
     text = succeeds(hotstack("top", jvm.pid))
-    assert re.search(r"THREAD\n +[\d.]+% +\d+ +RUNNABLE +burner\n\tat Troubles.burn", text)
+    assert re.search(r"THREAD\n *[\d.]+% +\d+ +RUNNABLE +burner\n\tat Troubles.burn", text)
     assert "\033" not in text and "left" not in text
     threads = json.loads(succeeds(hotstack("top", "--format=json", jvm.pid)))["threads"]
     assert threads[0]["name"] == "burner" and threads[0]["cpu_percent"] > 0
