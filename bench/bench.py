@@ -76,6 +76,9 @@ class Bench:
         command = [self.build / "hotstack", *options, operand]
         return Contender(f"hotstack {words}".strip(), command, runs, proof, is_ours=True)
 
+    def floor(self, pid: int, runs: int) -> Contender:
+        return Contender("floor", [self.build / "floor", pid], runs, b"copied")
+
     def theirs(self, words: str, *rest: object) -> Contender:
         tool, *options = words.split()
         return Contender(words, [self.jdk.tool(tool), *options, *rest], 5)
@@ -91,7 +94,7 @@ def dump_crowd(bench: Bench, threads: int, heap_mb: int) -> tuple[Result, Result
             bench.ours("", pid, 2 * runs),
             Contender("jattach", ["jattach", pid, "threaddump"], 2 * runs),
             bench.ours("-F", pid, 2 * runs),
-            Contender("floor", [bench.build / "floor", pid], 2 * runs, b"copied"),
+            bench.floor(pid, 2 * runs),
             bench.ours("-m", pid, runs // 2),
         )
         locks, jstack, jstack_locks, _ = bench.compare(
@@ -119,13 +122,16 @@ def dump_crowd(bench: Bench, threads: int, heap_mb: int) -> tuple[Result, Result
     report.hold_ratio("wall", asked, jattach, 1.15)
     report.hold_ratio("wall", forced, jhsdb, 1 / 100)
     report.hold_ratio("wall", forced, jstack, 1)
-    report.hold_ratio("pause", forced, floor, 1.5)
+    report.hold_ratio("wall", forced, floor, 2)
+    report.hold_ratio("wall", mixed, forced, 2)
+    report.hold_to_floor(forced, floor, 0.25 if threads > 200 else 1)
     report.hold_ratio("pause", forced, asked, 0.5)
-    report.hold_ratio("pause", mixed, forced, 1.5)
+    report.hold_ratio("pause", mixed, floor, 1.5)
     report.hold_ratio("wall", read, theirs, 1 / 30)
     report.hold("peak MB: `hotstack CORE`", read.resident, 100)
     if heap_mb:
         report.hold_ratio("pause", locks, jstack_locks, 1)
+        report.hold_ratio("wall", locks, jstack_locks, 0.5)
     if threads == 200:
         report.hold("peak MB: `hotstack -F -l`", locks.resident, 50)
     return forced, read
@@ -175,8 +181,15 @@ def virtual(bench: Bench) -> None:
             Contender("jcmd Thread.dump_to_file", [*jcmd, "-format=json", file], 3, b"Created"),
         )
     bench.report.hold_ratio("wall", ours, peer, 1 / 3)
+    bench.report.hold("hold ms: `hotstack -F --virtual`", ours.hold or 0, 20)
     with bench.start("1,000,000 virtual", ["-Xmx4g"], "Swarm", 1_000_000, 10) as swarm:
-        [large] = bench.compare(swarm, bench.ours("-F --virtual", swarm.pid, 5, b"Swarm.park"))
+        large, analyzed = bench.compare(
+            swarm,
+            bench.ours("-F --virtual", swarm.pid, 3, b"Swarm.park"),
+            bench.ours("analyze", swarm.pid, 1, b"threads"),
+        )
+    for result in (large, analyzed):
+        bench.report.hold(f"hold ms: `{result.name}`", result.hold or 0, 20)
     bench.report.hold("wall / with 100,000", large.wall / ours.wall, 12)
     bench.report.hold("peak MB", large.resident, 1024)
 
@@ -247,15 +260,20 @@ def scale(bench: Bench) -> None:
         bench.report.hold(f"wall: 8 times the {name}", walls[1] / walls[0], 12)
 
 
-def analysis(bench: Bench) -> None:
-    with bench.crowd(200) as crowd:
-        analyzed, forced = bench.compare(
-            crowd,
-            bench.ours("analyze", crowd.pid, 40, b"threads"),
-            bench.ours("-F", crowd.pid, 40),
-        )
-    bench.report.hold("wall ms: `hotstack analyze`", analyzed.wall, 1000)
-    bench.report.hold_ratio("pause", analyzed, forced, 2)
+def pauses(bench: Bench) -> None:
+    for program, threads, goal in (("Crowd", 200, 1), ("Crowd", 2000, 0.25), ("Bustle", 200, 1)):
+        target = f"{threads} {'busy' if program == 'Bustle' else 'idle'} threads"
+        with bench.start(target, ["-Xmx256m"], program, threads, DEPTH) as jvm:
+            analyzed, forced, floor = bench.compare(
+                jvm,
+                bench.ours("analyze", jvm.pid, 20, b"threads"),
+                bench.ours("-F", jvm.pid, 60, b"Crowd.route"),
+                bench.floor(jvm.pid, 60),
+            )
+        for result in (forced, analyzed):
+            bench.report.hold_to_floor(result, floor, goal)
+        if threads == 200:
+            bench.report.hold("wall ms: `hotstack analyze`", analyzed.wall, 1000)
 
 
 def count_heap(bench: Bench, megabytes: int) -> tuple[Result, Result]:
@@ -284,16 +302,16 @@ def inside(bench: Bench) -> None:
     for threads in (200, 2000):
         with bench.crowd(threads) as crowd:
             runs = 20_000 // threads
-            info, forced, with_locals = bench.compare(
+            info, floor, with_locals = bench.compare(
                 crowd,
                 bench.ours("info", crowd.pid, runs, b"MaxHeapSize"),
-                bench.ours("-F", crowd.pid, 2 * runs),
+                bench.floor(crowd.pid, 2 * runs),
                 bench.ours("--locals", crowd.pid, 2 * runs, b"- argument int"),
             )
             jinfo = replace(bench.theirs("jhsdb jinfo", "--pid", crowd.pid), proof=b"MaxHeapSize")
             [peer] = bench.compare(crowd, jinfo)
         report.hold_ratio("wall", info, peer, 1 / 30)
-        report.hold_ratio("pause", with_locals, forced, 2)
+        report.hold_ratio("pause", with_locals, floor, 2)
     for small, large in zip(count_heap(bench, SMALL_HEAP), count_heap(bench, 10 * SMALL_HEAP)):
         report.hold(f"wall: `{large.name}` / a tenth of the heap", large.wall / small.wall, 12)
 
@@ -334,7 +352,7 @@ def fleet(bench: Bench) -> None:
 
 SUITES: dict[str, Callable[[Bench], None]] = {
     suite.__name__: suite
-    for suite in (local, remote, virtual, record, parse, scale, analysis, inside, watch, fleet)
+    for suite in (local, remote, virtual, record, parse, scale, pauses, inside, watch, fleet)
 }
 
 

@@ -114,7 +114,7 @@ def first_run(contender: Contender, scratch: Path) -> tuple[float, float, str]:
 
 
 def stated_hold(output: Path) -> float:
-    """In milliseconds; 0 if the command does not say. It is among the last or the first lines."""
+    """In milliseconds; 0 if the command does not say. It is among the first or the last lines."""
     with output.open("rb") as file:
         text = file.read(4096)
         file.seek(max(0, output.stat().st_size - 4096))
@@ -148,5 +148,7 @@ def compare(scratch: Path, program: Optional[Program], *contenders: Contender) -
     for contender, (resident, failure, _), taken in zip(contenders, first_runs, samples):
         wall, felt, hold = (median(column) for column in zip(*taken))
         paused = felt if program else None
-        results.append(Result(contender.name, wall, paused, resident, failure, len(taken), hold or None))
+        results.append(
+            Result(contender.name, wall, paused, resident, failure, len(taken), hold or None)
+        )
     return results

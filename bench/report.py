@@ -11,7 +11,7 @@ from pathlib import Path
 
 from measure import Result
 
-COLUMNS = ["jdk", "target", "command", "wall_ms", "pause_ms", "peak_mb", "failure"]
+COLUMNS = ["jdk", "target", "command", "wall_ms", "hold_ms", "pause_ms", "peak_mb", "failure"]
 RUN_COLUMNS = ["date", "commit", "machine"]
 
 # How far a figure may exceed the baseline's: a factor, and on top of it milliseconds or megabytes,
@@ -50,7 +50,8 @@ class Report:
         for result in results:
             pause = "" if result.pause is None or result.failure else f"{result.pause:.1f}"
             peak = "" if result.failure else f"{result.resident:.1f}"
-            figures = [f"{result.wall:.1f}", pause, peak, result.failure]
+            hold = "" if result.hold is None else f"{result.hold:.2f}"
+            figures = [f"{result.wall:.1f}", hold, pause, peak, result.failure]
             self.rows.append([self.jdk, self.target, result.name, *figures])
 
     def hold(self, what: str, value: float, limit: float) -> None:
@@ -65,6 +66,11 @@ class Report:
             ratio = getattr(ours, what) / getattr(peer, what)
             label = "peak MB" if what == "resident" else what
             self.hold(f"{label}: `{ours.name}` / `{peer.name}`", ratio, limit)
+
+    def hold_to_floor(self, ours: Result, floor: Result, limit: float) -> None:
+        """Our longest hold of any thread, against the pause of the one that the floor holds least."""
+        assert ours.hold is not None and floor.pause
+        self.hold(f"hold: `{ours.name}` / pause: `floor`", ours.hold / floor.pause, limit)
 
     def hold_to_baseline(self, ours: Result, baseline: Result) -> None:
         for what, (factor, margin) in NOISE.items():

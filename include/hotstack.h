@@ -19,7 +19,7 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-#define HOTSTACK_VERSION "0.1.0"
+#define HOTSTACK_VERSION "0.2.0"
 
 /* ---- Errors ---- */
 

@@ -68,7 +68,7 @@ COMMAND(COMMAND_TOP, cli_top,
     .summary = "the busiest threads, with their stacks",
     .description =
         "Shows the threads that use the most CPU, with their stacks. On a terminal it refreshes.",
-    .variants = {{"--count", .help = "how many times (default: until Ctrl-C; once into a pipe)"}},
+    .variants = {{"--count", .help = "how many times (default: until Ctrl-C or q; once into a pipe)"}},
     .example = "--state RUNNABLE --interval 1 4242")
 
 COMMAND(COMMAND_RECORD, cli_record,

@@ -75,6 +75,15 @@ static void stamp(hs_snapshot *snapshot, hs_dump *dump)
         dump->time = hs_arena_string(&dump->arena, text);
 }
 
+void hs_note_pause(const hs_snapshot *snapshot, hs_dump *dump)
+{
+    dump->pause = snapshot->pause;
+    dump->collection_wait += snapshot->collecting_time;
+    if (hs_has_overrun(snapshot))
+        hs_dump_add_note(dump, HS_OVERRUN_NOTE, 1000 * hs_seconds(snapshot->pause),
+                         1000 * hs_seconds(snapshot->limit.duration));
+}
+
 void hs_describe_snapshot(hs_snapshot *snapshot, hs_dump *dump)
 {
     hs_vm_title title = hs_read_title(&snapshot->reader);
@@ -85,11 +94,7 @@ void hs_describe_snapshot(hs_snapshot *snapshot, hs_dump *dump)
     dump->release = snapshot->vm->release;
     stamp(snapshot, dump);
     if (snapshot->pause_count)
-        dump->pause = snapshot->pause;
-    dump->collection_wait = snapshot->collecting_time;
-    if (hs_has_overrun(snapshot))
-        hs_dump_add_note(dump, HS_OVERRUN_NOTE, 1000 * hs_seconds(snapshot->pause),
-                         1000 * hs_seconds(snapshot->limit.duration));
+        hs_note_pause(snapshot, dump);
     dump->pause_count = snapshot->pause_count;
     dump->was_read_from_copy = snapshot->is_copy;
     HS_EACH (note, snapshot->target->notes)

@@ -13,7 +13,8 @@
 /* Where the pause has no limit of its own. Waiting for a collection to end comes on top. */
 #define READING_TIME (2 * HS_SECOND)
 #define SETTLING_TIME HS_SECOND
-#define CHECK_LIMIT 4 /* of the sleepers, within one pause */
+#define LEAST_TIME_PER_STOP (12 * HS_MICROSECOND) /* with its reading and release */
+#define CHECK_LIMIT 4                             /* of the sleepers, within one pause */
 /* So few are checked sooner than a second pause would end. */
 #define FEW_SLEEPERS 32
 #define FREEZE_RETRIES 4
@@ -176,6 +177,10 @@ static hs_attempt_outcome freeze_and_check(attempt *run)
     hs_snapshot *snapshot = run->snapshot;
     if (!prepare_for_freeze(run))
         return HS_ATTEMPT_COLLECTED;
+    /* There is no use in holding the JVM only to find that out. */
+    size_t stop_count = snapshot->target->threads.count - run->tactics->sleep.spared_count;
+    if (!snapshot->limit.is_strict && (int64_t)stop_count * LEAST_TIME_PER_STOP > run->freeze.limit)
+        run->freeze.limit = 0;
     snapshot->denial = freeze_with_retries(run);
     snapshot->instant = hs_instant_now();
     if (snapshot->denial)

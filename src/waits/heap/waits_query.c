@@ -1,9 +1,11 @@
 #include "waits/heap/waits_query.h"
 
 #include "analysis/activity.h"
+#include "analysis/roles.h"
 #include "base/clock.h"
 #include "hotspot/threads/platform_threads.h"
 #include "hotspot/threads/virtual_threads.h"
+#include "query/dump_notes.h"
 #include "snapshot/settle.h"
 #include "waits/heap/awaited_objects.h"
 #include "waits/heap/executors.h"
@@ -30,7 +32,9 @@ static void see_threads(hs_heap_look *look, hs_snapshot *snapshot, bool with_vir
             hs_map_put(&reader->scratch, &look->threads, (uint64_t)(*thread)->number, *thread);
         has_virtual |= (*thread)->is_virtual;
     }
-    reader->deadline = hs_now() + (look->is_live ? WALKING_TIME : CORE_TIME);
+    const hs_memory *memory = &reader->vm->memory;
+    reader->deadline =
+        hs_within_pause(memory, hs_now() + (look->is_live ? WALKING_TIME : CORE_TIME));
     reader->wants_mounted_frames = !with_virtual;
     reader->observer = (hs_stack_observer){hs_note_frame_roots, look};
     hs_walk_stacks(reader, &snapshot->threads);
@@ -42,7 +46,7 @@ static void see_threads(hs_heap_look *look, hs_snapshot *snapshot, bool with_vir
     look->has_seen_all = hs_now() < reader->deadline;
     int64_t wanted = SEARCHING_TIME + (int64_t)look->seen.count * SEARCHING_TIME_PER_THREAD;
     int64_t allowed = wanted < LONGEST_SEARCH ? wanted : LONGEST_SEARCH;
-    reader->deadline = hs_now() + (look->is_live ? allowed : CORE_TIME);
+    reader->deadline = hs_within_pause(memory, hs_now() + (look->is_live ? allowed : CORE_TIME));
 }
 
 /* For a core, whose sockets the kernel cannot tell of. */
@@ -115,10 +119,26 @@ static void read_progress(const hs_waits_query *query, hs_heap_look *look)
             (*thread)->still_seconds = 0;
 }
 
+/* This is done in a pause, which the others would only lengthen. */
+static void keep_pattern_matchers(const hs_dump *dump, hs_snapshot *snapshot)
+{
+    hs_map matchers = {0};
+    HS_EACH (thread, dump->threads)
+        if (hs_stack_has_role(*thread, HS_ROLE_MATCHES_PATTERN))
+            hs_map_put(&snapshot->reader.scratch, &matchers, (*thread)->tid, *thread);
+    size_t kept = 0;
+    HS_EACH (thread, snapshot->threads)
+        if (thread->virtual_entry || hs_map_get(&matchers, thread->address))
+            snapshot->threads.items[kept++] = *thread;
+    snapshot->threads.count = kept;
+}
+
 static void look_once(hs_waits_query *query, hs_snapshot *snapshot)
 {
     hs_heap_look look = {&snapshot->reader, query->dump, query->wants_values,
                          .is_live = hs_snapshot_is_live(snapshot)};
+    if (query->task == HS_READ_PATTERNS)
+        keep_pattern_matchers(query->dump, snapshot);
     see_threads(&look, snapshot, query->task == HS_READ_WAITS || query->task == HS_READ_PROGRESS);
     if (query->task == HS_READ_WAITS)
         read_waits(query, &look);
@@ -157,8 +177,8 @@ static void read_heap(hs_query *base, hs_snapshot *snapshot)
 static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
 {
     hs_dump *dump = ((hs_waits_query *)base)->dump;
-    if (snapshot->pause > 0)
-        dump->pause = snapshot->pause > dump->pause ? snapshot->pause : dump->pause;
+    if (snapshot->pause_count && snapshot->pause > dump->pause)
+        hs_note_pause(snapshot, dump);
     return dump->arena.failed || snapshot->reader.scratch.failed ? hs_out_of_memory() : NULL;
 }
 
