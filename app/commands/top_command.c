@@ -47,7 +47,7 @@ static hs_error *print(top_run *run, cli_top_reading reading)
     cli_say_notes(reading.dump);
     if (!hs_dump_count_selected(reading.dump, &view))
         cli_say_no_match(&view);
-    cli_say_pause(hs_dump_pause(reading.dump));
+    cli_say_pause(hs_dump_pause(reading.dump), hs_dump_collection_wait(reading.dump));
     if (!hs_dump_is_complete(reading.dump))
         run->status = EXIT_PARTIAL;
     return NULL;
