@@ -17,8 +17,8 @@ hotstack - tell what every thread of a JVM is doing, and why it is stuck
 
 Given a _pid_, hotstack asks the JVM for a thread dump through Dynamic Attach.
 If the JVM may be read from outside and has not begun to answer within 3
-seconds, or cannot answer at all, hotstack stops its threads for a moment and
-reads its memory. The id of any thread of the JVM does as well as its pid.
+seconds, or cannot answer at all, hotstack stops its running threads for a moment
+and reads its memory. The id of any thread of the JVM does as well as its pid.
 
 The text is jstack's, whatever the source. Linked as *jstack*, the program is a
 drop-in. A command's name wins over a host of that name. A lone operand that
@@ -56,8 +56,9 @@ terminal, control characters in names are shown as escapes.
 	ended, and the exit status is 4. Without a command those two end only the watch.
 
 *top* _pid_
-	The threads that use the most CPU, with their stacks. On a terminal it
-	refreshes each *--interval* (2 seconds), until Ctrl-C or for *--count* times.
+	Vital signs, and the pools and threads that use the most CPU, with their stacks.
+	On a terminal it refreshes each *--interval* (2 seconds), until q or Ctrl-C, or
+	for *--count* times.
 	Into a pipe it prints once. Each refresh is one dump.
 
 *record* _pid_
@@ -121,14 +122,21 @@ terminal, control characters in names are shown as escapes.
 
 *--virtual*
 	Add every virtual thread. Only a reading from outside tells who holds
-	their locks, so that is tried first; it pauses the JVM for a time that grows
-	with their number.
+	their locks, so that is tried first. If there are many, they are read while
+	the JVM runs.
 
 *--locals*
 	Show the arguments and locals of each frame. Implies *-F*.
 
 *--no-fallback*
 	Only ask; do not stop the JVM from outside, unless *-F*, *-m* or *--locals* says to.
+
+*--max-pause* _ms_
+	Hold no thread of a process for longer at a time. What cannot fit is read without
+	a pause or left out, with exit 3. The JVM is not asked for a dump, since it pauses
+	itself for as long as that takes. Without this option the limit is 100, and a
+	reading that cannot fit takes longer and says so. A server is bound by its own
+	option, not by its client's.
 
 *--timeout* _seconds_
 	How long to wait for an answer.

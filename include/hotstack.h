@@ -572,7 +572,8 @@ hs_error *hs_watcher_probe(hs_watcher *watcher, hs_probe_result *result);
 /* Why the last probe could not see into the JVM, or NULL. Such probes are suspicious every few
  * seconds. */
 const hs_error *hs_watcher_obstacle(const hs_watcher *watcher);
-/* False while another survey would bring the JVM's pauses above 1% of its time. */
+/* False while another survey would bring the JVM's pauses above 1% of its time, or surveys
+ * above 5% of a processor. */
 bool hs_watcher_may_pause(const hs_watcher *watcher);
 /* As hs_jvm_survey. With HS_DUMP_VITALS, it is the analysis that a probe has asked for. The dump
  * keeps the watcher's `stuck_after`, for any analysis that is given none. */

@@ -120,7 +120,7 @@ static hs_error *act(watch_jvm *self, hs_probe_result result)
     if (!is_capture && (self->probes++ == 0 || !hs_watcher_may_pause(self->watcher)))
         return NULL;
     bool is_wanted = is_capture || wants_analysis(self, result);
-    /* Many virtual threads take a pause that would reset the ages of waits. */
+    /* Many virtual threads take long to read, and the analysis is waiting. */
     if (!self->series.count && !self->last_failure)
         HS_TRY(take_dump(self, is_wanted ? 0 : HS_DUMP_VIRTUAL));
     if (!is_wanted)

@@ -19,6 +19,9 @@
 #define ROUTINE_SHARE 4
 #define URGENT_SHARE 20
 #define PATIENT_SHARE 2
+/* The same for all true analyses: a million virtual threads take no long pause, but seconds to read. */
+#define SURVEY_SHARE 50
+#define SURVEY_RESERVE (5 * HS_SECOND)
 #define BURST 6 /* looks that may follow each other at once */
 #define LEAST_ROUTINE_INTERVAL (2 * HS_SECOND)
 #define RESTLESS_INTERVAL (3 * HS_SECOND) /* leaves time for a second look and an analysis */
@@ -42,7 +45,7 @@ struct hs_watcher {
     int64_t probes_since_look;
     int64_t look_cost, analysis_cost; /* the CPU time of the last of each */
     int64_t analyzed_at;
-    hs_allowance pauses, urgent_looks, urgent_analyses, patient_analyses;
+    hs_allowance pauses, surveys, urgent_looks, urgent_analyses, patient_analyses;
 };
 
 static int64_t own_cpu_time(void)
@@ -158,6 +161,7 @@ hs_error *hs_watcher_open(hs_jvm *jvm, const hs_options *options, hs_watcher **w
         .findings = {.least_sightings = 2},
         .spinners = {.least_sightings = 1},
         .pauses = {.per_mille = PAUSE_SHARE},
+        .surveys = {.per_mille = SURVEY_SHARE},
         .urgent_looks = {.per_mille = URGENT_SHARE},
         .urgent_analyses = {.per_mille = URGENT_SHARE},
         .patient_analyses = {.per_mille = PATIENT_SHARE},
@@ -192,7 +196,7 @@ const hs_error *hs_watcher_obstacle(const hs_watcher *watcher)
 
 bool hs_watcher_may_pause(const hs_watcher *watcher)
 {
-    return hs_can_spend(&watcher->pauses, PAUSE_RESERVE);
+    return hs_can_spend(&watcher->pauses, PAUSE_RESERVE) && hs_can_spend(&watcher->surveys, SURVEY_RESERVE);
 }
 
 hs_error *hs_watcher_survey(hs_watcher *watcher, unsigned flags, hs_dump **dump)
@@ -206,6 +210,7 @@ hs_error *hs_watcher_survey(hs_watcher *watcher, unsigned flags, hs_dump **dump)
     watcher->snapshot_ends_at = 0;
     hs_error *error = hs_jvm_survey(watcher->jvm, flags, SURVEY_SECONDS, dump);
     hs_spend(&watcher->pauses, watcher->jvm->paused - paused);
+    hs_spend(&watcher->surveys, own_cpu_time() - start);
     if (!error) {
         (*dump)->stuck_after = hs_seconds(watcher->stuck_after);
         hs_round_as_stored(*dump);
