@@ -36,6 +36,7 @@ typedef struct {
     hs_sleeper *sleeper; /* or NULL */
     bool is_spared;      /* it has slept since it was listed, so a freeze does not stop it */
     bool is_read_ahead;  /* it is spared, and its stack was read before the freeze */
+    int64_t wakes_at; /* as hs_predict_wake says of one that is spared; 0 if that was not asked */
     bool has_schedule_file;
     int schedule_file;
     hs_address within_pthread; /* stands in for the thread pointer of one that is spared; or 0 */

@@ -88,17 +88,37 @@ static void read_futex(const hs_process *process, const uint64_t *arguments, hs_
         (double)end.tv_sec - (double)now.tv_sec + ((double)end.tv_nsec - (double)now.tv_nsec) / 1e9;
 }
 
-void hs_read_system_call(const hs_process *process, pid_t id, hs_system_call *call)
+/* Gives its number, or -1. */
+static long read_call(const hs_process *process, pid_t id, uint64_t arguments[ARGUMENT_COUNT])
 {
-    *call = (hs_system_call){.descriptor = -1, .timeout = -1};
     char text[256], *rest;
     hs_read_task_file(process, id, "syscall", text, sizeof text);
     long number = strtol(text, &rest, 10);
     if (rest == text)
-        return;
-    uint64_t arguments[ARGUMENT_COUNT];
+        return -1;
     for (size_t i = 0; i < ARGUMENT_COUNT; i++)
         arguments[i] = strtoull(rest, &rest, 16);
+    return number;
+}
+
+hs_futex_wait hs_read_futex_wait(const hs_process *process, pid_t id)
+{
+    uint64_t arguments[ARGUMENT_COUNT] = {0};
+    long number = read_call(process, id, arguments);
+    int operation = (int)arguments[1] & ~FUTEX_CLOCK_REALTIME;
+    bool has_instant = operation == FUTEX_WAIT_BITSET_PRIVATE;
+    return (hs_futex_wait){
+        .is_waiting = number == SYS_futex || (number == SYS_restart_syscall && has_instant),
+        .has_timeout = arguments[3],
+        .instant = has_instant ? arguments[3] : 0,
+        .clock = arguments[1] & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC};
+}
+
+void hs_read_system_call(const hs_process *process, pid_t id, hs_system_call *call)
+{
+    *call = (hs_system_call){.descriptor = -1, .timeout = -1};
+    uint64_t arguments[ARGUMENT_COUNT] = {0};
+    long number = read_call(process, id, arguments);
     if (number == SYS_ppoll || is_poll(number))
         read_poll(process, number, arguments, call);
     if (number == SYS_futex)
@@ -112,11 +132,4 @@ void hs_read_system_call(const hs_process *process, pid_t id, hs_system_call *ca
         else if (call->kind != HS_CALL_WAIT)
             call->descriptor = (int)arguments[calls[i].argument];
     }
-}
-
-bool hs_waits_on_futex(const hs_process *process, pid_t id)
-{
-    char text[16];
-    return hs_read_task_file(process, id, "syscall", text, sizeof text) &&
-           strtol(text, NULL, 10) == SYS_futex;
 }

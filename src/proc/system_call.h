@@ -5,6 +5,7 @@
 #include "proc/process.h"
 
 #include <limits.h>
+#include <time.h>
 
 typedef enum {
     HS_CALL_UNKNOWN, /* it runs, or we may not look, or the call is none of these */
@@ -28,7 +29,13 @@ typedef struct {
 } hs_system_call;
 
 void hs_read_system_call(const hs_process *process, pid_t id, hs_system_call *call);
-/* Such a wait goes on after a stop as if there had been none. */
-bool hs_waits_on_futex(const hs_process *process, pid_t id);
+
+typedef struct {
+    bool is_waiting, has_timeout;
+    uint64_t instant; /* the address of the timespec at which it ends; 0 if it was given no such */
+    clockid_t clock;
+} hs_futex_wait;
+
+hs_futex_wait hs_read_futex_wait(const hs_process *process, pid_t id);
 
 #endif

@@ -62,7 +62,7 @@ static bool prepare_for_freeze(attempt *run)
     bool reads_ahead = run->tactics->reads_ahead && query->early_results;
     if (reads_ahead) {
         read_ahead(run);
-        hs_rule_out_restless(snapshot, sleep);
+        hs_rule_out_restless(snapshot, sleep, false);
     }
     hs_memory_forget(memory);
     run->plan.emptyings = memory->emptyings;
@@ -70,8 +70,9 @@ static bool prepare_for_freeze(attempt *run)
     if (hs_is_read_ahead_stale(&snapshot->reader, &snapshot->read_ahead))
         return false;
     hs_query_fetch_for_finish(query, snapshot);
+    hs_await_tick(sleep);
     if (!reads_ahead || !sleep->is_quiet)
-        hs_rule_out_restless(snapshot, sleep);
+        hs_rule_out_restless(snapshot, sleep, true);
     hs_settle_on_sleepers(snapshot, sleep);
     run->checks_afterwards = run->tactics->checks_afterwards && snapshot->is_copy &&
                              sleep->is_quiet && sleep->spared_count > FEW_SLEEPERS;

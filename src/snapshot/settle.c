@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "hotspot/stack/java_stack.h"
 #include "hotspot/vm/thread_list.h"
+#include "proc/resources.h"
 
 #define QUIET_WAIT (100 * HS_MILLISECOND)
 #define NUDGE_LIMIT 12
@@ -29,11 +30,25 @@ void hs_await_end_of_collection(hs_vm *vm)
     await_collection(vm, QUIET_WAIT, NULL);
 }
 
+static uint64_t count_collections_now(hs_vm *vm)
+{
+    hs_memory_forget(&vm->memory);
+    return hs_collection_count(vm);
+}
+
+/* One long collection is waited for, but not one after another. */
 bool hs_await_quiet_heap(hs_snapshot *snapshot)
 {
-    int64_t waited = await_collection(snapshot->vm, QUIET_WAIT, NULL);
-    snapshot->collecting_time += waited < 0 ? QUIET_WAIT : waited;
-    return waited >= 0;
+    uint64_t count = count_collections_now(snapshot->vm);
+    for (int64_t total = 0; total < HS_COLLECTION_WAIT; total += QUIET_WAIT) {
+        int64_t waited = await_collection(snapshot->vm, QUIET_WAIT, NULL);
+        snapshot->collecting_time += waited < 0 ? QUIET_WAIT : waited;
+        if (waited >= 0)
+            return true;
+        if (count_collections_now(snapshot->vm) != count || hs_stands_still(snapshot->process))
+            break;
+    }
+    return false;
 }
 
 static bool is_listed(const void *ids, const hs_os_thread *thread)

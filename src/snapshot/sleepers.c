@@ -6,7 +6,8 @@
 #include "hotspot/threads/vm_threads.h"
 #include "proc/system_call.h"
 
-/* Rough costs for each thread, in seconds. Only their ratio matters. */
+/* Rough costs in seconds: of any pause, and for each thread. */
+#define FIXED_COST 300e-6
 #define STOP_COST 12e-6
 #define CHECK_COST 1.3e-6
 #define RESTLESS_RATE 10.0 /* wakes in a second, at which no thread is worth sparing */
@@ -86,7 +87,22 @@ static uint64_t find_restless_runs(const candidate *sorted, size_t count, double
     return runs > STARTING_RUNS ? runs : STARTING_RUNS;
 }
 
-void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan)
+static int64_t estimate_pause(const hs_target *target)
+{
+    double seconds = FIXED_COST;
+    HS_EACH (thread, target->threads)
+        seconds += thread->is_spared ? CHECK_COST : STOP_COST;
+    return hs_timeout(seconds);
+}
+
+static bool is_due(const hs_os_thread *thread, int64_t by)
+{
+    return thread->is_spared && thread->wakes_at && thread->wakes_at < by;
+}
+
+/* A restless thread is still spared if it waits for another thread, which will be stopped; or for a
+ * time beyond the pause. The rehearsal takes about as long as that. */
+void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan, bool is_last)
 {
     HS_AUTO_ARENA hs_arena scratch = {0};
     HS_LIST(candidate) candidates = {0};
@@ -101,19 +117,28 @@ void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan)
     uint64_t restless = find_restless_runs(candidates.items, candidates.count, seconds);
     size_t unexpected = 0;
     HS_EACH (one, candidates) {
-        bool is_restless = one->runs >= restless && !one->thread->sleeper;
-        if (one->has_woken || is_restless)
-            stop_sparing(one->thread);
+        hs_os_thread *thread = one->thread;
+        bool is_restless = one->runs >= restless && !thread->sleeper;
         unexpected += one->has_woken && !is_restless;
+        if (!one->has_woken && is_restless && !thread->wakes_at)
+            thread->wakes_at = hs_predict_wake(snapshot->process, snapshot->target, thread);
+        if (one->has_woken || (is_restless && !thread->wakes_at))
+            stop_sparing(thread);
     }
     plan->is_quiet = unexpected <= LONE_WAKES;
+    int64_t end = hs_now() + (is_last ? 1 : 2) * estimate_pause(snapshot->target);
+    HS_EACH (one, candidates) {
+        if (is_due(one->thread, end))
+            stop_sparing(one->thread);
+        plan->is_quiet &= !one->thread->is_spared || !one->thread->wakes_at;
+    }
 }
 
 /* The kernel can show a thread as asleep that then finds its wait over, and runs on without a
  * switch. Only a tick gives that one away. */
-static void await_tick(const hs_sleep_plan *plan)
+void hs_await_tick(const hs_sleep_plan *plan)
 {
-    while (plan->spared_count && hs_clock(CLOCK_MONOTONIC_COARSE) == plan->listing_tick)
+    while (plan->sparing != HS_SPARE_NONE && hs_clock(CLOCK_MONOTONIC_COARSE) == plan->listing_tick)
         hs_sleep(50 * HS_MICROSECOND);
 }
 
@@ -122,7 +147,7 @@ static void await_tick(const hs_sleep_plan *plan)
 static bool is_idle_launcher(const hs_snapshot *snapshot, const hs_os_thread *thread)
 {
     return thread == snapshot->target->threads.items &&
-           hs_waits_on_futex(snapshot->process, thread->id);
+           hs_read_futex_wait(snapshot->process, thread->id).is_waiting;
 }
 
 void hs_settle_on_sleepers(hs_snapshot *snapshot, hs_sleep_plan *plan)
@@ -145,7 +170,6 @@ void hs_settle_on_sleepers(hs_snapshot *snapshot, hs_sleep_plan *plan)
                                 (thread->within_pthread = hs_peek_into_pthread(thread));
         plan->spared_count += thread->is_spared;
     }
-    await_tick(plan);
 }
 
 bool hs_have_all_slept(hs_snapshot *snapshot)
@@ -174,6 +198,10 @@ hs_error *hs_stop_woken(hs_snapshot *snapshot, hs_freeze *freeze, size_t *count,
         return hs_out_of_memory();
     }
     *count = changed.count;
+    int64_t end = hs_now() + (hs_now() - freeze->began);
+    HS_EACH (thread, snapshot->target->threads)
+        if (*count && is_due(thread, end))
+            HS_PUSH(&scratch, changed, thread);
     HS_EACH (thread, changed)
         if ((*thread)->is_spared)
             HS_TRY(hs_freeze_add(freeze, *thread));

@@ -22,13 +22,16 @@ typedef struct {
     int64_t restless_runs;
     int64_t listing_time, listing_tick;
     size_t spared_count;
-    bool is_quiet; /* no thread like those that are spared was seen to wake */
+    bool is_quiet; /* none of those that are spared is likely to be woken soon */
 } hs_sleep_plan;
 
 /* Lists the target's threads, and spares those that sleep. */
 hs_error *hs_list_sleepers(hs_snapshot *snapshot, const hs_query *query, hs_sleep_plan *plan);
-/* Some time later: stops sparing those that have woken, and those that seem to be like them. */
-void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan);
+/* Some time later: stops sparing those that have woken, and those that are likely to. Unless it
+ * `is_last`, the rehearsal has yet to come. */
+void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan, bool is_last);
+/* The proof needs a tick of the scheduler between the listing and the freeze. */
+void hs_await_tick(const hs_sleep_plan *plan);
 /* Just before the freeze, with the Java threads listed: the same for those that must be stopped for
  * their registers. */
 void hs_settle_on_sleepers(hs_snapshot *snapshot, hs_sleep_plan *plan);

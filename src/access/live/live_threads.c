@@ -1,7 +1,9 @@
 #include "access/live/live_threads.h"
 
+#include "base/clock.h"
 #include "base/worker.h"
 #include "proc/inner_ids.h"
+#include "proc/system_call.h"
 #include "proc/thread_clocks.h"
 
 #include <errno.h>
@@ -205,6 +207,19 @@ bool hs_has_run_since_listing(const hs_process *process, const hs_os_thread *thr
     hs_schedule now = thread->has_schedule_file ? hs_reread_schedule(thread->schedule_file)
                                                 : hs_read_schedule(process, thread->id);
     return !now.runs || now.runs != thread->runs || now.cpu_time != thread->cpu_time;
+}
+
+int64_t hs_predict_wake(const hs_process *process, hs_target *target, const hs_os_thread *thread)
+{
+    hs_futex_wait wait = hs_read_futex_wait(process, thread->id);
+    struct timespec end;
+    if (wait.is_waiting && !wait.has_timeout)
+        return INT64_MAX;
+    if (!wait.is_waiting || !wait.instant ||
+        !hs_target_read(target, wait.instant, &end, sizeof end))
+        return 0;
+    double left = (double)end.tv_sec + (double)end.tv_nsec / 1e9 - hs_seconds(hs_clock(wait.clock));
+    return hs_now() + hs_timeout(left);
 }
 
 /* The C library gives the kernel the head of each thread's list of robust mutexes. */
