@@ -5,6 +5,8 @@
 #include "hotspot/heap/heap_ranges.h"
 #include "hotspot/meta/classes.h"
 
+#include <pthread.h>
+
 typedef struct {
     void *context;
     /* What to pass to `visit` for the objects of a class, or NULL to pass them over. The answer is
@@ -25,6 +27,13 @@ hs_heap_parser *hs_new_heap_parser(hs_reader *reader, hs_arena *arena, hs_object
 /* Visits the objects that start in `range`, which starts with one. None may reach beyond `limit`.
  * Returns where the next one starts; or 0 if it gave up, a read failed, or the deadline passed. */
 hs_address hs_visit_objects(hs_heap_parser *parser, hs_range range, hs_address limit);
+/* Where the first object in `range` seems to start, or 0. Only a visit that comes from a known
+ * object and ends there proves it. */
+hs_address hs_guess_first_object(hs_heap_parser *parser, hs_range range, hs_address limit);
+
+/* Lets it run beside other parsers of a live target, each with an arena of its own. It holds `lock`
+ * while it uses the reader, and while it calls `wants`. */
+void hs_share_reader(hs_heap_parser *parser, pthread_mutex_t *lock);
 
 /* What it has passed over so far, as being no object. */
 uint64_t hs_lost_bytes(const hs_heap_parser *parser);
