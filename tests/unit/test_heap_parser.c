@@ -1,10 +1,15 @@
-/* The visitor over objects, on a made-up heap with full-width Klass pointers. */
+/* The visitor over objects, and the search that uses it, on a made-up heap with full-width Klass
+ * pointers. */
 #include "unit.h"
 
 #include "hotspot/heap/heap_parser.h"
+#include "hotspot/heap/heap_scan.h"
+
+#include <stdlib.h>
 
 #define BASE ((hs_address)0x100000)
-#define HEAP_SIZE ((size_t)1 << 20)
+#define MEBIBYTE ((size_t)1 << 20)
+#define HEAP_SIZE (64 * MEBIBYTE) /* enough for a search to start threads */
 #define UNLOCKED 1
 #define ARRAY_HEADER 24
 #define POINT_SIZE 32
@@ -25,7 +30,7 @@ typedef struct {
     hs_target target;
     hs_vm vm;
     hs_reader reader;
-    uint8_t heap[HEAP_SIZE];
+    uint8_t *heap;
     size_t top, questions;
     HS_LIST(visit) expected, visits;
 } fixture;
@@ -43,6 +48,7 @@ static int set_up(void **state)
 {
     static const hs_target_operations operations = {.read = read_heap};
     fixture *it = *state = test_calloc(1, sizeof *it);
+    assert_non_null(it->heap = calloc(1, HEAP_SIZE));
     it->target.operations = &operations;
     it->vm.memory.target = &it->target;
     it->reader = (hs_reader){.vm = &it->vm, .layout = &it->vm.layout, .heap.length_offset = 16};
@@ -57,6 +63,7 @@ static int tear_down(void **state)
     fixture *it = *state;
     hs_reader_free(&it->reader);
     hs_memory_free(&it->vm.memory);
+    free(it->heap);
     test_free(it);
     return 0;
 }
@@ -110,11 +117,79 @@ static void each_wanted_object_is_visited_across_windows(void **state)
     fixture *it = *state;
     const hs_class *classes[] = {&point, &unwanted, &shorts};
     add_object(it, &shorts, 100000);
-    while (it->top < HEAP_SIZE - 256)
+    while (it->top < MEBIBYTE)
         add_object(it, classes[random_below(HS_COUNT(classes))], random_below(100));
     assert_int_equal(parse(it, false, false, INT64_MAX), BASE + it->top);
     assert_all_visited(it);
     assert_int_equal(it->questions, HS_COUNT(classes));
+}
+
+/* Its elements look like objects, which misleads a guess at where one starts. */
+static void add_array_of_decoys(fixture *it, size_t size)
+{
+    size_t start = it->top + ARRAY_HEADER;
+    add_object(it, &shorts, (uint32_t)(size / 2));
+    size_t end = it->top;
+    for (it->top = start; it->top + POINT_SIZE <= end;)
+        add_words(it, UNLOCKED, point.address, 0, POINT_SIZE);
+    it->top = end;
+}
+
+static void fill_with_decoys(fixture *it, size_t size, uint32_t array_limit)
+{
+    const hs_class *classes[] = {&point, &unwanted, &shorts, &shorts};
+    while (it->top + array_limit + 4096 < size)
+        if (random_below(array_limit / 256) == 0)
+            add_array_of_decoys(it, random_below(array_limit));
+        else
+            add_object(it, classes[random_below(HS_COUNT(classes))], random_below(400));
+}
+
+static void what_looks_like_an_object_within_another_is_not_visited(void **state)
+{
+    fixture *it = *state;
+    fill_with_decoys(it, 8 * MEBIBYTE, 8192);
+    assert_int_equal(parse(it, false, false, INT64_MAX), BASE + it->top);
+    assert_all_visited(it);
+}
+
+static void assert_search_finds_each_point(fixture *it, size_t range_size)
+{
+    hs_heap_search search = {.class_name = point.name, .deadline = INT64_MAX};
+    hs_ranges ranges = {0};
+    for (size_t at = 0; at < it->top; at += range_size) {
+        size_t end = it->top - at < range_size ? it->top : at + range_size;
+        HS_PUSH(&it->reader.scratch, ranges, (hs_range){.start = BASE + at, .end = BASE + end});
+    }
+    assert_true(hs_scan_heap(&it->reader, &ranges, &(hs_ranges){0}, false, &search));
+    size_t count = 0, recorded = 0;
+    HS_EACH (one, it->expected)
+        if (one->class == &point) {
+            assert_true(count < search.found.count);
+            assert_int_equal(search.found.items[count++], one->object);
+        }
+    assert_int_equal(search.found.count, count);
+    hs_address at = BASE;
+    HS_EACH (part, search.scanned) {
+        assert_int_equal(part->range.start, at);
+        assert_true(hs_is_range_unchanged(&it->reader, part));
+        at = part->range.end;
+        recorded += part->found.count;
+    }
+    assert_int_equal(at, BASE + it->top);
+    assert_int_equal(recorded, count);
+    hs_arena_free(&search.arena);
+}
+
+static void a_search_finds_the_same_however_the_heap_is_divided(void **state)
+{
+    fixture *it = *state;
+    fill_with_decoys(it, HEAP_SIZE / 2, 64 << 10);
+    add_array_of_decoys(it, 9 * MEBIBYTE);
+    fill_with_decoys(it, HEAP_SIZE, 2 * MEBIBYTE);
+    assert_search_finds_each_point(it, HEAP_SIZE);
+    assert_search_finds_each_point(it, MEBIBYTE);
+    assert_search_finds_each_point(it, MEBIBYTE / 12 / 8 * 8);
 }
 
 static void only_a_still_heap_is_parsed_past_stale_bytes(void **state)
@@ -157,6 +232,8 @@ static void nothing_is_visited_after_the_deadline(void **state)
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 UNIT_GROUP(heap_parser, TEST(each_wanted_object_is_visited_across_windows),
+           TEST(what_looks_like_an_object_within_another_is_not_visited),
+           TEST(a_search_finds_the_same_however_the_heap_is_divided),
            TEST(only_a_still_heap_is_parsed_past_stale_bytes),
            TEST(an_object_that_overruns_the_heap_is_not_visited),
            TEST(the_free_chunks_of_cms_are_stepped_over),

@@ -1,43 +1,80 @@
 /* The heap is parsed in parts of a few megabytes. A part that is parsed while the JVM runs is
  * recorded, with enough of its bytes to tell later that it has not changed. The stopped JVM then
- * needs only the rest parsed. */
+ * needs only the rest parsed.
+ *
+ * While the JVM runs, a few threads parse the parts side by side. Where a part's first object is
+ * not known, they guess it. A part counts only if the one before it ends exactly there, and is
+ * parsed again otherwise. */
 #include "hotspot/heap/heap_scan.h"
 
 #include "base/clock.h"
+#include "base/worker.h"
 #include "hotspot/heap/heap_parser.h"
 #include "hotspot/vm/mark_word.h"
+#include "proc/cgroup.h"
+
+#include <sched.h>
+#include <unistd.h>
 
 #define PART_SIZE ((uint64_t)4 << 20)
 #define FINGERPRINT_SIZE 128
+#define BATCH_SIZE 512
+#define THREAD_LIMIT 4                   /* the JVM beside us needs the processors too */
+#define LEAST_SHARE ((uint64_t)16 << 20) /* less is not worth a thread */
 
 typedef struct {
-    hs_reader *reader;
-    hs_heap_search *search;
+    hs_range range;
+    hs_address piece_end, limit;
+    bool is_cut;             /* from the part before it, perhaps in the middle of an object */
+    bool is_late;            /* time ran out before it was parsed */
+    bool is_steady;          /* its ends were the same before and after */
+    hs_scanned_range parsed; /* it starts at 0 until it is tried, and ends at 0 if that failed */
+} heap_part;
+
+typedef struct heap_scan heap_scan;
+
+/* What each thread has to itself. */
+typedef struct {
+    heap_scan *scan;
+    hs_arena arena;
     hs_heap_parser *parser;
-    bool is_still, is_late;
-    size_t window_count;                              /* of the current part */
+    /* Of the current part. */
+    hs_addresses found;
+    size_t window_count;
     hs_header_sample samples[HS_HEADER_SAMPLE_COUNT]; /* the first objects of its last windows */
 } scanner;
+
+struct heap_scan {
+    hs_reader *reader;
+    hs_heap_search *search;
+    bool is_still, is_late;
+    pthread_mutex_t lock; /* for the reader, the search and `taken` */
+    scanner scanners[THREAD_LIMIT];
+    heap_part *batch;
+    size_t count, taken; /* of its parts */
+    hs_address reached;  /* by the batches before */
+};
 
 static void *want_sought(void *context, const hs_class *class)
 {
     scanner *state = context;
-    return hs_ancestor_named(state->reader, class, state->search->class_name) ? state : NULL;
+    const heap_scan *scan = state->scan;
+    return hs_ancestor_named(scan->reader, class, scan->search->class_name) ? state : NULL;
 }
 
 static void note_found(void *context, hs_address object, void *wanted, uint64_t size)
 {
     (void)wanted;
     (void)size;
-    hs_heap_search *search = ((scanner *)context)->search;
-    HS_PUSH(&search->arena, search->found, object);
+    scanner *state = context;
+    HS_PUSH(&state->arena, state->found, object);
 }
 
 /* It leaves out the lock bits, which change while the object stays. */
 static void sample_header(void *context, hs_address start, const uint8_t *header)
 {
     scanner *state = context;
-    size_t offset = state->reader->heap.compact_headers ? HS_MARK_SIZE / 2 : HS_MARK_SIZE;
+    size_t offset = state->scan->reader->heap.compact_headers ? HS_MARK_SIZE / 2 : HS_MARK_SIZE;
     hs_header_sample sample = {.address = start + offset};
     memcpy(&sample.word, header + offset, sizeof sample.word);
     for (size_t i = 0; i < HS_HEADER_SAMPLE_COUNT; i++)
@@ -74,45 +111,181 @@ bool hs_is_range_unchanged(hs_reader *reader, const hs_scanned_range *part)
     return fingerprint(reader, &part->range) == part->fingerprint;
 }
 
-static hs_address scan_and_record(void *context, hs_range piece, hs_address heap_end)
+static bool set_up_scanner(heap_scan *scan, scanner *state)
+{
+    hs_object_visitor visitor = {
+        .context = state, .wants = want_sought, .visit = note_found, .begin_window = sample_header};
+    state->scan = scan;
+    if (!state->parser)
+        state->parser = hs_new_heap_parser(scan->reader, &state->arena, visitor, scan->is_still,
+                                           scan->search->deadline);
+    if (state->parser)
+        hs_share_reader(state->parser, &scan->lock);
+    return state->parser;
+}
+
+static void parse_part(scanner *state, heap_part *part, hs_address start)
+{
+    heap_scan *scan = state->scan;
+    hs_scanned_range *parsed = &part->parsed;
+    hs_range range = part->range;
+    range.start = start;
+    uint64_t before = scan->is_still ? 0 : fingerprint(scan->reader, &range);
+    state->found.count = state->window_count = 0;
+    *parsed = (hs_scanned_range){.range = range};
+    parsed->range.end = hs_visit_objects(state->parser, range, part->limit);
+    part->is_late = !parsed->range.end && hs_now() > scan->search->deadline;
+    part->is_steady = false;
+    if (!scan->is_still && parsed->range.end) {
+        parsed->fingerprint = fingerprint(scan->reader, &parsed->range);
+        memcpy(parsed->samples, state->samples, sizeof parsed->samples);
+        part->is_steady = fingerprint(scan->reader, &range) == before;
+    }
+    pthread_mutex_lock(&scan->lock);
+    parsed->found.items = hs_arena_copy(&scan->search->arena, state->found.items,
+                                        state->found.count, sizeof *state->found.items);
+    pthread_mutex_unlock(&scan->lock);
+    parsed->found.count = parsed->found.capacity = parsed->found.items ? state->found.count : 0;
+    part->is_steady &= parsed->found.count == state->found.count && !state->arena.failed;
+}
+
+static heap_part *take_part(heap_scan *scan)
+{
+    pthread_mutex_lock(&scan->lock);
+    heap_part *part = scan->taken < scan->count ? &scan->batch[scan->taken++] : NULL;
+    pthread_mutex_unlock(&scan->lock);
+    return part;
+}
+
+/* Whatever it leaves out or gets wrong, join_parts makes good. */
+static void *parse_ahead(void *context)
 {
     scanner *state = context;
-    if (state->is_late)
-        return 0;
-    hs_heap_search *search = state->search;
-    hs_address end = piece.end;
-    piece.end = end - piece.start > PART_SIZE ? piece.start + PART_SIZE : end;
-    uint64_t before = state->is_still ? 0 : fingerprint(state->reader, &piece);
-    hs_scanned_range part = {.range = piece};
-    size_t first_found = search->found.count;
-    state->window_count = 0;
-    hs_address reached = hs_visit_objects(state->parser, piece, heap_end);
-    state->is_late = !reached && hs_now() > search->deadline;
-    search->has_holes |= state->is_still && !reached;
-    if (!state->is_still && reached) {
-        part.range.end = reached;
-        part.fingerprint = fingerprint(state->reader, &part.range);
-        for (size_t i = first_found; i < search->found.count; i++)
-            HS_PUSH(&search->arena, part.found, search->found.items[i]);
-        memcpy(part.samples, state->samples, sizeof part.samples);
-        if (fingerprint(state->reader, &piece) == before)
-            HS_PUSH(&search->arena, search->scanned, part);
+    hs_address reached = state->scan->reached;
+    for (heap_part *part; (part = take_part(state->scan));) {
+        hs_address start = reached > part->range.start ? reached : part->range.start;
+        if (part->is_cut && reached < start)
+            start = hs_guess_first_object(state->parser, part->range, part->limit);
+        if (!start || start >= part->range.end)
+            continue;
+        parse_part(state, part, start);
+        if (part->is_late)
+            break;
+        reached = part->parsed.range.end;
     }
-    return reached ? reached : end;
+    return NULL;
+}
+
+/* A quota counts too: we may share it with the JVM, which would be throttled along with us. */
+static size_t count_usable_processors(void)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return 1;
+    int count = CPU_COUNT(&allowed);
+    hs_vitals vitals = {.cpu_quota = HS_UNKNOWN};
+    hs_process self;
+    hs_error *error = hs_process_open(getpid(), &self);
+    if (!error)
+        hs_read_cgroup(&self, &vitals);
+    hs_error_free(error);
+    hs_process_close(&self);
+    if (vitals.cpu_quota >= 0 && vitals.cpu_quota < count)
+        count = (int)vitals.cpu_quota;
+    return count > 1 ? (size_t)count : 1;
+}
+
+static size_t choose_thread_count(const heap_scan *scan)
+{
+    uint64_t size = 0;
+    for (size_t i = 0; i < scan->count; i++)
+        size += scan->batch[i].range.end - scan->batch[i].range.start;
+    size_t count = size / LEAST_SHARE < THREAD_LIMIT ? size / LEAST_SHARE : THREAD_LIMIT;
+    /* What is still may be a core or a debug server, which only one thread can read. */
+    if (scan->is_still || count < 2)
+        return 1;
+    size_t processors = count_usable_processors();
+    return count < processors ? count : processors;
+}
+
+static void parse_side_by_side(heap_scan *scan, size_t count)
+{
+    pthread_t threads[THREAD_LIMIT];
+    size_t ready = 1, started = 1;
+    while (ready < count && set_up_scanner(scan, &scan->scanners[ready]))
+        ready++;
+    scan->taken = 0;
+    while (started < ready &&
+           hs_start_thread(&threads[started], parse_ahead, &scan->scanners[started]) == 0)
+        started++;
+    parse_ahead(&scan->scanners[0]);
+    for (size_t i = 1; i < started; i++)
+        pthread_join(threads[i], NULL);
+}
+
+static void join_parts(heap_scan *scan)
+{
+    hs_heap_search *search = scan->search;
+    for (heap_part *part = scan->batch; part < scan->batch + scan->count; part++) {
+        hs_address start = scan->reached > part->range.start ? scan->reached : part->range.start;
+        if (start >= part->range.end)
+            continue;
+        if (part->parsed.range.start != start)
+            parse_part(&scan->scanners[0], part, start);
+        hs_address reached = part->parsed.range.end;
+        HS_EACH (object, part->parsed.found)
+            HS_PUSH(&search->arena, search->found, *object);
+        if (part->is_steady)
+            HS_PUSH(&search->arena, search->scanned, part->parsed);
+        search->has_holes |= scan->is_still && !reached;
+        scan->reached = reached ? reached : part->piece_end;
+        if ((scan->is_late = part->is_late))
+            break;
+    }
+}
+
+static void scan_batch(heap_scan *scan)
+{
+    size_t thread_count = choose_thread_count(scan);
+    if (thread_count > 1)
+        parse_side_by_side(scan, thread_count);
+    join_parts(scan);
+    scan->count = 0;
+}
+
+static hs_address add_part(void *context, hs_range piece, hs_address limit)
+{
+    heap_scan *scan = context;
+    heap_part part = {.range = piece,
+                      .piece_end = piece.end,
+                      .limit = limit,
+                      .is_cut = scan->count && scan->batch[scan->count - 1].piece_end == piece.end};
+    if (piece.end - piece.start > PART_SIZE)
+        part.range.end = piece.start + PART_SIZE;
+    scan->batch[scan->count++] = part;
+    if (scan->count == BATCH_SIZE)
+        scan_batch(scan);
+    if (scan->is_late)
+        return 0;
+    return scan->reached > part.range.end ? scan->reached : part.range.end;
 }
 
 bool hs_scan_heap(hs_reader *reader, hs_ranges *ranges, hs_ranges *skipped, bool is_still,
                   hs_heap_search *search)
 {
-    HS_AUTO_ARENA hs_arena arena = {0};
-    scanner state = {.reader = reader, .search = search, .is_still = is_still};
-    hs_object_visitor visitor = {.context = &state,
-                                 .wants = want_sought,
-                                 .visit = note_found,
-                                 .begin_window = sample_header};
-    state.parser = hs_new_heap_parser(reader, &arena, visitor, is_still, search->deadline);
-    if (!state.parser)
-        return false;
-    hs_visit_pieces(reader, ranges, skipped, scan_and_record, &state);
-    return !state.is_late && !search->has_holes && !search->arena.failed && !reader->scratch.failed;
+    heap_scan scan = {.reader = reader,
+                      .search = search,
+                      .is_still = is_still,
+                      .lock = PTHREAD_MUTEX_INITIALIZER};
+    scan.batch = hs_arena_array(&scan.scanners[0].arena, BATCH_SIZE, sizeof *scan.batch);
+    if (scan.batch && set_up_scanner(&scan, &scan.scanners[0])) {
+        hs_visit_pieces(reader, ranges, skipped, add_part, &scan);
+        scan_batch(&scan);
+    }
+    bool has_failed = search->arena.failed || reader->scratch.failed;
+    for (size_t i = 0; i < THREAD_LIMIT; i++) {
+        has_failed |= scan.scanners[i].arena.failed;
+        hs_arena_free(&scan.scanners[i].arena);
+    }
+    return !has_failed && !scan.is_late && !search->has_holes;
 }
