@@ -34,7 +34,7 @@ if(HOTSTACK_SANITIZE OR HOTSTACK_FUZZ)
 endif()
 
 # Some builds of lz4 need xxhash.
-set(dependencies dw elf iberty yajl_s archive nettle csv gumbo zstd lzma lz4 xxhash bz2 z pthread)
+set(dependencies dw elf iberty yajl_s archive nettle csv gumbo zstd lzma lz4 xxhash bz2 z deflate pthread)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 # The program and the tests link this. The libraries that are installed are made from it.

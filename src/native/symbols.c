@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "native/debug_files.h"
+#include "native/source_lines.h"
 
 #include <libiberty/demangle.h>
 
@@ -92,39 +93,6 @@ static void read_loaded_exports(hs_native *native, const hs_library *library)
     }
 }
 
-/* Not every compiler writes the table of address ranges. */
-static bool find_unit(Dwarf *dwarf, Dwarf_Addr address, Dwarf_Die *unit)
-{
-    if (dwarf_addrdie(dwarf, address, unit))
-        return true;
-    for (Dwarf_CU *next = NULL; dwarf_get_units(dwarf, next, &next, NULL, NULL, unit, NULL) == 0;)
-        if (dwarf_haspc(unit, address) > 0)
-            return true;
-    return false;
-}
-
-static void read_lines(hs_native *native, const hs_library *library, Elf *elf)
-{
-    Dwarf *dwarf =
-        hs_find_section(elf, ".debug_line") ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
-    if (!dwarf)
-        return;
-    /* libdw would open a shared file of strings by whatever path the library names. Lines need
-     * only a directory from it, which is not shown. */
-    dwarf_setalt(dwarf, dwarf);
-    HS_EACH (item, library->locations) {
-        hs_native_location *location = *item;
-        Dwarf_Die unit;
-        Dwarf_Addr address = location->address - library->bias;
-        Dwarf_Line *line =
-            find_unit(dwarf, address, &unit) ? dwarf_getsrc_die(&unit, address) : NULL;
-        const char *file = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
-        if (file && dwarf_lineno(line, &location->line) == 0)
-            location->routine->file = hs_arena_string(native->results, hs_base_name(file));
-    }
-    dwarf_end(dwarf);
-}
-
 static void add_piece(const char *piece, size_t length, void *text)
 {
     if (((hs_buffer *)text)->length < NAME_LIMIT)
@@ -159,7 +127,7 @@ static void name_library(hs_native *native, hs_library *library, hs_line_effort 
             read_loaded_exports(native, library);
     }
     if (effort == HS_ALL_LINES || !is_compressed(debug))
-        read_lines(native, library, debug);
+        hs_read_source_lines(native, library, debug);
     HS_EACH (location, library->locations)
         finish_name(native, *location);
 }

@@ -4,7 +4,7 @@
 
 #include "native/library.h"
 
-/* Compressed debug data is unpacked whole, which can cost more than all the rest of a dump. */
+/* Unpacking compressed line tables can cost more than all the rest of a dump. */
 typedef enum { HS_CHEAP_LINES, HS_ALL_LINES } hs_line_effort;
 
 /* Names all locations at once: one pass over each symbol table is cheaper than an index of it. */
