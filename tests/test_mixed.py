@@ -103,6 +103,15 @@ def test_stripped_library(any_jdk, java, public, scratch, root, kept):
     assert ("natives.c:" in body) == (kept in ("debuglink", "build-id"))
 
 
+def test_compressed_debug_data_gives_the_same_lines(any_jdk, java, public, scratch):
+    packed = scratch / "libnatives.so"
+    succeeds(run("objcopy", "--compress-debug-sections=zlib", public / "libnatives.so", packed))
+    jvms = java(any_jdk, "Natives"), java(any_jdk, f"-Djava.library.path={scratch}", "Natives")
+    bodies = [entries(succeeds(hotstack("-m", jvm.pid)))["zoo in jni"][1] for jvm in jvms]
+    plain, unpacked = (re.findall(r"\S+ \(libnatives\.so, .*\)", body) for body in bodies)
+    assert plain and unpacked == plain
+
+
 @pytest.mark.releases(25, 99)
 def test_foreign_calls(jdk, java, public):
     # Compiling the source nearly fills a small eden, and a collection would then change addresses.
