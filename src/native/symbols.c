@@ -10,6 +10,34 @@
 
 #define NAME_LIMIT 1024
 #define EXPORT_LIMIT ((uint64_t)1 << 20)
+#define BLOCK_SIZE 1024
+#define BLOCK_COUNT 16384
+
+/* Which blocks of a library's code may have a location. That rules out most symbols at a glance. */
+typedef struct {
+    uint64_t bits[BLOCK_COUNT / 64];
+} block_filter;
+
+static void fill_filter(block_filter *filter, const hs_library *library)
+{
+    *filter = (block_filter){0};
+    HS_EACH (location, library->locations) {
+        uint64_t block = ((*location)->address - library->bias) / BLOCK_SIZE % BLOCK_COUNT;
+        filter->bits[block / 64] |= UINT64_C(1) << block % 64;
+    }
+}
+
+static bool has_block_of(const block_filter *filter, uint64_t address)
+{
+    uint64_t block = address / BLOCK_SIZE % BLOCK_COUNT;
+    return filter->bits[block / 64] >> block % 64 & 1;
+}
+
+static bool may_have_location(const block_filter *filter, const Elf64_Sym *symbol)
+{
+    return symbol->st_size > BLOCK_SIZE || has_block_of(filter, symbol->st_value) ||
+           has_block_of(filter, symbol->st_value + symbol->st_size - 1);
+}
 
 /* The index of the first location within the symbol, or the count of locations. */
 static size_t first_location_in(const hs_library *library, const Elf64_Sym *symbol)
@@ -60,7 +88,11 @@ static bool read_table(hs_native *native, const hs_library *library, Elf *elf, c
     if (!data || !data->d_buf || data->d_type != ELF_T_SYM)
         return false;
     const Elf64_Sym *symbols = data->d_buf;
+    block_filter filter;
+    fill_filter(&filter, library);
     for (size_t i = 0; i < data->d_size / sizeof *symbols; i++) {
+        if (!may_have_location(&filter, &symbols[i]))
+            continue;
         size_t index = first_location_in(library, &symbols[i]);
         const char *name =
             index < library->locations.count
