@@ -2,9 +2,11 @@
 
 #include <string.h>
 
-static bool grow(hs_arena *arena, hs_map *map)
+#define FIRST_CAPACITY 32
+
+static bool grow(hs_arena *arena, hs_map *map, size_t capacity)
 {
-    hs_map grown = {.count = map->count, .capacity = map->capacity ? map->capacity * 4 : 32};
+    hs_map grown = {.count = map->count, .capacity = capacity};
     grown.slots = hs_arena_array(arena, grown.capacity, sizeof *grown.slots);
     if (!grown.slots)
         return false;
@@ -15,9 +17,19 @@ static bool grow(hs_arena *arena, hs_map *map)
     return true;
 }
 
+void hs_map_reserve(hs_arena *arena, hs_map *map, uint32_t count)
+{
+    size_t capacity = FIRST_CAPACITY;
+    while (capacity / 2 < count)
+        capacity *= 2;
+    if (capacity > map->capacity)
+        grow(arena, map, capacity);
+}
+
 void *hs_map_put(hs_arena *arena, hs_map *map, uint64_t key, void *value)
 {
-    if (!value || (map->count * 2 >= map->capacity && !grow(arena, map)))
+    if (!value || (map->count * 2 >= map->capacity &&
+                   !grow(arena, map, map->capacity ? map->capacity * 4 : FIRST_CAPACITY)))
         return NULL;
     struct hs_map_slot *slot = hs_map_slot_for(map, key);
     map->count += !slot->value;

@@ -30,6 +30,8 @@ static inline void *hs_map_get(const hs_map *map, uint64_t key)
 
 /* Returns `value`, or NULL when it is NULL or memory runs out. */
 void *hs_map_put(hs_arena *arena, hs_map *map, uint64_t key, void *value);
+/* Makes room for `count` entries in all, which spares the copying as it grows. */
+void hs_map_reserve(hs_arena *arena, hs_map *map, uint32_t count);
 
 #define HS_HASH_START UINT64_C(0xcbf29ce484222325)
 /* Continues `hash` over more bytes. Not for secrets. */

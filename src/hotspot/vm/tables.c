@@ -10,6 +10,7 @@
 #include <stdio.h>
 
 #define ROW_LIMIT 20000
+#define USUAL_ROW_COUNT 2048 /* of all four */
 #define NAME_SIZE 160
 
 typedef enum { FIELD, TYPE, CONSTANT } entry_kind;
@@ -122,7 +123,7 @@ static void read_fields(table_reader *state)
         field.is_static = hs_memory_unsigned(state->memory, row + static_at, 4);
         field.at =
             hs_memory_unsigned(state->memory, row + (field.is_static ? address_at : offset_at), 8);
-        snprintf(full, sizeof full, "%s::%s", owner, name);
+        stpcpy(stpcpy(stpcpy(full, owner), "::"), name);
         add(state, FIELD, full, field);
         if (hs_equal(name, "_s_vm_release"))
             state->tables->names = hs_memory_unsigned(state->memory, row + name_at, 8);
@@ -172,6 +173,7 @@ hs_error *hs_tables_read(hs_memory *memory, hs_tables *tables)
     *tables = (hs_tables){0};
     if (!memory->target->operations->find_symbol)
         HS_TRY(find_libjvm(&state));
+    hs_map_reserve(&tables->arena, &tables->entries, USUAL_ROW_COUNT);
     read_types(&state);
     read_fields(&state);
     read_constants(&state, "IntConstant", 4);

@@ -16,7 +16,9 @@ static void index_flags(hs_vm *vm)
     const hs_layout *layout = &vm->layout;
     hs_address flag = hs_static(vm, layout->flag_table);
     uint64_t count = hs_static(vm, layout->flag_count);
-    for (uint64_t i = 0; i < count && i < FLAG_LIMIT; i++, flag += layout->flag_size) {
+    count = count < FLAG_LIMIT ? count : FLAG_LIMIT;
+    hs_map_reserve(&vm->arena, &vm->flags, (uint32_t)count);
+    for (uint64_t i = 0; i < count; i++, flag += layout->flag_size) {
         char name[96];
         hs_memory_string(&vm->memory, hs_get(vm, flag, layout->flag_name), name, sizeof name);
         hs_address *address = HS_NEW(&vm->arena, hs_address);
