@@ -50,6 +50,16 @@ void hs_buffer_add_number(hs_buffer *buffer, uint64_t number)
     hs_buffer_add(buffer, start, (size_t)(digits + sizeof digits - start));
 }
 
+void hs_buffer_add_hex(hs_buffer *buffer, uint64_t number, size_t width)
+{
+    char digits[16], *start = digits + sizeof digits;
+    size_t count = 0;
+    do
+        *--start = "0123456789abcdef"[number % 16];
+    while (++count < sizeof digits && ((number /= 16) || count < width));
+    hs_buffer_add(buffer, start, count);
+}
+
 void hs_buffer_format(hs_buffer *buffer, const char *format, ...)
 {
     size_t size = 128;

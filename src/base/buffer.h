@@ -18,6 +18,8 @@ char *hs_buffer_reserve(hs_buffer *buffer, size_t size);
 void hs_buffer_commit(hs_buffer *buffer, size_t size);
 /* In decimal; several times faster than a format. */
 void hs_buffer_add_number(hs_buffer *buffer, uint64_t number);
+/* The same in hexadecimal, with leading zeros up to `width` digits, which is at most 16. */
+void hs_buffer_add_hex(hs_buffer *buffer, uint64_t number, size_t width);
 void hs_buffer_format(hs_buffer *buffer, const char *format, ...) HS_PRINTF(2);
 void hs_buffer_truncate(hs_buffer *buffer, size_t length);
 /* Never NULL; valid until the next change. */

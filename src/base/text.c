@@ -150,7 +150,17 @@ hs_decimal_text hs_decimal(double value)
     hs_decimal_text result;
     unsigned long long hundredths =
         value < 1e15 ? ((unsigned long long)(value * 1000) + 5) / 10 : 0;
-    snprintf(result.text, sizeof result.text, "%llu.%02llu", hundredths / 100, hundredths % 100);
+    size_t length = sizeof "0.00" - 1;
+    for (unsigned long long rest = hundredths / 1000; rest; rest /= 10)
+        length++;
+    result.text[length] = '\0';
+    for (size_t i = length; i-- > 0;)
+        if (i == length - sizeof "00") {
+            result.text[i] = '.';
+        } else {
+            result.text[i] = (char)('0' + hundredths % 10);
+            hundredths /= 10;
+        }
     return result;
 }
 

@@ -20,36 +20,60 @@ static void add_allocation(const hs_dump *dump, const hs_thread *thread, hs_buff
         hs_buffer_format(out, "defined_classes=%" PRId64 " ", thread->defined_classes);
 }
 
+/* There are thousands of headers, and a format costs several times as much as these. */
+static void add_count(hs_buffer *out, const char *lead, int64_t count, const char *tail)
+{
+    hs_add_pair(out, lead, count < 0 ? "-" : "");
+    hs_buffer_add_number(out, count < 0 ? -(uint64_t)count : (uint64_t)count);
+    hs_buffer_add_string(out, tail);
+}
+
+static void add_text(hs_buffer *out, const char *lead, const char *text, const char *tail)
+{
+    hs_add_pair(out, lead, text);
+    hs_buffer_add_string(out, tail);
+}
+
+static void add_ids(const hs_dump *dump, const hs_thread *thread, hs_buffer *out)
+{
+    if (thread->tid) {
+        hs_add_address(out, "tid=", thread->tid);
+        hs_buffer_add_char(out, ' ');
+    }
+    if (thread->nid >= 0 && dump->release >= 18) {
+        add_count(out, "nid=", thread->nid, " ");
+    } else if (thread->nid >= 0) {
+        hs_buffer_add_string(out, "nid=0x");
+        hs_buffer_add_hex(out, (uint64_t)thread->nid, 1);
+        hs_buffer_add_char(out, ' ');
+    }
+}
+
 static void add_header(const hs_dump *dump, const hs_thread *thread, hs_buffer *out)
 {
-    bool has_decimal_nid = dump->release >= 18;
-    hs_buffer_format(out, "\"%s\" ", hs_or_unknown(thread->name));
+    add_text(out, "\"", hs_or_unknown(thread->name), "\" ");
     if (thread->number >= 0)
-        hs_buffer_format(out, "#%" PRId64 " ", thread->number);
+        add_count(out, "#", thread->number, " ");
     if (thread->number >= 0 && thread->nid >= 0 && dump->release >= 19)
-        hs_buffer_format(out, "[%" PRId64 "] ", thread->nid);
+        add_count(out, "[", thread->nid, "] ");
     if (thread->is_daemon)
         hs_buffer_add_string(out, "daemon ");
     if (thread->priority >= 0)
-        hs_buffer_format(out, "prio=%d ", thread->priority);
+        add_count(out, "prio=", thread->priority, " ");
     if (thread->has_os_priority)
-        hs_buffer_format(out, "os_prio=%d ", thread->os_priority);
+        add_count(out, "os_prio=", thread->os_priority, " ");
     if (thread->cpu_ms >= 0)
-        hs_buffer_format(out, "cpu=%sms ", hs_decimal(thread->cpu_ms).text);
+        add_text(out, "cpu=", hs_decimal(thread->cpu_ms).text, "ms ");
     if (thread->elapsed_seconds >= 0)
-        hs_buffer_format(out, "elapsed=%ss ", hs_decimal(thread->elapsed_seconds).text);
+        add_text(out, "elapsed=", hs_decimal(thread->elapsed_seconds).text, "s ");
     add_allocation(dump, thread, out);
-    if (thread->tid)
-        hs_buffer_format(out, "tid=" HS_ADDRESS " ", thread->tid);
-    if (thread->nid >= 0)
-        hs_buffer_format(out, has_decimal_nid ? "nid=%" PRIu64 " " : "nid=0x%" PRIx64 " ",
-                         (uint64_t)thread->nid);
+    add_ids(dump, thread, out);
     if (thread->status)
         hs_add_pair(out, thread->status, " ");
     hs_buffer_add_string(out, dump->release > 9 ? " " : "");
     if (thread->is_java)
-        hs_buffer_format(out, "[" HS_ADDRESS "]", thread->last_java_page);
-    hs_buffer_add_char(out, '\n');
+        hs_add_address(out, "[", thread->last_java_page);
+    hs_buffer_add_string(out, thread->is_java ? "]\n" : "\n");
 }
 
 /* None of these lines could be taken for a frame, a lock or another thread. */
@@ -73,6 +97,14 @@ static void add_virtual_facts(const hs_thread *thread, hs_buffer *out)
     }
 }
 
+static void add_state(const hs_thread *thread, hs_buffer *out)
+{
+    hs_add_pair(out, "   java.lang.Thread.State: ", thread->state);
+    if (thread->state_detail)
+        add_text(out, " (", thread->state_detail, ")");
+    hs_buffer_add_char(out, '\n');
+}
+
 void hs_add_entry_head(const hs_dump *dump, const hs_thread *thread, hs_buffer *out)
 {
     const hs_thread *mounted = thread->mounted;
@@ -83,11 +115,8 @@ void hs_add_entry_head(const hs_dump *dump, const hs_thread *thread, hs_buffer *
         add_header(dump, thread, out);
     if (mounted)
         hs_buffer_format(out, "   Carrying virtual thread #%" PRId64 "\n", mounted->number);
-    else if (thread->state && thread->state_detail)
-        hs_buffer_format(out, "   java.lang.Thread.State: %s (%s)\n", thread->state,
-                         thread->state_detail);
     else if (thread->state)
-        hs_buffer_format(out, "   java.lang.Thread.State: %s\n", thread->state);
+        add_state(thread, out);
     if (thread->compile_task)
         hs_buffer_format(out, "   %s%s\n",
                          *thread->compile_task ? "Compiling: " : "No compile task",
@@ -96,14 +125,20 @@ void hs_add_entry_head(const hs_dump *dump, const hs_thread *thread, hs_buffer *
         add_virtual_facts(thread, out);
 }
 
-void hs_add_entry_stacks(const hs_dump *dump, const hs_thread *thread, hs_buffer *out)
+static void add_stacks(const hs_dump *dump, const hs_thread *thread, hs_frame_lines *lines,
+                       hs_buffer *out)
 {
     const hs_thread *mounted = thread->mounted;
-    hs_add_stack(dump, thread, out);
+    hs_add_stack_of_many(dump, thread, lines, out);
     if (mounted && (mounted->frames.count || hs_end_is_failure(mounted->end))) {
         hs_buffer_format(out, "   Mounted virtual thread #%" PRId64 "\n", mounted->number);
-        hs_add_stack(dump, mounted, out);
+        hs_add_stack_of_many(dump, mounted, lines, out);
     }
+}
+
+void hs_add_entry_stacks(const hs_dump *dump, const hs_thread *thread, hs_buffer *out)
+{
+    add_stacks(dump, thread, NULL, out);
 }
 
 void hs_add_synchronizers(const hs_thread *thread, hs_buffer *out)
@@ -115,10 +150,11 @@ void hs_add_synchronizers(const hs_thread *thread, hs_buffer *out)
     hs_buffer_add_string(out, thread->synchronizers.count ? "" : "\t- None\n");
 }
 
-static void add_thread(const hs_dump *dump, const hs_thread *thread, hs_buffer *out)
+static void add_thread(const hs_dump *dump, const hs_thread *thread, hs_frame_lines *lines,
+                       hs_buffer *out)
 {
     hs_add_entry_head(dump, thread, out);
-    hs_add_entry_stacks(dump, thread, out);
+    add_stacks(dump, thread, lines, out);
     hs_buffer_add_char(out, '\n');
     if (thread->has_synchronizers) {
         hs_add_synchronizers(thread, out);
@@ -236,6 +272,7 @@ void hs_render_text(const hs_dump *dump, hs_writer *writer)
 {
     hs_buffer *out = &writer->text;
     hs_groups groups = hs_shown_threads(writer, dump);
+    hs_frame_lines lines = {.arena = &writer->arena};
     add_title(dump, out);
     add_caveats(dump, hs_describe_narrowing(writer, dump, &groups), out);
     if (dump->crash.thread)
@@ -246,7 +283,7 @@ void hs_render_text(const hs_dump *dump, hs_writer *writer)
             hs_add_thread_labels(out, &group->members, 3);
             hs_buffer_add_char(out, '\n');
         }
-        add_thread(dump, group->members.items[0], out);
+        add_thread(dump, group->members.items[0], &lines, out);
         hs_writer_flush_some(writer);
     }
     size_t count = 0;

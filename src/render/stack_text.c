@@ -3,17 +3,35 @@
 #include "model/words.h"
 #include "render/value_text.h"
 
+#define KEPT_LINE_LIMIT 8192
+
+typedef struct {
+    const hs_routine *routine;
+    int32_t line;
+    bool is_native;
+    size_t length;
+    char text[];
+} kept_line;
+
+static void add_locked_object(const hs_object *object, hs_buffer *out)
+{
+    hs_add_address(out, "<", object->address);
+    hs_add_pair(out, "> (a ", hs_or_unknown(object->class_name));
+    if (object->mirror_of)
+        hs_add_pair(out, " for ", object->mirror_of);
+    hs_buffer_add_string(out, ")\n");
+}
+
 static void add_lock(const hs_dump *dump, const hs_lock *lock, hs_buffer *out)
 {
     const hs_object *object = &lock->object;
     const char *class_name = hs_or_unknown(object->class_name);
-    hs_buffer_format(out, "\t- %s ", hs_lock_words(lock->role).phrase);
+    hs_add_pair(out, "\t- ", hs_lock_words(lock->role).phrase);
+    hs_buffer_add_char(out, ' ');
     if (lock->role == HS_LOCK_CLASS_INITIALIZATION)
         hs_buffer_format(out, "%s\n", class_name);
     else if (object->address)
-        hs_buffer_format(out, "<" HS_ADDRESS "> (a %s%s%s)\n", object->address, class_name,
-                         object->mirror_of ? " for " : "",
-                         object->mirror_of ? object->mirror_of : "");
+        add_locked_object(object, out);
     else if (lock->role == HS_LOCK_ELIMINATED) /* before 18, jstack forgets this newline */
         hs_buffer_format(out, "<owner is scalar replaced> (a %s)%s", class_name,
                          dump->release >= 18 ? "\n" : "");
@@ -69,13 +87,44 @@ void hs_add_frame_line(const hs_frame *frame, const char *lead, hs_buffer *out)
     hs_buffer_add_string(out, ")\n");
 }
 
+static void add_stack_line(const hs_frame *frame, hs_frame_lines *lines, hs_buffer *out)
+{
+    bool is_native = frame->kind == HS_FRAME_NATIVE;
+    uint64_t key = hs_mix((uintptr_t)frame->routine, (uint64_t)frame->line);
+    const kept_line *known = lines ? hs_map_get(&lines->by_place, key) : NULL;
+    if (known && known->routine == frame->routine && known->line == frame->line &&
+        known->is_native == is_native) {
+        hs_buffer_add(out, known->text, known->length);
+        return;
+    }
+    size_t start = out->length;
+    hs_add_frame_line(frame, "\tat ", out);
+    if (!lines || known || lines->by_place.count >= KEPT_LINE_LIMIT || out->failed)
+        return;
+    size_t length = out->length - start;
+    kept_line *kept = hs_arena_array(lines->arena, 1, sizeof *kept + length);
+    if (!kept)
+        return;
+    *kept = (kept_line){frame->routine, frame->line, is_native, length};
+    memcpy(kept->text, out->data + start, length);
+    hs_map_put(lines->arena, &lines->by_place, key, kept);
+}
+
 void hs_add_stack(const hs_dump *dump, const hs_thread *thread, hs_buffer *out)
 {
+    hs_add_stack_of_many(dump, thread, NULL, out);
+}
+
+void hs_add_stack_of_many(const hs_dump *dump, const hs_thread *thread, hs_frame_lines *lines,
+                          hs_buffer *out)
+{
     HS_EACH (frame, thread->frames) {
-        hs_add_frame_line(frame, "\tat ", out);
+        add_stack_line(frame, lines, out);
         for (size_t i = 0; i < frame->lock_count; i++)
             add_lock(dump, &hs_locks_of(frame)[i], out);
-        if (hs_frame_locals(frame) && out->length && out->data[out->length - 1] != '\n')
+        if (!hs_frame_locals(frame))
+            continue;
+        if (out->length && out->data[out->length - 1] != '\n')
             hs_buffer_add_char(out, '\n');
         hs_add_locals(out, hs_frame_locals(frame));
     }

@@ -4,6 +4,8 @@
 #include "base/map.h"
 #include "base/text.h"
 
+#include <inttypes.h>
+
 static void characters_survive_encoding(void **state)
 {
     (void)state;
@@ -53,6 +55,24 @@ static void a_map_keeps_every_entry(void **state)
     assert_true(arena.failed);
 }
 
-UNIT_GROUP(base, cmocka_unit_test(characters_survive_encoding),
+static void numbers_are_written_as_a_format_writes_them(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 10000; i++) {
+        uint64_t number = ((uint64_t)random_below(UINT32_MAX) << 32 | random_below(UINT32_MAX)) >>
+                          random_below(64);
+        int width = 1 + (int)random_below(16);
+        HS_AUTO_BUFFER hs_buffer ours = {0}, formatted = {0};
+        hs_buffer_add_hex(&ours, number, (size_t)width);
+        hs_buffer_format(&formatted, "%0*" PRIx64, width, number);
+        number %= UINT64_C(1) << 40;
+        hs_buffer_add_string(&ours, hs_decimal((double)number / 4).text);
+        hs_buffer_format(&formatted, "%.2f", (double)number / 4);
+        assert_string_equal(ours.data, formatted.data);
+    }
+}
+
+UNIT_GROUP(base, cmocka_unit_test(numbers_are_written_as_a_format_writes_them),
+           cmocka_unit_test(characters_survive_encoding),
            cmocka_unit_test(the_jvm_s_surrogate_pairs_are_joined),
            cmocka_unit_test(a_cursor_stops_at_the_end), cmocka_unit_test(a_map_keeps_every_entry))
