@@ -65,6 +65,10 @@ struct hs_heap_parser {
     pthread_mutex_t *reader_lock; /* or NULL */
     hs_arena *arena;
     hs_map classes; /* behind the cache, so that two classes with one slot cost no lock */
+    struct {
+        size_t count;
+        hs_address lowest, highest;
+    } known_klasses; /* of the reader, when it last looked */
     hs_object_visitor visitor;
     bool is_still;
     int64_t deadline;
@@ -281,25 +285,47 @@ static bool read_window(hs_heap_parser *parser, hs_address start, hs_address end
            hs_target_read(parser->reader->vm->memory.target, start, parser->window, size);
 }
 
+static void bound_known_klasses(hs_heap_parser *parser)
+{
+    const hs_map *classes = &parser->reader->classes;
+    __auto_type known = &parser->known_klasses;
+    take_reader(parser);
+    if (known->count != classes->count) {
+        *known = (__typeof__(*known)){classes->count, UINT64_MAX, 0};
+        for (const struct hs_map_slot *slot = classes->slots;
+             slot < classes->slots + classes->capacity; slot++)
+            if (slot->value) {
+                known->lowest = slot->key < known->lowest ? slot->key : known->lowest;
+                known->highest = slot->key > known->highest ? slot->key : known->highest;
+            }
+    }
+    release_reader(parser);
+}
+
 /* Only classes that the reader has met count: to ask about any other word would cost a read. */
 static size_t find_known_header(const hs_heap_parser *parser, size_t size)
 {
-    const hs_reader *reader = parser->reader;
-    size_t offset = 0;
-    take_reader(parser);
-    for (; offset < size; offset += parser->alignment) {
+    const hs_heap_format heap = parser->reader->heap;
+    const hs_address lowest = parser->known_klasses.lowest, highest = parser->known_klasses.highest;
+    for (size_t offset = 0; offset < size; offset += parser->alignment) {
         uint64_t key = key_in(parser, parser->window + offset);
-        if (hs_state_of_mark(parser->window[offset]) == HS_MARK_UNLOCKED &&
-            hs_map_get(&reader->classes, hs_klass_from_header(&reader->heap, key, key)))
-            break;
+        hs_address klass = hs_klass_from_header(&heap, key, key);
+        if (klass - lowest > highest - lowest ||
+            hs_state_of_mark(parser->window[offset]) != HS_MARK_UNLOCKED)
+            continue;
+        take_reader(parser);
+        bool is_known = hs_map_get(&parser->reader->classes, klass);
+        release_reader(parser);
+        if (is_known)
+            return offset;
     }
-    release_reader(parser);
-    return offset;
+    return size;
 }
 
 hs_address hs_guess_first_object(hs_heap_parser *parser, hs_range range, hs_address limit)
 {
     size_t size = HS_PAGE_SIZE;
+    bound_known_klasses(parser);
     for (hs_address start = range.start; start < range.end && start - range.start < GUESS_LIMIT;
          start += size, size = WINDOW_SIZE) {
         size = range.end - start < size ? range.end - start : size;
