@@ -16,6 +16,13 @@ typedef struct {
     uint64_t start, end, table;
 } sequence;
 
+typedef struct {
+    hs_buffer section;
+    hs_line_request requests[3 * SEQUENCE_COUNT];
+    uint64_t expected[3 * SEQUENCE_COUNT];
+    size_t count;
+} example;
+
 static void add_value(hs_buffer *out, uint64_t value, size_t size)
 {
     hs_buffer_add(out, &value, size);
@@ -114,11 +121,11 @@ static void make_section(hs_buffer *section, sequence sequences[SEQUENCE_COUNT])
     }
 }
 
-/* Gives their number, and the right answers in `expected`. */
-static size_t make_requests(const sequence *sequences, hs_line_request *requests,
-                            uint64_t *expected)
+static void make_example(example *made)
 {
-    size_t count = 0;
+    sequence sequences[SEQUENCE_COUNT];
+    *made = (example){0};
+    make_section(&made->section, sequences);
     for (uint64_t slot = 0; slot < SEQUENCE_COUNT; slot++) {
         const sequence *it = sequences;
         while (it->start != slot * SLOT_SIZE)
@@ -126,26 +133,24 @@ static size_t make_requests(const sequence *sequences, hs_line_request *requests
         uint64_t addresses[] = {it->start, it->end - 1, it->end};
         for (size_t i = 0; i < HS_COUNT(addresses); i++)
             if (random_below(8) == 0) {
-                requests[count].address = addresses[i];
-                expected[count++] = slot && addresses[i] < it->end ? it->table : HS_NO_LINE_TABLE;
+                made->requests[made->count].address = addresses[i];
+                made->expected[made->count++] =
+                    slot && addresses[i] < it->end ? it->table : HS_NO_LINE_TABLE;
             }
     }
-    return count;
 }
 
 static void each_address_gets_the_table_that_covers_it(void **state)
 {
     (void)state;
     for (int round = 0; round < 300; round++) {
-        HS_AUTO_BUFFER hs_buffer section = {0};
-        sequence sequences[SEQUENCE_COUNT];
-        hs_line_request requests[3 * SEQUENCE_COUNT];
-        uint64_t expected[3 * SEQUENCE_COUNT];
-        make_section(&section, sequences);
-        size_t count = make_requests(sequences, requests, expected);
-        assert_true(hs_find_line_tables((uint8_t *)section.data, section.length, requests, count));
-        for (size_t i = 0; i < count; i++)
-            assert_int_equal(requests[i].table, expected[i]);
+        example it;
+        make_example(&it);
+        assert_true(hs_find_line_tables((uint8_t *)it.section.data, it.section.length, it.requests,
+                                        it.count));
+        for (size_t i = 0; i < it.count; i++)
+            assert_int_equal(it.requests[i].table, it.expected[i]);
+        hs_buffer_free(&it.section);
     }
 }
 
@@ -153,20 +158,17 @@ static void damaged_tables_lead_nowhere_outside_the_section(void **state)
 {
     (void)state;
     for (int round = 0; round < 3000; round++) {
-        HS_AUTO_BUFFER hs_buffer section = {0};
-        sequence sequences[SEQUENCE_COUNT];
-        hs_line_request requests[3 * SEQUENCE_COUNT];
-        uint64_t expected[3 * SEQUENCE_COUNT];
-        make_section(&section, sequences);
-        size_t count = make_requests(sequences, requests, expected),
-               size = 1 + random_below((uint32_t)section.length);
+        example it;
+        make_example(&it);
+        size_t size = 1 + random_below((uint32_t)it.section.length);
         uint8_t *exact = malloc(size); /* so that a sanitizer sees any read beyond it */
         assert_non_null(exact);
-        mutate(memcpy(exact, section.data, size), size);
-        hs_find_line_tables(exact, size, requests, count);
+        mutate(memcpy(exact, it.section.data, size), size);
+        hs_find_line_tables(exact, size, it.requests, it.count);
         free(exact);
-        for (size_t i = 0; i < count; i++)
-            assert_true(requests[i].table == HS_NO_LINE_TABLE || requests[i].table < size);
+        for (size_t i = 0; i < it.count; i++)
+            assert_true(it.requests[i].table == HS_NO_LINE_TABLE || it.requests[i].table < size);
+        hs_buffer_free(&it.section);
     }
 }
 
