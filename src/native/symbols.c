@@ -4,11 +4,40 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "native/debug_files.h"
+#include "native/source_lines.h"
 
 #include <libiberty/demangle.h>
 
 #define NAME_LIMIT 1024
 #define EXPORT_LIMIT ((uint64_t)1 << 20)
+#define BLOCK_SIZE 1024
+#define BLOCK_COUNT 16384
+
+/* Which blocks of a library's code may have a location. That rules out most symbols at a glance. */
+typedef struct {
+    uint64_t bits[BLOCK_COUNT / 64];
+} block_filter;
+
+static void fill_filter(block_filter *filter, const hs_library *library)
+{
+    *filter = (block_filter){0};
+    HS_EACH (location, library->locations) {
+        uint64_t block = ((*location)->address - library->bias) / BLOCK_SIZE % BLOCK_COUNT;
+        filter->bits[block / 64] |= UINT64_C(1) << block % 64;
+    }
+}
+
+static bool has_block_of(const block_filter *filter, uint64_t address)
+{
+    uint64_t block = address / BLOCK_SIZE % BLOCK_COUNT;
+    return filter->bits[block / 64] >> block % 64 & 1;
+}
+
+static bool may_have_location(const block_filter *filter, const Elf64_Sym *symbol)
+{
+    return symbol->st_size > BLOCK_SIZE || has_block_of(filter, symbol->st_value) ||
+           has_block_of(filter, symbol->st_value + symbol->st_size - 1);
+}
 
 /* The index of the first location within the symbol, or the count of locations. */
 static size_t first_location_in(const hs_library *library, const Elf64_Sym *symbol)
@@ -59,7 +88,11 @@ static bool read_table(hs_native *native, const hs_library *library, Elf *elf, c
     if (!data || !data->d_buf || data->d_type != ELF_T_SYM)
         return false;
     const Elf64_Sym *symbols = data->d_buf;
+    block_filter filter;
+    fill_filter(&filter, library);
     for (size_t i = 0; i < data->d_size / sizeof *symbols; i++) {
+        if (!may_have_location(&filter, &symbols[i]))
+            continue;
         size_t index = first_location_in(library, &symbols[i]);
         const char *name =
             index < library->locations.count
@@ -90,39 +123,6 @@ static void read_loaded_exports(hs_native *native, const hs_library *library)
         hs_memory_string(native->memory, exports.strings + symbol.st_name, name, sizeof name);
         offer(native, library, index, &symbol, name);
     }
-}
-
-/* Not every compiler writes the table of address ranges. */
-static bool find_unit(Dwarf *dwarf, Dwarf_Addr address, Dwarf_Die *unit)
-{
-    if (dwarf_addrdie(dwarf, address, unit))
-        return true;
-    for (Dwarf_CU *next = NULL; dwarf_get_units(dwarf, next, &next, NULL, NULL, unit, NULL) == 0;)
-        if (dwarf_haspc(unit, address) > 0)
-            return true;
-    return false;
-}
-
-static void read_lines(hs_native *native, const hs_library *library, Elf *elf)
-{
-    Dwarf *dwarf =
-        hs_find_section(elf, ".debug_line") ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
-    if (!dwarf)
-        return;
-    /* libdw would open a shared file of strings by whatever path the library names. Lines need
-     * only a directory from it, which is not shown. */
-    dwarf_setalt(dwarf, dwarf);
-    HS_EACH (item, library->locations) {
-        hs_native_location *location = *item;
-        Dwarf_Die unit;
-        Dwarf_Addr address = location->address - library->bias;
-        Dwarf_Line *line =
-            find_unit(dwarf, address, &unit) ? dwarf_getsrc_die(&unit, address) : NULL;
-        const char *file = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
-        if (file && dwarf_lineno(line, &location->line) == 0)
-            location->routine->file = hs_arena_string(native->results, hs_base_name(file));
-    }
-    dwarf_end(dwarf);
 }
 
 static void add_piece(const char *piece, size_t length, void *text)
@@ -159,7 +159,7 @@ static void name_library(hs_native *native, hs_library *library, hs_line_effort 
             read_loaded_exports(native, library);
     }
     if (effort == HS_ALL_LINES || !is_compressed(debug))
-        read_lines(native, library, debug);
+        hs_read_source_lines(native, library, debug);
     HS_EACH (location, library->locations)
         finish_name(native, *location);
 }
