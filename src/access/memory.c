@@ -124,9 +124,20 @@ bool hs_memory_read(hs_memory *memory, hs_address address, void *data, size_t si
 void hs_memory_string(hs_memory *memory, hs_address address, char *text, size_t size)
 {
     size_t length = 0;
-    while (length + 1 < size &&
-           (text[length] = (char)hs_memory_unsigned(memory, address + length, 1)))
-        length++;
+    while (length + 1 < size) {
+        /* No further than the part of a page that the next byte lies in. */
+        size_t offset = (address + length) % HS_PAGE_SIZE, step = PART_SIZE - offset % PART_SIZE;
+        const hs_page *page = load(memory, address + length - offset, parts_within(offset, 1));
+        memory->faults += !page;
+        if (!page)
+            break;
+        step = step < size - 1 - length ? step : size - 1 - length;
+        size_t taken = strnlen((const char *)page->data + offset, step);
+        memcpy(text + length, page->data + offset, taken);
+        length += taken;
+        if (taken < step)
+            break;
+    }
     text[length] = '\0';
 }
 
