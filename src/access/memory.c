@@ -76,9 +76,9 @@ static const hs_page *load(hs_memory *memory, hs_address address, uint8_t parts)
         return *recent;
     if (!address)
         return NULL;
-    hs_page *page =
-        memory->is_sealed ? hs_map_get(&memory->by_address, address) : page_at(memory, address);
-    if (!page || (memory->is_sealed && !page->is_current)) {
+    bool is_barred = memory->is_sealed && !(memory->allows_late_reads && memory->constant_readers);
+    hs_page *page = is_barred ? hs_map_get(&memory->by_address, address) : page_at(memory, address);
+    if (!page || (is_barred && (!page->is_current || page->is_late))) {
         memory->misses += memory->is_sealed;
         return NULL;
     }
@@ -100,8 +100,11 @@ static const hs_page *load(hs_memory *memory, hs_address address, uint8_t parts)
     if (!page->is_current) {
         page->is_present = hs_target_read(memory->target, address, page->data, HS_PAGE_SIZE);
         page->is_current = true;
+        page->is_late = memory->is_sealed;
     }
-    return page->is_present ? *recent = page : NULL;
+    if (!page->is_present)
+        return NULL;
+    return page->is_late ? page : (*recent = page);
 }
 
 bool hs_memory_read(hs_memory *memory, hs_address address, void *data, size_t size)
@@ -216,7 +219,7 @@ void hs_memory_renew(hs_memory *memory)
     HS_EACH (page, memory->pages) {
         if ((*page)->is_used)
             HS_PUSH(&memory->arena, memory->wanted, *page);
-        (*page)->is_current = false;
+        (*page)->is_current = (*page)->is_late = false;
         (*page)->parts = (*page)->asked = 0;
     }
     /* So that neighbours are read as one range. */

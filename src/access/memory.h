@@ -17,6 +17,7 @@ typedef struct {
     bool is_current; /* read since the last renewal */
     bool is_used;    /* asked for since the last hs_memory_forget */
     bool is_present;
+    bool is_late; /* it was read under the seal, so it serves only for constants */
     /* While it is not current: a bit for each quarter that it has, and for each that it awaits. */
     uint8_t parts, asked;
 } hs_page;
@@ -33,6 +34,8 @@ typedef struct {
     bool wants_fresh_pages; /* a page that is noted for a fetch is read again, even if it is current
                              */
     bool is_sealed;         /* the target has moved on, so only what was read before is served */
+    bool allows_late_reads; /* but constants are read all the same */
+    int constant_readers;   /* see HS_READS_CONSTANTS */
     hs_arena arena, slab_arena;
     hs_map by_address;
     HS_LIST(hs_page *) pages;
@@ -59,6 +62,23 @@ void hs_memory_forget(hs_memory *memory);
 
 /* Drops every page. That also happens whenever the cache is full. */
 void hs_memory_empty(hs_memory *memory);
+
+static inline hs_memory *hs_begin_constant_reads(hs_memory *memory)
+{
+    memory->constant_readers++;
+    return memory;
+}
+
+static inline void hs_end_constant_reads(hs_memory **memory)
+{
+    (*memory)->constant_readers--;
+}
+
+/* Says that the rest of this block reads only what stays the same for as long as the JVM has no
+ * safepoint: classes, code, the class of an object, the text of a string. */
+#define HS_READS_CONSTANTS(memory)                                                                 \
+    __attribute__((cleanup(hs_end_constant_reads), unused)) hs_memory *constant_reader =           \
+        hs_begin_constant_reads(memory)
 
 /* `deadline`, or the end of the pause if that comes first. */
 static inline int64_t hs_within_pause(const hs_memory *memory, int64_t deadline)

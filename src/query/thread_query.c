@@ -21,12 +21,17 @@ static bool wants_virtual_threads(const hs_thread_query *query, const hs_snapsho
     return query->flags & HS_DUMP_VIRTUAL && snapshot->vm->layout.thread_vthread.exists;
 }
 
-static void walk_stacks(hs_thread_query *query, hs_snapshot *snapshot, hs_java_threads *threads)
+static void set_up_reader(hs_thread_query *query, hs_snapshot *snapshot)
 {
     snapshot->reader.wants_allocations = query->flags & HS_DUMP_EXTENDED;
     snapshot->reader.wants_mounted_frames = query->flags & HS_DUMP_VITALS;
     query->locals = (hs_value_reader){.reader = &snapshot->reader, .limits = limits_of_locals};
     snapshot->reader.locals = query->flags & HS_DUMP_LOCALS ? &query->locals : NULL;
+}
+
+static void walk_stacks(hs_thread_query *query, hs_snapshot *snapshot, hs_java_threads *threads)
+{
+    set_up_reader(query, snapshot);
     hs_walk_stacks(&snapshot->reader, threads);
 }
 
@@ -76,7 +81,8 @@ static void read_ahead(hs_query *base, hs_snapshot *snapshot, hs_java_threads *t
 static void rehearse(hs_query *base, hs_snapshot *snapshot, hs_java_threads threads)
 {
     hs_thread_query *query = (hs_thread_query *)base;
-    walk_stacks(query, snapshot, &threads);
+    set_up_reader(query, snapshot);
+    (snapshot->reads_late ? hs_touch_stacks : hs_walk_stacks)(&snapshot->reader, &threads);
     may_have_virtual_threads(query, snapshot); /* for its pages */
     if (hs_snapshot_is_live(snapshot) && !snapshot->is_frozen)
         hs_keep_first_look(&query->first_look, &threads, snapshot->denial != NULL);
@@ -245,6 +251,7 @@ hs_error *hs_thread_query_init(hs_thread_query *query, hs_source source, unsigne
         .results = &query->dump->arena,
         /* What to copy of the heap is not known until the threads have been walked. */
         .can_read_copy = !(flags & (HS_DUMP_LOCKS | HS_DUMP_VIRTUAL)),
+        .can_read_late = !(flags & (HS_DUMP_LOCALS | HS_DUMP_MIXED)),
         .needs_all_registers = flags & HS_DUMP_MIXED,
         /* Other threads can change the objects that a sleeper's locals lead to. */
         .early_results = flags & HS_DUMP_LOCALS ? NULL : &query->early->arena,

@@ -5,11 +5,11 @@
 #include "access/live/live_threads.h"
 #include "base/clock.h"
 #include "base/sort.h"
-#include "base/text.h"
 #include "hotspot/heap/oops.h"
 #include "hotspot/reader_setup.h"
 #include "hotspot/threads/platform_threads.h"
 #include "hotspot/threads/thread_object.h"
+#include "hotspot/threads/vm_threads.h"
 #include "proc/thread_clocks.h"
 #include "snapshot/settle.h"
 
@@ -265,10 +265,8 @@ static void settle(scanner *state)
 static pid_t find_vm_thread(hs_snapshot *snapshot)
 {
     hs_error_free(hs_live_list_threads(snapshot->process, snapshot->target));
-    HS_EACH (thread, snapshot->target->threads)
-        if (hs_equal(thread->name, "VM Thread"))
-            return thread->id;
-    return 0;
+    const hs_os_thread *thread = hs_find_vm_thread(snapshot->target);
+    return thread ? thread->id : 0;
 }
 
 void hs_scan_virtual_threads(hs_snapshot *snapshot, const hs_virtual_classes *classes, size_t few,

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/instant.h"
 #include "hotspot/heap/oops.h"
+#include "hotspot/reader_setup.h"
 #include "hotspot/vm/thread_list.h"
 #include "snapshot/copy.h"
 #include "snapshot/settle.h"
@@ -43,13 +44,26 @@ static void read_sleepers(void *context, hs_java_threads *threads)
     run->query->steps->read_ahead(run->query, run->snapshot, threads);
 }
 
-static void read_ahead(attempt *run)
+static void read_spared_threads(attempt *run)
 {
     hs_snapshot *snapshot = run->snapshot;
     hs_memory_forget(&snapshot->vm->memory);
-    hs_snapshot_discard(snapshot, run->query->early_results);
+    hs_reader_begin(&snapshot->reader, snapshot->vm, run->query->early_results);
     snapshot->reader.deadline = hs_now() + READING_TIME;
     hs_read_sleepers_ahead(&snapshot->reader, read_sleepers, run, &snapshot->read_ahead);
+}
+
+static void read_ahead(attempt *run)
+{
+    hs_snapshot *snapshot = run->snapshot;
+    hs_sleep_plan *sleep = &run->tactics->sleep;
+    hs_snapshot_discard(snapshot, run->query->early_results);
+    read_spared_threads(run);
+    hs_rule_out_restless(snapshot, sleep);
+    if (!hs_spare_again(snapshot, sleep))
+        return;
+    sleep->is_quiet = false;
+    read_spared_threads(run);
 }
 
 /* False if it is plain already that the freeze would be in vain. */
@@ -60,11 +74,11 @@ static bool prepare_for_freeze(attempt *run)
     hs_sleep_plan *sleep = &run->tactics->sleep;
     hs_memory *memory = &snapshot->vm->memory;
     bool reads_ahead = run->tactics->reads_ahead && query->early_results;
-    if (reads_ahead) {
+    if (reads_ahead)
         read_ahead(run);
-        hs_rule_out_restless(snapshot, sleep, false);
-    }
     hs_memory_forget(memory);
+    snapshot->reads_late = run->tactics->reads_late && reads_ahead && snapshot->is_copy &&
+                           query->can_read_late && hs_can_read_late(snapshot);
     run->plan.emptyings = memory->emptyings;
     rehearse_all_threads(snapshot, query);
     if (hs_is_read_ahead_stale(&snapshot->reader, &snapshot->read_ahead))
@@ -72,7 +86,7 @@ static bool prepare_for_freeze(attempt *run)
     hs_query_fetch_for_finish(query, snapshot);
     hs_await_tick(sleep);
     if (!reads_ahead || !sleep->is_quiet)
-        hs_rule_out_restless(snapshot, sleep, true);
+        hs_rule_out_restless(snapshot, sleep);
     hs_settle_on_sleepers(snapshot, sleep);
     run->checks_afterwards = run->tactics->checks_afterwards && snapshot->is_copy &&
                              sleep->is_quiet && sleep->spared_count > FEW_SLEEPERS;
@@ -213,7 +227,7 @@ hs_error *hs_attempt_reading(hs_snapshot *snapshot, hs_query *query, hs_tactics 
 void hs_read_running(hs_snapshot *snapshot, hs_query *query)
 {
     hs_memory *memory = &snapshot->vm->memory;
-    snapshot->is_copy = false;
+    snapshot->is_copy = snapshot->reads_late = false;
     HS_EACH (thread, snapshot->target->threads)
         thread->has_exited = thread->has_registers = thread->is_read_ahead = false;
     hs_memory_renew(memory);

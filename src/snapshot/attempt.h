@@ -10,6 +10,7 @@ typedef struct {
     bool reads_ahead;       /* sleepers are walked before the pause */
     bool checks_afterwards; /* that they slept is proved after the release, if they seem quiet */
     bool reads_copy;        /* the others are walked after the release */
+    bool reads_late;        /* and the constants for that are read then too */
     int64_t limit;          /* on the pause; or 0 */
 } hs_tactics;
 

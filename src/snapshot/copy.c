@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/stack/java_stack.h"
+#include "hotspot/threads/vm_threads.h"
 
 #define WALK_TIME (30 * HS_SECOND)
 #define FEW_THREADS 32
@@ -60,11 +61,24 @@ bool hs_complete_copy(hs_snapshot *snapshot, hs_query *query, const hs_copy_plan
         moved.items[moved.count++] = *thread;
         *thread = displaced;
     }
-    if (moved.count > snapshot->threads.count / 2 && moved.count > FEW_THREADS)
+    if (!snapshot->reads_late && moved.count > snapshot->threads.count / 2 &&
+        moved.count > FEW_THREADS)
         return false;
     reader->deadline = deadline;
     hs_query_rehearse(query, snapshot, moved);
     return true;
+}
+
+bool hs_can_read_late(const hs_snapshot *snapshot)
+{
+    const hs_os_thread *vm_thread = hs_find_vm_thread(snapshot->target);
+    return vm_thread && vm_thread->is_spared && !hs_moves_objects_concurrently(&snapshot->reader);
+}
+
+/* Without the VM thread, nothing is moved, unloaded or swept from the code cache. */
+static bool may_have_had_safepoint(const hs_snapshot *snapshot)
+{
+    return hs_has_run_since_listing(snapshot->process, hs_find_vm_thread(snapshot->target));
 }
 
 bool hs_read_copy(hs_snapshot *snapshot, hs_query *query)
@@ -72,7 +86,8 @@ bool hs_read_copy(hs_snapshot *snapshot, hs_query *query)
     hs_memory *memory = &snapshot->vm->memory;
     uint64_t misses = memory->misses;
     memory->is_sealed = true;
+    memory->allows_late_reads = snapshot->reads_late;
     hs_start_over_and_read(query, snapshot, hs_now() + WALK_TIME);
-    memory->is_sealed = false;
-    return memory->misses == misses;
+    memory->is_sealed = memory->allows_late_reads = false;
+    return memory->misses == misses && (!snapshot->reads_late || !may_have_had_safepoint(snapshot));
 }

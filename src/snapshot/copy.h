@@ -1,7 +1,7 @@
 /* Reading a copy of the JVM's pages, so that it can be released before the query runs.
  *
- * The copy is made in one freeze, and nothing else is read: the result is that of reading while
- * frozen, or the copy is found wanting. */
+ * The copy is made in one freeze, and nothing else is read that can change: the result is that of
+ * reading while frozen, or the copy is found wanting. */
 #ifndef HS_SNAPSHOT_COPY_H
 #define HS_SNAPSHOT_COPY_H
 
@@ -21,7 +21,9 @@ void hs_plan_copy(hs_snapshot *snapshot, hs_copy_plan *plan);
  * False if too much has changed, so that the query may as well read now. */
 bool hs_complete_copy(hs_snapshot *snapshot, hs_query *query, const hs_copy_plan *plan,
                       int64_t deadline);
-/* After the release. False if the query needed a page that the copy lacks. */
+/* Whether constants are likely to hold until the copy has been read, and that can be proved. */
+bool hs_can_read_late(const hs_snapshot *snapshot);
+/* After the release. False if the query needed a page that the copy lacks, or read one too late. */
 bool hs_read_copy(hs_snapshot *snapshot, hs_query *query);
 
 #endif

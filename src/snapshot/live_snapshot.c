@@ -76,7 +76,8 @@ static bool learn(hs_snapshot *snapshot, hs_query *query, hs_attempt_outcome out
             spare_fewer(tactics, HS_SPARE_NONE);
         return true;
     case HS_ATTEMPT_COPY_LACKS_PAGE:
-        tactics->reads_copy = false;
+        tactics->reads_copy = snapshot->reads_late;
+        tactics->reads_late = false;
         return true;
     default:
         return false;
@@ -113,6 +114,7 @@ hs_error *hs_query_live(hs_snapshot *snapshot, hs_query *query)
                           .reads_ahead = true,
                           .checks_afterwards = true,
                           .reads_copy = true,
+                          .reads_late = true,
                           .limit = snapshot->limit.duration};
     prepare(snapshot, query, &tactics);
     if (query->never_pauses) {

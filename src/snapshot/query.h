@@ -41,6 +41,8 @@ struct hs_query {
     /* True if `rehearse` touches all that `read` does, so that `read` can run on a copy. `prepare`
      * may still decide so. */
     bool can_read_copy;
+    /* True if `rehearse` leaves out constants when the snapshot `reads_late`. */
+    bool can_read_late;
     /* True if it needs the registers of every thread, not only of those that run Java code. */
     bool needs_all_registers;
     /* Threads that are not to be woken, because the kernel would forget since when they sleep: from

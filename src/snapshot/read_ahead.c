@@ -5,6 +5,7 @@
 #include "hotspot/heap/oops.h"
 #include "hotspot/threads/platform_threads.h"
 #include "hotspot/threads/thread_object.h"
+#include "hotspot/threads/vm_threads.h"
 
 #define BATCH_SIZE 64
 #define CACHE_PAGES 512 /* to use the same few pages over and over spares their faults */
@@ -34,7 +35,7 @@ static bool may_collector_be_moving(const hs_reader *reader)
     if (!hs_moves_objects_concurrently(reader))
         return false;
     HS_EACH (os, reader->vm->memory.target->threads) {
-        bool is_worker = false, is_vm_thread = hs_equal(os->name, "VM Thread");
+        bool is_worker = false, is_vm_thread = hs_equal(os->name, HS_VM_THREAD_NAME);
         for (size_t i = 0; i < HS_COUNT(workers); i++)
             is_worker |= hs_after(os->name, workers[i]) != NULL;
         if ((is_worker || is_vm_thread || strstr(os->name, "Driver") == os->name + 1) &&
@@ -108,15 +109,41 @@ static hs_java_threads fetch_sleepers(hs_reader *reader, const hs_address *addre
     return sleepers;
 }
 
+typedef struct {
+    const hs_read_ahead *ahead;
+    const hs_target *target;
+} listing;
+
+/* A new thread is put at the head, so nothing comes between two that both stay. */
+static hs_address known_link(const void *context, hs_address thread)
+{
+    const listing *work = context;
+    const early_thread *early = find(work->ahead, work->target, thread);
+    return early && find(work->ahead, work->target, early->next) ? early->next : 0;
+}
+
+static void list_unread(hs_reader *reader, const hs_read_ahead *ahead, hs_addresses *addresses)
+{
+    const hs_target *target = reader->vm->memory.target;
+    hs_list_with_known_links(reader->vm, &reader->scratch, addresses, known_link,
+                             &(listing){ahead, target});
+    size_t kept = 0;
+    HS_EACH (address, *addresses)
+        if (!find(ahead, target, *address))
+            addresses->items[kept++] = *address;
+    addresses->count = kept;
+}
+
 /* A batch in which anything was amiss is left to the pause, whose reading then says so. */
 void hs_read_sleepers_ahead(hs_reader *reader, hs_stack_reading *read, void *context,
                             hs_read_ahead *ahead)
 {
     hs_addresses addresses;
-    ahead->epoch = hs_heap_epoch(reader);
+    if (!ahead->by_address.count)
+        ahead->epoch = hs_heap_epoch(reader);
     if (hs_is_collecting(reader->vm) || may_collector_be_moving(reader))
         return;
-    hs_java_thread_addresses(reader->vm, &reader->scratch, &addresses);
+    list_unread(reader, ahead, &addresses);
     hs_map os_threads = hs_index_os_threads(reader);
     for (size_t start = 0; start < addresses.count && !reader->losses.count; start += BATCH_SIZE) {
         hs_java_thread room[BATCH_SIZE];
@@ -136,19 +163,6 @@ void hs_forget_read_ahead(hs_read_ahead *ahead)
 {
     hs_arena_reset(&ahead->arena);
     *ahead = (hs_read_ahead){.arena = ahead->arena};
-}
-
-typedef struct {
-    const hs_read_ahead *ahead;
-    const hs_target *target;
-} listing;
-
-/* A new thread is put at the head, so nothing comes between two that both stay. */
-static hs_address known_link(const void *context, hs_address thread)
-{
-    const listing *work = context;
-    const early_thread *early = find(work->ahead, work->target, thread);
-    return early && find(work->ahead, work->target, early->next) ? early->next : 0;
 }
 
 bool hs_list_around_read_ahead(hs_reader *reader, const hs_read_ahead *ahead, bool wants_all,
@@ -189,9 +203,9 @@ hs_os_threads hs_find_notified(const hs_read_ahead *ahead, hs_target *target, hs
                                  sizeof *statuses, false};
     target->operations->read(target, reads, count);
     for (size_t i = 0; i < count; i++) {
-        hs_os_thread *os = &target->threads.items[ahead->waiters.items[i]->os_index];
-        if (os->is_read_ahead && statuses[i] != ahead->waiters.items[i]->status)
-            HS_PUSH(arena, notified, os);
+        const early_thread *waiter = ahead->waiters.items[i];
+        if (statuses[i] != waiter->status && find(ahead, target, waiter->thread.address) == waiter)
+            HS_PUSH(arena, notified, &target->threads.items[waiter->os_index]);
     }
     return notified;
 }

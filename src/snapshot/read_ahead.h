@@ -17,7 +17,8 @@ typedef HS_LIST(hs_os_thread *) hs_os_threads;
 /* Gives the threads their models. */
 typedef void hs_stack_reading(void *context, hs_java_threads *threads);
 
-/* Reads the Java threads that are spared, with a reader that has just begun on a fresh cache. */
+/* Reads the Java threads that are spared and not yet read, with a reader that has just begun on a
+ * fresh cache. */
 void hs_read_sleepers_ahead(hs_reader *reader, hs_stack_reading *read, void *context,
                             hs_read_ahead *ahead);
 void hs_forget_read_ahead(hs_read_ahead *ahead);

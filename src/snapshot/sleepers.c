@@ -7,12 +7,14 @@
 #include "proc/system_call.h"
 
 /* Rough costs in seconds: of any pause, and for each thread. */
-#define FIXED_COST 300e-6
+#define FIXED_COST 0.8e-3
 #define STOP_COST 12e-6
+#define READING_COST 8e-6
 #define CHECK_COST 1.3e-6
 #define RESTLESS_RATE 10.0 /* wakes in a second, at which no thread is worth sparing */
-#define LONE_WAKES 2       /* so few say nothing of other threads */
-#define STARTING_RUNS 64   /* a thread may take so many only to get to its first wait */
+#define FEW_TO_STOP 16
+#define LONE_WAKES 2     /* so few say nothing of other threads */
+#define STARTING_RUNS 64 /* a thread may take so many only to get to its first wait */
 
 /* Such as the one that runs periodic tasks. The VM thread wakes each second, but is worth more
  * asleep: then nothing has happened that needs a safepoint. */
@@ -20,7 +22,7 @@ static bool is_ticking_vm_thread(const hs_os_thread *thread)
 {
     return hs_is_named_as_vm_thread(thread) && thread->runs > 8 + 4 * thread->age / HS_SECOND &&
            thread->cpu_time / thread->runs < HS_MILLISECOND &&
-           strcmp(thread->name, "VM Thread") != 0;
+           strcmp(thread->name, HS_VM_THREAD_NAME) != 0;
 }
 
 static bool may_spare(const hs_sleep_plan *plan, const hs_os_thread *thread)
@@ -91,7 +93,7 @@ static int64_t estimate_pause(const hs_target *target)
 {
     double seconds = FIXED_COST;
     HS_EACH (thread, target->threads)
-        seconds += thread->is_spared ? CHECK_COST : STOP_COST;
+        seconds += thread->is_spared ? CHECK_COST : STOP_COST + READING_COST;
     return hs_timeout(seconds);
 }
 
@@ -101,8 +103,8 @@ static bool is_due(const hs_os_thread *thread, int64_t by)
 }
 
 /* A restless thread is still spared if it waits for another thread, which will be stopped; or for a
- * time beyond the pause. The rehearsal takes about as long as that. */
-void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan, bool is_last)
+ * time beyond the pause. */
+void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan)
 {
     HS_AUTO_ARENA hs_arena scratch = {0};
     HS_LIST(candidate) candidates = {0};
@@ -126,12 +128,32 @@ void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan, bool is_la
             stop_sparing(thread);
     }
     plan->is_quiet = unexpected <= LONE_WAKES;
-    int64_t end = hs_now() + (is_last ? 1 : 2) * estimate_pause(snapshot->target);
+    int64_t end = hs_now() + estimate_pause(snapshot->target);
     HS_EACH (one, candidates) {
         if (is_due(one->thread, end))
             stop_sparing(one->thread);
         plan->is_quiet &= !one->thread->is_spared || !one->thread->wakes_at;
     }
+}
+
+bool hs_spare_again(hs_snapshot *snapshot, const hs_sleep_plan *plan)
+{
+    size_t count = 0;
+    HS_EACH (thread, snapshot->target->threads)
+        count += !thread->is_spared;
+    if (count <= FEW_TO_STOP || plan->restless_runs)
+        return false;
+    /* The pause will be shorter than that, but they are first read again. */
+    int64_t end = hs_now() + estimate_pause(snapshot->target);
+    count = 0;
+    HS_EACH (thread, snapshot->target->threads) {
+        if (thread->is_spared || hs_is_named_as_vm_thread(thread) ||
+            !hs_list_thread_again(snapshot->process, thread))
+            continue;
+        thread->wakes_at = hs_predict_wake(snapshot->process, snapshot->target, thread);
+        count += thread->is_spared = thread->wakes_at > end;
+    }
+    return count;
 }
 
 /* The kernel can show a thread as asleep that then finds its wait over, and runs on without a

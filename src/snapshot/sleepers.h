@@ -27,9 +27,11 @@ typedef struct {
 
 /* Lists the target's threads, and spares those that sleep. */
 hs_error *hs_list_sleepers(hs_snapshot *snapshot, const hs_query *query, hs_sleep_plan *plan);
-/* Some time later: stops sparing those that have woken, and those that are likely to. Unless it
- * `is_last`, the rehearsal has yet to come. */
-void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan, bool is_last);
+/* Some time later: stops sparing those that have woken, and those that are likely to. */
+void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan);
+/* On a busy JVM, many have woken by then; but most of those sleep again, and will for some time.
+ * Returns whether it has spared any, which must then be read. */
+bool hs_spare_again(hs_snapshot *snapshot, const hs_sleep_plan *plan);
 /* The proof needs a tick of the scheduler between the listing and the freeze. */
 void hs_await_tick(const hs_sleep_plan *plan);
 /* Just before the freeze, with the Java threads listed: the same for those that must be stopped for

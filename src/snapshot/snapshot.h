@@ -31,6 +31,7 @@ typedef struct {
     int64_t collecting_time;    /* spent waiting for the JVM's collections, and no part of those */
     int pause_count;
     bool is_copy;     /* the query read a copy of the pages, after the release */
+    bool reads_late;  /* and took from the running JVM the constants that the copy lacked */
     hs_error *denial; /* why the JVM could not be stopped, so that it ran while it was read */
 } hs_snapshot;
 

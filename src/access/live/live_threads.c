@@ -200,13 +200,29 @@ void hs_close_schedules(hs_target *target)
     }
 }
 
+static hs_schedule schedule_of(const hs_process *process, const hs_os_thread *thread)
+{
+    return thread->has_schedule_file ? hs_reread_schedule(thread->schedule_file)
+                                     : hs_read_schedule(process, thread->id);
+}
+
 /* A switch to a thread is counted at once, and the time that it used when it is switched out or at
  * a tick. */
 bool hs_has_run_since_listing(const hs_process *process, const hs_os_thread *thread)
 {
-    hs_schedule now = thread->has_schedule_file ? hs_reread_schedule(thread->schedule_file)
-                                                : hs_read_schedule(process, thread->id);
+    hs_schedule now = schedule_of(process, thread);
     return !now.runs || now.runs != thread->runs || now.cpu_time != thread->cpu_time;
+}
+
+bool hs_list_thread_again(const hs_process *process, hs_os_thread *thread)
+{
+    hs_schedule now = schedule_of(process, thread);
+    if (!now.runs)
+        return false;
+    thread->cpu_time = now.cpu_time;
+    thread->delay = now.delay;
+    thread->runs = now.runs;
+    return true;
 }
 
 int64_t hs_predict_wake(const hs_process *process, hs_target *target, const hs_os_thread *thread)

@@ -12,8 +12,10 @@ void hs_close_schedules(hs_target *target);
 /* True also where the kernel does not tell. If false, it has been on no processor since then,
  * provided that the scheduler has ticked in between. */
 bool hs_has_run_since_listing(const hs_process *process, const hs_os_thread *thread);
+/* Notes its counts anew; false if there are none. */
+bool hs_list_thread_again(const hs_process *process, hs_os_thread *thread);
 /* When it will wake by itself, by hs_now: INT64_MAX if only another thread can wake it; and 0 if it
- * may at any time, as for input. */
+ * may at any time, as for input. Any other answer than 0 proves that it was on no processor. */
 int64_t hs_predict_wake(const hs_process *process, hs_target *target, const hs_os_thread *thread);
 /* An address early in its struct pthread, or 0. */
 hs_address hs_peek_into_pthread(const hs_os_thread *thread);

@@ -68,6 +68,7 @@ void hs_learn_hidden_flag(hs_reader *reader, hs_address continuation_klass)
 
 const hs_method *hs_method_at(hs_reader *reader, hs_address address)
 {
+    HS_READS_CONSTANTS(&reader->vm->memory);
     hs_vm *vm = reader->vm;
     const hs_layout *layout = reader->layout;
     hs_method *method = hs_map_get(&reader->methods, address);

@@ -123,6 +123,7 @@ void hs_list_oop_places(hs_reader *reader, const hs_code_blob *blob, hs_address 
 int64_t hs_saved_register_offset(hs_reader *reader, const hs_code_blob *stub, hs_address pc,
                                  uint64_t vm_register)
 {
+    HS_READS_CONSTANTS(&reader->vm->memory);
     return find_slot(reader, find_oop_map(reader, stub, pc), reader->layout->oop_map_callee_saved,
                      vm_register);
 }
@@ -131,6 +132,7 @@ int64_t hs_saved_register_offset(hs_reader *reader, const hs_code_blob *stub, hs
  * arguments in their order, below any other, so that it can pass their addresses as handles. */
 int64_t hs_native_receiver_offset(hs_reader *reader, const hs_code_blob *wrapper)
 {
+    HS_READS_CONSTANTS(&reader->vm->memory);
     hs_address set = hs_get(reader->vm, wrapper->address, reader->layout->blob_oop_maps);
     hs_address map = count_oop_maps(reader, set) ? oop_map_at(reader, wrapper, set, 0).map : 0;
     return find_slot(reader, map, reader->layout->oop_map_oop, 0);

@@ -95,6 +95,7 @@ hs_address hs_previous_pc_desc(hs_reader *reader, const hs_code_blob *blob, hs_a
 
 static hs_site *read_compiled_site(hs_reader *reader, hs_address pc)
 {
+    HS_READS_CONSTANTS(&reader->vm->memory);
     const hs_code_blob *blob = hs_code_blob_at(reader, pc);
     hs_site *site = blob ? HS_NEW(&reader->scratch, hs_site) : NULL;
     if (!site)
@@ -125,6 +126,7 @@ const hs_site *hs_compiled_site(hs_reader *reader, hs_address pc)
 
 const hs_site *hs_interpreted_site(hs_reader *reader, hs_address address, hs_address bcp)
 {
+    HS_READS_CONSTANTS(&reader->vm->memory);
     const hs_method *method = hs_method_at(reader, address);
     if (!method)
         return NULL;

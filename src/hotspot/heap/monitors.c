@@ -87,3 +87,10 @@ bool hs_awaits_lock(hs_reader *reader, const hs_java_thread *thread, hs_address 
     hs_address monitor = monitor_in_mark(reader, hs_word(reader->vm, object));
     return monitor && thread->address && !hs_owns_monitor(reader, thread, monitor);
 }
+
+bool hs_has_released_lock(hs_reader *reader, const hs_java_thread *thread, hs_address object)
+{
+    return hs_monitor_object(reader, thread->pending_monitor) == object ||
+           (hs_monitor_object(reader, thread->waiting_monitor) == object && thread->address &&
+            !hs_owns_monitor(reader, thread, thread->waiting_monitor));
+}

@@ -17,5 +17,7 @@ hs_hold hs_find_hold(hs_reader *reader, const hs_java_thread *thread, hs_address
                      hs_address basic_lock);
 /* Whether a lock that one of its frames lists is in fact still, or again, to be had. */
 bool hs_awaits_lock(hs_reader *reader, const hs_java_thread *thread, hs_address object);
+/* The same for a lock that an older frame has taken, which only Object.wait gives up. */
+bool hs_has_released_lock(hs_reader *reader, const hs_java_thread *thread, hs_address object);
 
 #endif

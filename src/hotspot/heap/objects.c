@@ -15,6 +15,7 @@
 
 const hs_class *hs_class_of(hs_reader *reader, hs_address object)
 {
+    HS_READS_CONSTANTS(&reader->vm->memory);
     if (!object || object % 8)
         return NULL;
     const hs_heap_format *heap = &reader->heap;
@@ -25,11 +26,13 @@ const hs_class *hs_class_of(hs_reader *reader, hs_address object)
 
 hs_address hs_mirror_of(hs_reader *reader, const hs_class *class)
 {
+    HS_READS_CONSTANTS(&reader->vm->memory);
     return hs_load_root(reader, class->address, reader->layout->klass_java_mirror);
 }
 
 const hs_class *hs_mirrored_class(hs_reader *reader, hs_address mirror)
 {
+    HS_READS_CONSTANTS(&reader->vm->memory);
     return hs_class_at(reader, hs_word(reader->vm, mirror + reader->heap.mirror_klass_offset));
 }
 
@@ -57,6 +60,7 @@ static const char *primitive_name(hs_reader *reader, hs_address mirror)
 
 hs_object hs_describe_object(hs_reader *reader, hs_address object)
 {
+    HS_READS_CONSTANTS(&reader->vm->memory);
     const hs_class *class = hs_class_of(reader, object);
     hs_object description = {.address = object % 8 ? 0 : object,
                              .class_name = class ? class->name : NULL};
@@ -70,6 +74,7 @@ hs_object hs_describe_object(hs_reader *reader, hs_address object)
 
 hs_address hs_field_slot(hs_reader *reader, hs_address object, const hs_java_field *field)
 {
+    HS_READS_CONSTANTS(&reader->vm->memory);
     const hs_class *class = hs_class_of(reader, object);
     reader->unresolved += object && !class;
     if (!class)
@@ -194,5 +199,6 @@ const char *hs_read_string(hs_reader *reader, hs_address string, uint64_t limit,
 
 const char *hs_java_string(hs_reader *reader, hs_address string)
 {
+    HS_READS_CONSTANTS(&reader->vm->memory);
     return hs_read_string(reader, string, STRING_LIMIT, &(uint64_t){0});
 }

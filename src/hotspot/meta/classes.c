@@ -62,6 +62,7 @@ static const char *add_suffix(hs_reader *reader, const hs_class *class, char *na
 
 const hs_class *hs_class_at(hs_reader *reader, hs_address address)
 {
+    HS_READS_CONSTANTS(&reader->vm->memory);
     hs_class *class = hs_map_get(&reader->classes, address);
     if (class || !address || !looks_like_klass(reader, address))
         return class;

@@ -70,6 +70,7 @@ hs_address hs_load_frame_value(const hs_walk *walk, const hs_physical_frame *fra
     if (!value.at ||
         (value.kind != HS_SCOPE_CONSTANT_OOP && value.kind != HS_SCOPE_SCALAR_REPLACED))
         return 0;
+    HS_READS_CONSTANTS(&reader->vm->memory);
     return hs_resolve_oop(reader,
                           hs_z_colour_code_pointer(reader, frame->site->blob->frame_complete,
                                                    hs_word(reader->vm, value.at)));

@@ -49,7 +49,7 @@ static void add_monitor(lock_list *list, hs_address object)
     if (list->is_top && !list->has_monitor && hs_awaits_lock(reader, thread, object))
         role = HS_LOCK_ENTERING;
     else if (!list->is_top && reader->vm->unlisted.marks_relock_on_monitor &&
-             hs_awaits_lock(reader, thread, object))
+             hs_has_released_lock(reader, thread, object))
         role = HS_LOCK_RELOCKING;
     list->has_monitor = true;
     add_lock(list, role, hs_describe_object(reader, object));

@@ -47,6 +47,7 @@ static bool is_return_barrier(hs_walk *walk, const hs_site *site, hs_address pc)
 {
     if (!walk->entry || !site->blob || site->blob->method)
         return false;
+    HS_READS_CONSTANTS(&walk->reader->vm->memory);
     hs_address_space memory = hs_memory_address_space(&walk->reader->vm->memory);
     return walk->cpu->is_return_barrier(&memory, pc);
 }

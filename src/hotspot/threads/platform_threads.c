@@ -11,6 +11,9 @@
 
 #include <inttypes.h>
 
+#define COPIED_STACK_LIMIT ((uint64_t)64 << 10) /* a deeper one may be cut long before its end */
+#define LINK_SIZE 16                            /* the pc and fp below the last Java frame */
+
 hs_address hs_pthread_of(hs_vm *vm, hs_address address)
 {
     hs_address os = hs_get(vm, address, vm->layout.thread_osthread);
@@ -258,7 +261,30 @@ void hs_walk_stacks(hs_reader *reader, hs_java_threads *threads)
             return;
         }
         read_header(reader, thread);
-        read_stack(&walk, thread);
+        if (!thread->is_only_copied)
+            read_stack(&walk, thread);
     }
     hs_find_waits(reader, threads);
+}
+
+/* Of the others, the walk reads more that can change than their stacks: the locks of a running
+ * frame, a compiler's task, or frames in the heap. */
+static bool is_stack_enough(const hs_reader *reader, const hs_java_thread *thread)
+{
+    return !thread->is_read_ahead && !hs_is_in_motion(reader, thread) &&
+           hs_is_on_stack(thread, thread->last_java_sp) &&
+           thread->stack_high - thread->last_java_sp <= COPIED_STACK_LIMIT &&
+           !hs_get(reader->vm, thread->address, reader->layout->thread_cont_entry);
+}
+
+void hs_touch_stacks(hs_reader *reader, hs_java_threads *threads)
+{
+    hs_memory *memory = &reader->vm->memory;
+    HS_EACH (thread, *threads) {
+        hs_address top = thread->last_java_sp - LINK_SIZE;
+        if ((thread->is_only_copied = is_stack_enough(reader, thread)))
+            hs_memory_want(memory, top, thread->stack_high - top);
+    }
+    hs_memory_fetch(memory);
+    hs_walk_stacks(reader, threads);
 }

@@ -15,6 +15,8 @@ hs_map hs_index_os_threads(hs_reader *reader);
 hs_java_thread hs_read_java_thread(hs_reader *reader, hs_address address, const hs_map *os_threads);
 /* Gives each its model, with its stack and what it waits for. */
 void hs_walk_stacks(hs_reader *reader, hs_java_threads *threads);
+/* Reads all that hs_walk_stacks would, apart from constants. Most stacks are only copied. */
+void hs_touch_stacks(hs_reader *reader, hs_java_threads *threads);
 /* Fills in the part of a header that comes from the system and from HotSpot's OSThread. Either of
  * `address`, a HotSpot Thread, and `os` may be missing. */
 void hs_describe_os_thread(hs_vm *vm, hs_address address, const hs_os_thread *os, hs_thread *model);

@@ -15,7 +15,7 @@ static bool owns_stack(hs_vm *vm, hs_address thread, hs_address sp)
 
 /* The VM exports no list of these threads, but the C library keeps each one's start argument in its
  * struct pthread, and os_linux.cpp, os::create_thread, passes the Thread for that. */
-static hs_address find_vm_thread(hs_vm *vm, const hs_os_thread *os)
+static hs_address find_thread_struct(hs_vm *vm, const hs_os_thread *os)
 {
     const hs_arch *arch = vm->memory.target->arch;
     hs_address pointer = os->registers.thread_pointer;
@@ -84,7 +84,7 @@ static const char *vm_name(hs_vm *vm, const hs_os_thread *os, hs_address address
 static void add_thread(hs_reader *reader, const hs_os_thread *os, bool wants_all, hs_threads *found)
 {
     char text[NAME_SIZE];
-    hs_address address = find_vm_thread(reader->vm, os);
+    hs_address address = find_thread_struct(reader->vm, os);
     const char *name = vm_name(reader->vm, os, address, text);
     hs_thread *model = name || wants_all ? hs_new_thread(reader->results) : NULL;
     if (!model || !HS_PUSH(&reader->scratch, *found, model))
@@ -104,5 +104,18 @@ hs_threads hs_read_non_java_threads(hs_reader *reader, const hs_java_threads *ja
     HS_EACH (os, reader->vm->memory.target->threads)
         if (!hs_map_get(&listed, (uint64_t)os->id) && !os->has_exited)
             add_thread(reader, os, wants_all || os->signal, &found);
+    return found;
+}
+
+const hs_os_thread *hs_find_vm_thread(const hs_target *target)
+{
+    const hs_os_thread *found = NULL;
+    HS_EACH (os, target->threads) {
+        if (!hs_equal(os->name, HS_VM_THREAD_NAME))
+            continue;
+        if (found)
+            return NULL;
+        found = os;
+    }
     return found;
 }

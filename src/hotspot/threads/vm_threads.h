@@ -10,4 +10,8 @@ hs_threads hs_read_non_java_threads(hs_reader *reader, const hs_java_threads *ja
 /* By the name that the system knows, which early builds of JDK 8 do not set. */
 bool hs_is_named_as_vm_thread(const hs_os_thread *os);
 
+#define HS_VM_THREAD_NAME "VM Thread"
+/* The one that carries out all that needs a safepoint; NULL unless just one has that name. */
+const hs_os_thread *hs_find_vm_thread(const hs_target *target);
+
 #endif
