@@ -38,7 +38,7 @@ if(JAVAC AND EXISTS ${jdk_bin}/../include/jni.h)
   endforeach()
 endif()
 
-foreach(name attach core memory rmi saved)
+foreach(name attach core lines memory rmi saved)
   add_executable(fuzz-${name} fuzz/${name}.c fuzz/fuzz.c)
   target_include_directories(fuzz-${name} PRIVATE ../src)
   target_link_libraries(fuzz-${name} PRIVATE internal -fsanitize=fuzzer)

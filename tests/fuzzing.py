@@ -117,6 +117,13 @@ def test_core(java, fuzz):
     fuzz("core", [start, start[:20000], gzip.compress(start)], 3000, len(start))
 
 
+def test_lines(scratch, fuzz):
+    library, packed, plain = BUILD / "tests/libnatives.so", scratch / "packed", scratch / "plain"
+    succeeds(run("objcopy", "--only-keep-debug", "--compress-debug-sections=zlib", library, packed))
+    succeeds(run("objcopy", f"--dump-section=.debug_line={plain}", library, scratch / "unused"))
+    fuzz("lines", [packed.read_bytes(), plain.read_bytes()], 3000, 32768)
+
+
 def test_memory(java, fuzz):
     collectors = {8: "Parallel", 11: "G1", 17: "Shenandoah", 21: "Serial", 25: "G1"}
     cores = [

@@ -9,6 +9,7 @@ import pytest
 from harness import BUILD, JDKS, hotstack, run, succeeds
 from test_outside_safety import hail_of_signals
 from test_parity import MOVING_COLLECTORS, assert_hoard_is_found
+from test_pauses import RING, assert_one_instant, dump_of
 from test_running_code import assert_plausible
 
 DUMPS = int(os.environ.get("SOAK_DUMPS", 10_000)) // len(JDKS)
@@ -46,3 +47,10 @@ def test_soak(jdk, java):
 def test_synchronizers(jdk, java, collector):
     """Old objects move between the two searches of the heap only once in hundreds of dumps."""
     assert_hoard_is_found(java(jdk, collector, "-Xmx96m", "-Xmn4m", "Hoard"), DUMPS // 10)
+
+
+@pytest.mark.parametrize("options", ["Relay 1", "Relay 30", "-Xmn8m Relay 3 litter"])
+def test_one_instant(jdk, java, options):
+    jvm = java(jdk, *options.replace("Relay", f"Relay {RING}").split())
+    for _ in range(DUMPS // 20):
+        assert_one_instant(dump_of("-F", jvm.pid))
