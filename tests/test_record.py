@@ -134,3 +134,61 @@ def test_a_recording_and_dumps_at_once(any_jdk, java):
     while child.poll() is None:
         assert "Split.loop" in succeeds(hotstack("-F", jvm.pid))
     assert child.returncode == 0 and "ended early" not in child.communicate()[1]
+
+
+def cpu_seconds(jvm):
+    fields = jvm.proc("stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+@pytest.mark.parametrize("descriptors", [32, 1024])
+def test_counts_are_the_cpu_time_that_was_used(any_jdk, java, descriptors):
+    """Its threads are all runnable, but share one processor."""
+    processor = min(os.sched_getaffinity(0))
+    jvm = java(any_jdk, "Busy", via=["taskset", "-c", str(processor)])
+    before = cpu_seconds(jvm)
+    via = ["prlimit", f"--nofile={descriptors}"]
+    stacks = counts(succeeds(hotstack("record", "--duration=1", "--rate=200", jvm.pid, via=via)))
+    used = cpu_seconds(jvm) - before
+    assert with_frame(stacks, "Busy.work") > 0
+    assert used / 3 < sum(stacks.values()) / 200 < used + 0.05
+    jvm.assert_unharmed()
+
+
+def test_a_thread_on_our_own_processor_is_sampled(any_jdk, java):
+    via = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    jvm = java(any_jdk, "Split", "1", via=via)
+    stacks = counts(succeeds(hotstack("record", "--duration=1", "--rate=200", jvm.pid, via=via)))
+    assert with_frame(stacks, "Split.loop") > sum(stacks.values()) / 2
+
+
+@pytest.mark.parametrize("names", ["sched", "sched schedstat"])
+def test_record_without_the_schedulers_files(any_jdk, java, root, names):
+    jvm = java(any_jdk, "Split", "1")
+    files = [file for name in names.split() for file in jvm.proc("task").glob(f"*/{name}")]
+    mounts = [f"mount --bind /dev/null {file} 2>/dev/null" for file in files]
+    via = ["unshare", "--mount", "sh", "-c", "; ".join([*mounts, 'exec "$@"']), "sh"]
+    result = hotstack("record", "--duration=0.5", "--rate=200", jvm.pid, via=via)
+    assert with_frame(counts(succeeds(result)), "Split.loop") > 0
+    assert "does not tell which threads are on a processor" in result.stderr
+    wall = counts(succeeds(hotstack("record", "--wall", "--duration=0.2", jvm.pid, via=via)))
+    assert with_frame(wall, "Split.main") > 0
+
+
+def test_record_counts_only_the_time_of_what_was_chosen(any_jdk, java):
+    jvm = java(any_jdk, "Split", "1")
+    for option in ("--thread=idle", "--state=BLOCKED"):
+        assert not succeeds(hotstack("record", "--duration=0.2", option, jvm.pid))
+
+
+def test_record_ends_with_the_hottest_methods_on_a_terminal(any_jdk, java, scratch):
+    jvm, file = java(any_jdk, "Split", "1"), scratch / "stacks"
+    shown = on_terminal("record", "--wall", "--duration=0.3", "-o", file, jvm.pid)
+    stacks = counts(file.read_text())
+    rows = re.findall(r"([\d.]+)% +([\d.]+)%  (\S+)", shown.partition("SELF  TOTAL  METHOD")[2])
+    assert rows and rows == sorted(rows, key=lambda row: -float(row[0]))
+    for own, total, method in rows:
+        leaves = sum(count for stack, count in stacks.items() if stack.split(";")[-1] == method)
+        for share, count in ((own, leaves), (total, with_frame(stacks, method))):
+            assert float(share) == pytest.approx(100 * count / sum(stacks.values()), abs=0.06)
+    assert "METHOD" not in hotstack("record", "--duration=0.1", jvm.pid).stderr

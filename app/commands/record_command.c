@@ -6,6 +6,10 @@
 #include "sources/jvm_selection.h"
 
 #include <inttypes.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define HOTTEST_COUNT 10
 
 typedef struct {
     cli_progress progress;
@@ -20,6 +24,22 @@ static bool show_progress(void *context, double elapsed, uint64_t samples)
     cli_show_progress(&recording->progress, (uint64_t)(elapsed * 1000),
                       (uint64_t)(recording->duration * 1000));
     return !cli_is_interrupted();
+}
+
+/* Standard output is for the stacks alone. */
+static void show_hottest(const hs_profile *profile)
+{
+    cli_output terminal = {.fd = STDERR_FILENO, .spill = -1, .is_terminal = true};
+    hs_error_free(hs_profile_render_hottest(profile, HOTTEST_COUNT, cli_output_sink(&terminal)));
+    cli_output_close(&terminal, EXIT_COMPLETE);
+}
+
+/* The files of busy threads are kept open, as far as the limit allows. */
+static void raise_descriptor_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
 int cli_record(const cli_arguments *arguments, cli_output *output)
@@ -37,6 +57,7 @@ int cli_record(const cli_arguments *arguments, cli_output *output)
     hs_jvm *jvm;
     hs_profile *profile = NULL;
     cli_catch_interrupt();
+    raise_descriptor_limit();
     hs_error *error = cli_open_jvm(arguments, cli_parse_pid(arguments->operands[0]), &jvm);
     if (!error)
         error = hs_jvm_record(jvm, &options, &profile);
@@ -49,6 +70,8 @@ int cli_record(const cli_arguments *arguments, cli_output *output)
         cli_say("%s", note);
     if (!error)
         cli_say("recorded %" PRIu64 " samples", hs_profile_samples(profile));
+    if (!error && isatty(STDERR_FILENO))
+        show_hottest(profile);
     int status = error || hs_profile_is_complete(profile) ? cli_report(error) : EXIT_PARTIAL;
     hs_profile_free(profile);
     return status;

@@ -76,7 +76,12 @@ void hs_profile_count(hs_call *call, uint64_t samples)
         call->total += samples;
 }
 
-hs_call *hs_profile_add(hs_profile *profile, const hs_thread *thread, bool is_naming_later)
+hs_call *hs_profile_remark(hs_profile *profile, const char *text)
+{
+    return descend_remark(profile, &profile->root, text);
+}
+
+hs_call *hs_profile_stack(hs_profile *profile, const hs_thread *thread, bool is_naming_later)
 {
     hs_call *call = &profile->root;
     hs_stack_end end = hs_thread_worst_end(thread);
@@ -88,6 +93,12 @@ hs_call *hs_profile_add(hs_profile *profile, const hs_thread *thread, bool is_na
     call = descend_frames(profile, call, &thread->frames, is_naming_later);
     if (thread->mounted)
         call = descend_frames(profile, call, &thread->mounted->frames, is_naming_later);
+    return call;
+}
+
+hs_call *hs_profile_add(hs_profile *profile, const hs_thread *thread, bool is_naming_later)
+{
+    hs_call *call = hs_profile_stack(profile, thread, is_naming_later);
     hs_profile_count(call, 1);
     return call;
 }
@@ -101,6 +112,17 @@ const hs_call *hs_next_call(const hs_call *call, size_t *depth)
     for (; call && !call->next; call = call->caller)
         --*depth;
     return call ? call->next : NULL;
+}
+
+void hs_profile_drop_uncounted(hs_profile *profile)
+{
+    size_t depth = 0;
+    for (hs_call *call = &profile->root; call; call = (hs_call *)hs_next_call(call, &depth))
+        for (hs_call **link = &call->first_callee; *link;)
+            if ((*link)->total)
+                link = &(*link)->next;
+            else
+                *link = (*link)->next;
 }
 
 void hs_profile_name_places(hs_profile *profile)

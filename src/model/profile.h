@@ -28,11 +28,20 @@ struct hs_profile {
     HS_LIST(const char *) notes;
 };
 
-/* Counts one stack. Where `is_naming_later`, native frames keep their routines, which must last
- * until hs_profile_name_places. */
+#define hs_profile_add_note(profile, ...)                                                          \
+    HS_PUSH(&(profile)->arena, (profile)->notes, hs_arena_format(&(profile)->arena, __VA_ARGS__))
+
+/* The call in which the thread's stack ends; nothing is counted. Where `is_naming_later`, native
+ * frames keep their routines, which must last until hs_profile_name_places. */
+hs_call *hs_profile_stack(hs_profile *profile, const hs_thread *thread, bool is_naming_later);
+/* The same, and counts it once. */
 hs_call *hs_profile_add(hs_profile *profile, const hs_thread *thread, bool is_naming_later);
+/* A stack that is only `text` in brackets. */
+hs_call *hs_profile_remark(hs_profile *profile, const char *text);
 /* Counts more of the stack that ends in `call`. */
 void hs_profile_count(hs_call *call, uint64_t samples);
+/* Takes out the calls that have no count. No stack may be added afterwards. */
+void hs_profile_drop_uncounted(hs_profile *profile);
 /* Labels those frames, and merges the ones that turn out to be of one function. */
 void hs_profile_name_places(hs_profile *profile);
 /* The next in an order where each call comes before its callees, or NULL; `*depth` follows. */

@@ -1,34 +1,47 @@
-/* The threads that may be sampled. Listing them is costly, so it is not done for each sample. */
+/* The threads that may be sampled. What is known of each lasts for as long as the thread does. */
 #ifndef HS_SAMPLE_SAMPLED_THREADS_H
 #define HS_SAMPLE_SAMPLED_THREADS_H
 
-#include "model/profile.h"
-#include "proc/process.h"
+#include "sample/cpu_ledger.h"
+#include "sample/processor_use.h"
 #include "snapshot/snapshot.h"
 
 typedef struct {
-    hs_os_thread os;
     hs_address address; /* of its JavaThread, or 0 */
-    uint32_t state;     /* the VM's, as of this sample */
+    uint32_t state;     /* the VM's, as last read */
+    bool is_selected, is_warm, has_been_java;
+    int64_t cpu_time, runs; /* as last read */
+    int64_t ran_at;         /* when it was last found to have run; or 0 */
+    hs_task_files files;
+    hs_switches switches;
+    hs_cpu_account account;
     /* A thread that has not run since its last sample stands where it stood. */
-    int64_t idle_cpu_time; /* what it had used by then; 0 if it was not idle */
-    hs_call *idle_call;    /* NULL if the view leaves it out there */
+    bool is_idle;
+    hs_call *idle_call; /* NULL if the view leaves it out there */
+    hs_os_thread os;
 } hs_sampled_thread;
 
-/* Zero-initialise, set the first, and free the arena. */
+typedef HS_LIST(hs_sampled_thread *) hs_sampled_list;
+
+/* Zero-initialise, and set the first three. */
 typedef struct {
+    const hs_process *process;
+    hs_snapshot *snapshot;
     const char *name_pattern; /* as `thread` in hs_view, or NULL for all */
+    hs_cpu_ledger *ledger;    /* takes the account of each thread that leaves the list; or NULL */
     hs_arena arena;
-    HS_LIST(hs_sampled_thread) threads;
-    size_t java_count;    /* those with an address, which come first */
-    hs_transfer *states;  /* where the state of each of those is */
+    hs_sampled_list all, selected;
+    uint64_t listings;
     hs_address list_seen; /* the JVM's list of threads, which moves as they come and go */
     int64_t listed_at, listing_took;
 } hs_sampled_threads;
 
-/* Lists the threads afresh if they have changed, which empties `results`; and reads the state of
- * each. */
-hs_error *hs_update_sampled_threads(hs_sampled_threads *list, const hs_process *process,
-                                    hs_snapshot *snapshot, hs_arena *results);
+/* Lists the threads again. Pointers to them hold until then; `results` is emptied. */
+hs_error *hs_list_sampled_threads(hs_sampled_threads *list, hs_arena *results);
+/* The same, if they may have changed and we can afford it. */
+hs_error *hs_update_sampled_threads(hs_sampled_threads *list, hs_arena *results);
+/* Reads the VM's state of each. */
+void hs_read_thread_states(hs_vm *vm, hs_sampled_thread *const *threads, size_t count);
+void hs_sampled_threads_free(hs_sampled_threads *list);
 
 #endif

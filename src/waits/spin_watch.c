@@ -97,7 +97,7 @@ static hs_error *take_samples(void *context)
     int64_t end = hs_now() + state->duration;
     for (int i = 0; i < SAMPLE_COUNT && hs_now() < end && !state->sampler.freeze.has_stuck; i++) {
         state->sampler.freeze.pause = 0;
-        HS_TRY(hs_take_samples(&state->sampler));
+        HS_TRY(hs_sample_runnable(&state->sampler));
         state->paused += state->sampler.freeze.pause;
         hs_sleep(state->duration / SAMPLE_COUNT);
     }

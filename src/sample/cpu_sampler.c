@@ -1,0 +1,344 @@
+#include "sample/cpu_sampler.h"
+
+#include "base/clock.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#define AUDIT_INTERVAL (100 * HS_MILLISECOND)
+#define AUDITED_LIMIT 512 /* with more warm threads than this, a search costs less than an audit   \
+                           */
+#define COLD_SHARE 50     /* cold threads matter if they use one part in so many of the CPU */
+#define SEARCH_TIME HS_SECOND
+#define STATE_BATCH 32 /* states are read just before they are needed */
+
+/* A thread that is in Java or the VM is always examined. Of the others, about so many are in each
+ * round, and their samples weigh more. */
+#define NATIVE_LOOKS 64
+#define BLOCKED_LOOKS 16
+#define COLD_LOOKS 4
+#define SEARCH_LOOKS 48
+
+/* A poorer kind of sample is used while fewer than one round in so many gives the better. */
+#define SCARCE_SHARE 10
+#define TRIAL_ROUNDS 10
+#define FEW_STACKS 100
+#define NOTED_SHARE 20 /* a flaw is noted if it affects one part in so many */
+
+typedef struct {
+    double native, blocked; /* how many such threads there are for each that is examined */
+} strides;
+
+typedef struct {
+    hs_cpu_sampler *cpu;
+    /* A stop lets another thread on, at the start of its work and not at a random point of it. So
+     * each processor gives one sample. */
+    cpu_set_t unsampled;
+    int unsampled_count;
+    bool is_prepared;
+} round_state;
+
+static void add_sample(void *context, const hs_thread *model)
+{
+    hs_cpu_sampler *cpu = context;
+    hs_ledger_add(&cpu->ledger, &cpu->stopped->account, hs_shown_stack(cpu->sampler, model),
+                  cpu->weight);
+}
+
+/* A stop takes some microseconds to arrive. If they were counted for the call that the thread has
+ * gone to sleep in, that would be most of a short request. */
+static bool is_still_at_work(void *context)
+{
+    hs_cpu_sampler *cpu = context;
+    return cpu->use != HS_ON_PROCESSOR ||
+           !hs_has_slept_before_stop(&cpu->stopped->files, &cpu->stopped->switches);
+}
+
+hs_error *hs_begin_cpu_sampling(hs_cpu_sampler *cpu, hs_sampler *sampler)
+{
+    cpu->sampler = sampler;
+    if (sched_getaffinity(sampler->process->pid, sizeof cpu->processors, &cpu->processors) != 0)
+        memset(&cpu->processors, UINT8_MAX, sizeof cpu->processors);
+    cpu->chance = (uint64_t)hs_now();
+    sampler->receive = add_sample;
+    sampler->is_wanted = is_still_at_work;
+    sampler->context = cpu;
+    sampler->list.ledger = &cpu->ledger;
+    HS_TRY(hs_process_open(getpid(), &cpu->self));
+    HS_TRY(hs_list_sampled_threads(&sampler->list, &sampler->stacks));
+    hs_start_process_clock(&cpu->threads, sampler->process);
+    cpu->audited_at = hs_now();
+    cpu->searching_until = hs_now() + SEARCH_TIME;
+    return NULL;
+}
+
+void hs_cpu_sampler_free(hs_cpu_sampler *cpu)
+{
+    if (cpu->sampler)
+        hs_process_close(&cpu->self);
+    hs_arena_free(&cpu->threads.arena);
+    hs_arena_free(&cpu->ledger.arena);
+}
+
+/* At least 0, and less than 1. */
+static double draw(hs_cpu_sampler *cpu)
+{
+    cpu->chance = hs_mix(cpu->chance, HS_HASH_START);
+    return (double)(cpu->chance >> 11) / (double)(UINT64_C(1) << 53);
+}
+
+/* Its name is all that a sample could show. */
+static bool is_only_named(const hs_cpu_sampler *cpu, const hs_sampled_thread *thread)
+{
+    return !thread->has_been_java && !hs_is_mixed(cpu->sampler);
+}
+
+static bool is_blocked(const hs_cpu_sampler *cpu, const hs_sampled_thread *thread)
+{
+    return thread->address && thread->state == cpu->sampler->snapshot->vm->layout.state_blocked;
+}
+
+static hs_thread named_model(const hs_sampled_thread *thread)
+{
+    return (hs_thread){.name = thread->os.name, .end = HS_END_NOT_JAVA};
+}
+
+static bool is_scarce(const hs_cpu_sampler *cpu, uint64_t count)
+{
+    return cpu->rounds > TRIAL_ROUNDS && count * SCARCE_SHARE < cpu->rounds;
+}
+
+static bool has_long_runs(const hs_sampled_thread *thread)
+{
+    return hs_run_class(&thread->account) == HS_LONG_RUNS;
+}
+
+static bool is_unsampled(const round_state *round, int processor)
+{
+    return CPU_ISSET((size_t)processor % CPU_SETSIZE, &round->unsampled);
+}
+
+/* Without this, a thread that shares our processor would never be seen. But the scheduler lets us
+ * in less readily during a system call, which skews a thread that makes many. */
+static bool may_be_displaced(const hs_cpu_sampler *cpu, const hs_sampled_thread *thread)
+{
+    const hs_arrival *arrival = &cpu->arrival;
+    return arrival->instant && (!arrival->is_late || is_scarce(cpu, cpu->prompt_rounds)) &&
+           (!thread || has_long_runs(thread) || is_scarce(cpu, cpu->found_running));
+}
+
+/* Whether `thread` could still give a sample in this round; for NULL, whether any could. */
+static bool is_worth_a_look(const round_state *round, const hs_sampled_thread *thread)
+{
+    const hs_cpu_sampler *cpu = round->cpu;
+    bool has_ours = is_unsampled(round, cpu->arrival.processor);
+    return !cpu->sampler->freeze.has_stuck &&
+           (round->unsampled_count > has_ours || !cpu->arrival.can_tell ||
+            (has_ours && may_be_displaced(cpu, thread)));
+}
+
+static hs_error *take_sample(round_state *round, hs_sampled_thread *thread)
+{
+    hs_cpu_sampler *cpu = round->cpu;
+    cpu->stopped = thread;
+    if (!thread->address && !hs_is_mixed(cpu->sampler)) {
+        hs_thread model = named_model(thread);
+        add_sample(cpu, &model);
+        return NULL;
+    }
+    round->is_prepared = false;
+    HS_TRY(hs_stop_and_sample(cpu->sampler, &(hs_sampled_list){&thread, 1, 1}));
+    hs_note_arrival(&cpu->arrival);
+    return NULL;
+}
+
+/* A thread may have been given other processors than the process. */
+static void note_processor(round_state *round, int processor)
+{
+    size_t bit = (size_t)processor % CPU_SETSIZE;
+    if (CPU_ISSET(bit, &round->cpu->processors))
+        return;
+    CPU_SET(bit, &round->cpu->processors);
+    CPU_SET(bit, &round->unsampled);
+    round->unsampled_count++;
+}
+
+static hs_error *examine(round_state *round, hs_sampled_thread *thread, double weight)
+{
+    hs_cpu_sampler *cpu = round->cpu;
+    hs_read_thread_clock(&cpu->threads, thread);
+    if (is_only_named(cpu, thread) || thread->is_idle)
+        return NULL;
+    int processor = hs_runnable_on(&thread->files);
+    if (processor < 0) {
+        thread->is_idle = thread->runs > 0;
+        return NULL;
+    }
+    hs_warm_up(&cpu->threads, thread);
+    note_processor(round, processor);
+    if (!is_unsampled(round, processor) ||
+        (processor == cpu->arrival.processor && cpu->arrival.can_tell &&
+         !may_be_displaced(cpu, thread)))
+        return NULL;
+    /* Nothing may come between finding it on a processor and stopping it. */
+    if (!round->is_prepared)
+        hs_prepare_sample(cpu->sampler);
+    round->is_prepared = true;
+    cpu->use = hs_find_processor_use(&thread->files, &thread->switches, processor, &cpu->arrival);
+    if (cpu->use == HS_OFF_PROCESSOR || (cpu->use == HS_RUNNABLE && is_blocked(cpu, thread)))
+        return NULL;
+    if (cpu->use != HS_RUNNABLE) {
+        CPU_CLR((size_t)processor % CPU_SETSIZE, &round->unsampled);
+        round->unsampled_count--;
+    }
+    cpu->found_running += cpu->use == HS_ON_PROCESSOR;
+    cpu->runnable_samples += cpu->use == HS_RUNNABLE;
+    cpu->skewed_samples +=
+        cpu->use == HS_DISPLACED && (cpu->arrival.is_late || !has_long_runs(thread));
+    cpu->weight = weight;
+    return take_sample(round, thread);
+}
+
+static double stride_of(size_t count, size_t looks)
+{
+    return count > looks ? (double)count / (double)looks : 1;
+}
+
+static double stride_for(const hs_layout *layout, const hs_sampled_thread *thread, strides by_state)
+{
+    if (!thread->address)
+        return by_state.native;
+    if (thread->state == layout->state_in_java || thread->state == layout->state_in_vm)
+        return 1;
+    return thread->state == layout->state_blocked ? by_state.blocked : by_state.native;
+}
+
+/* Goes once round the list, from a random place, until every processor has given its sample. */
+static hs_error *scan(round_state *round, const hs_sampled_list *list, strides by_state)
+{
+    hs_cpu_sampler *cpu = round->cpu;
+    hs_vm *vm = cpu->sampler->snapshot->vm;
+    size_t first = (size_t)(draw(cpu) * (double)list->count);
+    for (size_t i = 0; i < list->count && is_worth_a_look(round, NULL); i++) {
+        size_t at = (first + i) % list->count, left = list->count - at;
+        if (i == 0 || at % STATE_BATCH == 0)
+            hs_read_thread_states(vm, list->items + at, left < STATE_BATCH ? left : STATE_BATCH);
+        double stride = stride_for(&vm->layout, list->items[at], by_state);
+        if (draw(cpu) * stride < 1 && is_worth_a_look(round, list->items[at]))
+            HS_TRY(examine(round, list->items[at], stride));
+    }
+    return NULL;
+}
+
+/* By the states that the last rounds found. */
+static strides strides_of_warm(const hs_cpu_sampler *cpu)
+{
+    size_t blocked = 0;
+    HS_EACH (thread, cpu->threads.warm)
+        blocked += is_blocked(cpu, *thread);
+    return (strides){stride_of(cpu->threads.warm.count - blocked, NATIVE_LOOKS),
+                     stride_of(blocked, BLOCKED_LOOKS)};
+}
+
+static hs_error *scan_cold(round_state *round)
+{
+    hs_cpu_sampler *cpu = round->cpu;
+    const hs_sampled_list *cold = &cpu->threads.cold;
+    for (size_t i = 0; i < COLD_LOOKS && i < cold->count; i++)
+        hs_read_thread_clock(&cpu->threads, cold->items[cpu->next_cold++ % cold->count]);
+    double stride = stride_of(cold->count, SEARCH_LOOKS);
+    return hs_now() < cpu->searching_until ? scan(round, cold, (strides){stride, stride}) : NULL;
+}
+
+static void audit(hs_cpu_sampler *cpu)
+{
+    hs_warm_threads *threads = &cpu->threads;
+    int64_t now = hs_now(), used_before = threads->used_time;
+    if (now - cpu->audited_at < AUDIT_INTERVAL)
+        return;
+    cpu->audited_at = now;
+    if (threads->warm.count > AUDITED_LIMIT)
+        hs_read_process_clock(threads);
+    if (threads->warm.count > AUDITED_LIMIT ||
+        hs_audit_clocks(threads) > (threads->used_time - used_before) / COLD_SHARE)
+        cpu->searching_until = now + SEARCH_TIME;
+}
+
+hs_error *hs_sample_cpu(hs_cpu_sampler *cpu)
+{
+    hs_sampler *sampler = cpu->sampler;
+    round_state round = {cpu, cpu->processors, CPU_COUNT(&cpu->processors), false};
+    hs_note_arrival(&cpu->arrival);
+    cpu->rounds++;
+    cpu->prompt_rounds += cpu->arrival.instant && !cpu->arrival.is_late;
+    HS_TRY(hs_update_sampled_threads(&sampler->list, &sampler->stacks));
+    hs_sort_by_warmth(&cpu->threads, &sampler->list);
+    HS_TRY(scan(&round, &cpu->threads.warm, strides_of_warm(cpu)));
+    HS_TRY(scan_cold(&round));
+    audit(cpu);
+    bool has_failed =
+        cpu->threads.arena.failed || cpu->ledger.arena.failed || sampler->profile->arena.failed;
+    return has_failed ? hs_out_of_memory() : NULL;
+}
+
+static void close_accounts(hs_cpu_sampler *cpu)
+{
+    hs_sampler *sampler = cpu->sampler;
+    /* If the JVM has gone, the clocks stay as they were last read. */
+    hs_error_free(hs_list_sampled_threads(&sampler->list, &sampler->stacks));
+    hs_read_process_clock(&cpu->threads);
+    HS_EACH (item, sampler->list.selected) {
+        hs_sampled_thread *thread = *item;
+        hs_thread model = named_model(thread);
+        hs_read_thread_clock(&cpu->threads, thread);
+        if (is_only_named(cpu, thread))
+            hs_ledger_close_exact(&cpu->ledger, &thread->account, hs_shown_stack(sampler, &model));
+        else
+            hs_ledger_close(&cpu->ledger, &thread->account);
+    }
+}
+
+static void count_remainder(hs_cpu_sampler *cpu, uint64_t counts, const char *label)
+{
+    hs_profile *profile = cpu->sampler->profile;
+    /* In which state that time was used is not known. */
+    if (counts && !cpu->sampler->options->state)
+        hs_profile_count(hs_profile_remark(profile, label), counts);
+}
+
+static void note_flaws(const hs_cpu_sampler *cpu, hs_cpu_remainder rest, uint64_t explained)
+{
+    hs_profile *profile = cpu->sampler->profile;
+    uint64_t taken = cpu->sampler->taken, missed = rest.unsampled + rest.ended;
+    if (missed > 2 && missed > explained / NOTED_SHARE)
+        hs_profile_add_note(profile, "no stack was seen for %" PRIu64 "%% of the CPU time: %s",
+                            100 * missed / (missed + explained),
+                            rest.ended > rest.unsampled
+                                ? "its threads ended too soon"
+                                : "its threads were seldom found on a processor");
+    if (taken && taken < FEW_STACKS && taken * 3 < explained)
+        hs_profile_add_note(profile,
+                            "the counts rest on only %" PRIu64 " stacks: record for longer", taken);
+    if (cpu->runnable_samples > taken / NOTED_SHARE)
+        hs_profile_add_note(profile,
+                            "this kernel does not tell which threads are on a processor: under "
+                            "load, the calls in which they wait for one count for too much");
+    if (cpu->skewed_samples > taken / NOTED_SHARE)
+        hs_profile_add_note(profile,
+                            "hotstack shared a processor with the JVM, which can skew the share of "
+                            "system calls. Let it run on another one");
+}
+
+hs_error *hs_count_cpu_samples(hs_cpu_sampler *cpu, int64_t period)
+{
+    hs_sampler *sampler = cpu->sampler;
+    close_accounts(cpu);
+    /* The process's clock has the time of threads that were not asked for. */
+    int64_t process_time = sampler->options->thread ? 0 : cpu->threads.used_time;
+    hs_cpu_remainder rest = hs_ledger_settle(&cpu->ledger, process_time, period);
+    note_flaws(cpu, rest, sampler->profile->root.total);
+    count_remainder(cpu, rest.unsampled, "not sampled");
+    count_remainder(cpu, rest.ended, "threads that ended");
+    hs_profile_drop_uncounted(sampler->profile);
+    return cpu->ledger.arena.failed ? hs_out_of_memory() : NULL;
+}

@@ -1,0 +1,36 @@
+/* Sampling the threads that are on a processor, and counting them by the CPU that was used. */
+#ifndef HS_SAMPLE_CPU_SAMPLER_H
+#define HS_SAMPLE_CPU_SAMPLER_H
+
+#include "sample/sampler.h"
+#include "sample/warm_threads.h"
+
+/* Zero-initialise. */
+typedef struct {
+    hs_sampler *sampler;
+    hs_process self;
+    hs_arrival arrival; /* the tracer's, which its owner keeps up before each sleep */
+    hs_warm_threads threads;
+    hs_cpu_ledger ledger;
+    cpu_set_t processors; /* that the JVM runs on */
+    uint64_t chance;
+    size_t next_cold;
+    int64_t audited_at;
+    int64_t searching_until; /* cold threads have been using a part of the CPU that matters */
+    hs_sampled_thread
+        *stopped; /* the thread in hand, how it was found, and the weight of its sample */
+    hs_processor_use use;
+    double weight;
+    uint64_t rounds, prompt_rounds, found_running;
+    uint64_t skewed_samples, runnable_samples; /* two kinds that may be biased */
+} hs_cpu_sampler;
+
+/* Free it whatever the outcome. */
+hs_error *hs_begin_cpu_sampling(hs_cpu_sampler *cpu, hs_sampler *sampler);
+/* Takes at most one sample on each processor. Call it as the tracer, straight after a sleep. */
+hs_error *hs_sample_cpu(hs_cpu_sampler *cpu);
+/* Fills the profile, with a count for each `period` of CPU time, and adds its notes. */
+hs_error *hs_count_cpu_samples(hs_cpu_sampler *cpu, int64_t period);
+void hs_cpu_sampler_free(hs_cpu_sampler *cpu);
+
+#endif
