@@ -72,7 +72,7 @@ def test_record_native_frames(jdk, java):
 def test_record_of_busy_threads_has_only_real_stacks(jdk, java):
     jvm = java(jdk, "Busy")
     stacks = counts(
-        succeeds(hotstack("record", f"--duration={2 * PATIENCE}", "--rate=200", jvm.pid))
+        succeeds(hotstack("record", f"--duration={2 * PATIENCE}", "--rate=1000", jvm.pid))
     )
     assert len([stack for stack in stacks if "Busy.work" in stack]) > 20
     for stack in (it.split(";") for it in stacks if not it.startswith("[")):
@@ -185,7 +185,7 @@ def test_record_ends_with_the_hottest_methods_on_a_terminal(any_jdk, java, scrat
     jvm, file = java(any_jdk, "Split", "1"), scratch / "stacks"
     shown = on_terminal("record", "--wall", "--duration=0.3", "-o", file, jvm.pid)
     stacks = counts(file.read_text())
-    rows = re.findall(r"([\d.]+)% +([\d.]+)%  (\S+)", shown.partition("SELF  TOTAL  METHOD")[2])
+    rows = re.findall(r"([\d.]+)% +([\d.]+)%  ([^\r]+)", shown.partition("SELF  TOTAL  METHOD")[2])
     assert rows and rows == sorted(rows, key=lambda row: -float(row[0]))
     for own, total, method in rows:
         leaves = sum(count for stack, count in stacks.items() if stack.split(";")[-1] == method)

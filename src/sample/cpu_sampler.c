@@ -2,28 +2,26 @@
 
 #include "base/clock.h"
 
-#include <inttypes.h>
 #include <unistd.h>
 
 #define AUDIT_INTERVAL (100 * HS_MILLISECOND)
-#define AUDITED_LIMIT 512 /* with more warm threads than this, a search costs less than an audit   \
-                           */
+/* The kernel visits every thread to read the clock of a process. */
+#define AUDIT_INTERVAL_PER_THREAD (200 * HS_MICROSECOND)
+#define AUDITED_LIMIT 512 /* with more warm threads, a search costs less than an audit */
 #define COLD_SHARE 50     /* cold threads matter if they use one part in so many of the CPU */
-#define SEARCH_TIME HS_SECOND
-#define STATE_BATCH 32 /* states are read just before they are needed */
+#define SEARCH_AUDITS 3   /* a search lasts for so many */
+#define STATE_BATCH 32    /* states are read just before they are needed */
 
 /* A thread that is in Java or the VM is always examined. Of the others, about so many are in each
  * round, and their samples weigh more. */
 #define NATIVE_LOOKS 64
 #define BLOCKED_LOOKS 16
-#define COLD_LOOKS 4
 #define SEARCH_LOOKS 48
 
 /* A poorer kind of sample is used while fewer than one round in so many gives the better. */
 #define SCARCE_SHARE 10
 #define TRIAL_ROUNDS 10
-#define FEW_STACKS 100
-#define NOTED_SHARE 20 /* a flaw is noted if it affects one part in so many */
+#define OVERDUE_PERIODS 8
 
 typedef struct {
     double native, blocked; /* how many such threads there are for each that is examined */
@@ -54,8 +52,9 @@ static bool is_still_at_work(void *context)
            !hs_has_slept_before_stop(&cpu->stopped->files, &cpu->stopped->switches);
 }
 
-hs_error *hs_begin_cpu_sampling(hs_cpu_sampler *cpu, hs_sampler *sampler)
+hs_error *hs_begin_cpu_sampling(hs_cpu_sampler *cpu, hs_sampler *sampler, int64_t period)
 {
+    cpu->period = period;
     cpu->sampler = sampler;
     if (sched_getaffinity(sampler->process->pid, sizeof cpu->processors, &cpu->processors) != 0)
         memset(&cpu->processors, UINT8_MAX, sizeof cpu->processors);
@@ -67,8 +66,7 @@ hs_error *hs_begin_cpu_sampling(hs_cpu_sampler *cpu, hs_sampler *sampler)
     HS_TRY(hs_process_open(getpid(), &cpu->self));
     HS_TRY(hs_list_sampled_threads(&sampler->list, &sampler->stacks));
     hs_start_process_clock(&cpu->threads, sampler->process);
-    cpu->audited_at = hs_now();
-    cpu->searching_until = hs_now() + SEARCH_TIME;
+    cpu->audit_due = cpu->searching_until = hs_now() + AUDIT_INTERVAL;
     return NULL;
 }
 
@@ -87,20 +85,9 @@ static double draw(hs_cpu_sampler *cpu)
     return (double)(cpu->chance >> 11) / (double)(UINT64_C(1) << 53);
 }
 
-/* Its name is all that a sample could show. */
-static bool is_only_named(const hs_cpu_sampler *cpu, const hs_sampled_thread *thread)
-{
-    return !thread->has_been_java && !hs_is_mixed(cpu->sampler);
-}
-
 static bool is_blocked(const hs_cpu_sampler *cpu, const hs_sampled_thread *thread)
 {
     return thread->address && thread->state == cpu->sampler->snapshot->vm->layout.state_blocked;
-}
-
-static hs_thread named_model(const hs_sampled_thread *thread)
-{
-    return (hs_thread){.name = thread->os.name, .end = HS_END_NOT_JAVA};
 }
 
 static bool is_scarce(const hs_cpu_sampler *cpu, uint64_t count)
@@ -111,6 +98,14 @@ static bool is_scarce(const hs_cpu_sampler *cpu, uint64_t count)
 static bool has_long_runs(const hs_sampled_thread *thread)
 {
     return hs_run_class(&thread->account) == HS_LONG_RUNS;
+}
+
+/* Where we never get to see a thread on its processor, the place at which it waits for one is the
+ * next best thing, if it computes for long stretches. */
+static bool is_overdue(const hs_cpu_sampler *cpu, const hs_sampled_thread *thread)
+{
+    return thread->account.cpu_time - thread->sampled_cpu_time > OVERDUE_PERIODS * cpu->period &&
+           has_long_runs(thread) && !is_blocked(cpu, thread);
 }
 
 static bool is_unsampled(const round_state *round, int processor)
@@ -131,9 +126,10 @@ static bool may_be_displaced(const hs_cpu_sampler *cpu, const hs_sampled_thread 
 static bool is_worth_a_look(const round_state *round, const hs_sampled_thread *thread)
 {
     const hs_cpu_sampler *cpu = round->cpu;
+    bool may_find_overdue = cpu->rounds % OVERDUE_PERIODS == 0;
     bool has_ours = is_unsampled(round, cpu->arrival.processor);
     return !cpu->sampler->freeze.has_stuck &&
-           (round->unsampled_count > has_ours || !cpu->arrival.can_tell ||
+           (round->unsampled_count > has_ours || !cpu->arrival.can_tell || may_find_overdue ||
             (has_ours && may_be_displaced(cpu, thread)));
 }
 
@@ -141,8 +137,9 @@ static hs_error *take_sample(round_state *round, hs_sampled_thread *thread)
 {
     hs_cpu_sampler *cpu = round->cpu;
     cpu->stopped = thread;
+    thread->sampled_cpu_time = thread->account.cpu_time;
     if (!thread->address && !hs_is_mixed(cpu->sampler)) {
-        hs_thread model = named_model(thread);
+        hs_thread model = hs_named_model(thread);
         add_sample(cpu, &model);
         return NULL;
     }
@@ -167,7 +164,7 @@ static hs_error *examine(round_state *round, hs_sampled_thread *thread, double w
 {
     hs_cpu_sampler *cpu = round->cpu;
     hs_read_thread_clock(&cpu->threads, thread);
-    if (is_only_named(cpu, thread) || thread->is_idle)
+    if (hs_is_only_named(cpu->sampler, thread) || thread->is_idle)
         return NULL;
     int processor = hs_runnable_on(&thread->files);
     if (processor < 0) {
@@ -176,6 +173,13 @@ static hs_error *examine(round_state *round, hs_sampled_thread *thread, double w
     }
     hs_warm_up(&cpu->threads, thread);
     note_processor(round, processor);
+    if (is_overdue(cpu, thread)) {
+        cpu->use = HS_RUNNABLE;
+        cpu->weight = weight;
+        cpu->skewed_samples++;
+        hs_prepare_sample(cpu->sampler);
+        return take_sample(round, thread);
+    }
     if (!is_unsampled(round, processor) ||
         (processor == cpu->arrival.processor && cpu->arrival.can_tell &&
          !may_be_displaced(cpu, thread)))
@@ -244,7 +248,8 @@ static hs_error *scan_cold(round_state *round)
 {
     hs_cpu_sampler *cpu = round->cpu;
     const hs_sampled_list *cold = &cpu->threads.cold;
-    for (size_t i = 0; i < COLD_LOOKS && i < cold->count; i++)
+    /* One in each round finds those that use too little to start a search. */
+    if (cold->count)
         hs_read_thread_clock(&cpu->threads, cold->items[cpu->next_cold++ % cold->count]);
     double stride = stride_of(cold->count, SEARCH_LOOKS);
     return hs_now() < cpu->searching_until ? scan(round, cold, (strides){stride, stride}) : NULL;
@@ -254,14 +259,16 @@ static void audit(hs_cpu_sampler *cpu)
 {
     hs_warm_threads *threads = &cpu->threads;
     int64_t now = hs_now(), used_before = threads->used_time;
-    if (now - cpu->audited_at < AUDIT_INTERVAL)
+    if (now < cpu->audit_due)
         return;
-    cpu->audited_at = now;
+    int64_t interval =
+        AUDIT_INTERVAL + AUDIT_INTERVAL_PER_THREAD * (int64_t)cpu->sampler->list.all.count;
+    cpu->audit_due = now + interval;
     if (threads->warm.count > AUDITED_LIMIT)
         hs_read_process_clock(threads);
     if (threads->warm.count > AUDITED_LIMIT ||
         hs_audit_clocks(threads) > (threads->used_time - used_before) / COLD_SHARE)
-        cpu->searching_until = now + SEARCH_TIME;
+        cpu->searching_until = now + SEARCH_AUDITS * interval;
 }
 
 hs_error *hs_sample_cpu(hs_cpu_sampler *cpu)
@@ -279,66 +286,4 @@ hs_error *hs_sample_cpu(hs_cpu_sampler *cpu)
     bool has_failed =
         cpu->threads.arena.failed || cpu->ledger.arena.failed || sampler->profile->arena.failed;
     return has_failed ? hs_out_of_memory() : NULL;
-}
-
-static void close_accounts(hs_cpu_sampler *cpu)
-{
-    hs_sampler *sampler = cpu->sampler;
-    /* If the JVM has gone, the clocks stay as they were last read. */
-    hs_error_free(hs_list_sampled_threads(&sampler->list, &sampler->stacks));
-    hs_read_process_clock(&cpu->threads);
-    HS_EACH (item, sampler->list.selected) {
-        hs_sampled_thread *thread = *item;
-        hs_thread model = named_model(thread);
-        hs_read_thread_clock(&cpu->threads, thread);
-        if (is_only_named(cpu, thread))
-            hs_ledger_close_exact(&cpu->ledger, &thread->account, hs_shown_stack(sampler, &model));
-        else
-            hs_ledger_close(&cpu->ledger, &thread->account);
-    }
-}
-
-static void count_remainder(hs_cpu_sampler *cpu, uint64_t counts, const char *label)
-{
-    hs_profile *profile = cpu->sampler->profile;
-    /* In which state that time was used is not known. */
-    if (counts && !cpu->sampler->options->state)
-        hs_profile_count(hs_profile_remark(profile, label), counts);
-}
-
-static void note_flaws(const hs_cpu_sampler *cpu, hs_cpu_remainder rest, uint64_t explained)
-{
-    hs_profile *profile = cpu->sampler->profile;
-    uint64_t taken = cpu->sampler->taken, missed = rest.unsampled + rest.ended;
-    if (missed > 2 && missed > explained / NOTED_SHARE)
-        hs_profile_add_note(profile, "no stack was seen for %" PRIu64 "%% of the CPU time: %s",
-                            100 * missed / (missed + explained),
-                            rest.ended > rest.unsampled
-                                ? "its threads ended too soon"
-                                : "its threads were seldom found on a processor");
-    if (taken && taken < FEW_STACKS && taken * 3 < explained)
-        hs_profile_add_note(profile,
-                            "the counts rest on only %" PRIu64 " stacks: record for longer", taken);
-    if (cpu->runnable_samples > taken / NOTED_SHARE)
-        hs_profile_add_note(profile,
-                            "this kernel does not tell which threads are on a processor: under "
-                            "load, the calls in which they wait for one count for too much");
-    if (cpu->skewed_samples > taken / NOTED_SHARE)
-        hs_profile_add_note(profile,
-                            "hotstack shared a processor with the JVM, which can skew the share of "
-                            "system calls. Let it run on another one");
-}
-
-hs_error *hs_count_cpu_samples(hs_cpu_sampler *cpu, int64_t period)
-{
-    hs_sampler *sampler = cpu->sampler;
-    close_accounts(cpu);
-    /* The process's clock has the time of threads that were not asked for. */
-    int64_t process_time = sampler->options->thread ? 0 : cpu->threads.used_time;
-    hs_cpu_remainder rest = hs_ledger_settle(&cpu->ledger, process_time, period);
-    note_flaws(cpu, rest, sampler->profile->root.total);
-    count_remainder(cpu, rest.unsampled, "not sampled");
-    count_remainder(cpu, rest.ended, "threads that ended");
-    hs_profile_drop_uncounted(sampler->profile);
-    return cpu->ledger.arena.failed ? hs_out_of_memory() : NULL;
 }

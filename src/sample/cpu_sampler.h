@@ -1,4 +1,4 @@
-/* Sampling the threads that are on a processor, and counting them by the CPU that was used. */
+/* Sampling the threads that are on a processor, at a cost that idle threads add little to. */
 #ifndef HS_SAMPLE_CPU_SAMPLER_H
 #define HS_SAMPLE_CPU_SAMPLER_H
 
@@ -8,6 +8,7 @@
 /* Zero-initialise. */
 typedef struct {
     hs_sampler *sampler;
+    int64_t period;
     hs_process self;
     hs_arrival arrival; /* the tracer's, which its owner keeps up before each sleep */
     hs_warm_threads threads;
@@ -15,7 +16,7 @@ typedef struct {
     cpu_set_t processors; /* that the JVM runs on */
     uint64_t chance;
     size_t next_cold;
-    int64_t audited_at;
+    int64_t audit_due;
     int64_t searching_until; /* cold threads have been using a part of the CPU that matters */
     hs_sampled_thread
         *stopped; /* the thread in hand, how it was found, and the weight of its sample */
@@ -26,11 +27,20 @@ typedef struct {
 } hs_cpu_sampler;
 
 /* Free it whatever the outcome. */
-hs_error *hs_begin_cpu_sampling(hs_cpu_sampler *cpu, hs_sampler *sampler);
+hs_error *hs_begin_cpu_sampling(hs_cpu_sampler *cpu, hs_sampler *sampler, int64_t period);
 /* Takes at most one sample on each processor. Call it as the tracer, straight after a sleep. */
 hs_error *hs_sample_cpu(hs_cpu_sampler *cpu);
-/* Fills the profile, with a count for each `period` of CPU time, and adds its notes. */
-hs_error *hs_count_cpu_samples(hs_cpu_sampler *cpu, int64_t period);
 void hs_cpu_sampler_free(hs_cpu_sampler *cpu);
+
+/* Its name is all that a sample could show, so its clock is enough. */
+static inline bool hs_is_only_named(const hs_sampler *sampler, const hs_sampled_thread *thread)
+{
+    return !thread->has_been_java && !hs_is_mixed(sampler);
+}
+
+static inline hs_thread hs_named_model(const hs_sampled_thread *thread)
+{
+    return (hs_thread){.name = thread->os.name, .end = HS_END_NOT_JAVA};
+}
 
 #endif

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "model/words.h"
 #include "native/symbols.h"
-#include "sample/cpu_sampler.h"
+#include "sample/cpu_counts.h"
 #include "sample/wall_sampler.h"
 
 #include <inttypes.h>
@@ -157,16 +157,17 @@ static hs_error *run(hs_process *process, recording *state)
 {
     const hs_record_options *options = state->sampler.options;
     hs_profile *profile = state->sampler.profile;
-    HS_TRY(options->wall_clock ? hs_begin_wall_sampling(&state->wall, &state->sampler)
-                               : hs_begin_cpu_sampling(&state->cpu, &state->sampler));
     state->period = hs_timeout(1 / options->rate);
+    HS_TRY(options->wall_clock
+               ? hs_begin_wall_sampling(&state->wall, &state->sampler)
+               : hs_begin_cpu_sampling(&state->cpu, &state->sampler, state->period));
     state->start = hs_now();
     state->end = state->start + hs_timeout(options->duration);
     bool has_died = false;
     HS_AUTO_ERROR hs_error *error = sample_to_the_end(process, state, &has_died);
     int64_t took = hs_now() - state->start;
     if (!options->wall_clock)
-        HS_TRY(hs_count_cpu_samples(&state->cpu, state->period));
+        HS_TRY(hs_count_cpu_samples(&state->cpu));
     if (error && !(state->sampler.taken && profile->root.total))
         return hs_error_take(&error);
     if (error) {

@@ -6,6 +6,7 @@
 #include "model/selection.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -15,6 +16,7 @@
 #define CHANGE_SHARE 50
 #define ROUTINE_SHARE 1000
 #define LIST_LIFE HS_SECOND
+#define FIRST_LISTING_COST 8 /* times a later one's: it alone reads the files of every thread */
 
 /* A directory has two links more than it has entries, which spares reading it. */
 static bool has_other_count(const hs_sampled_threads *list)
@@ -28,8 +30,10 @@ static bool is_due(const hs_sampled_threads *list)
 {
     hs_vm *vm = list->snapshot->vm;
     int64_t age = hs_now() - list->listed_at;
-    if (!list->listings || age < CHANGE_SHARE * list->listing_took)
-        return !list->listings;
+    if (!list->listings)
+        return true;
+    if (age < CHANGE_SHARE * list->listing_took)
+        return false;
     /* Nothing shows that a thread has been renamed. */
     if (age > LIST_LIFE && (list->name_pattern || age > ROUTINE_SHARE * list->listing_took))
         return true;
@@ -173,12 +177,22 @@ static bool matches(const char *pattern, const hs_map *models, const hs_sampled_
     return hs_is_selected(&(hs_view){.thread = pattern}, model ? model : &foreign);
 }
 
+/* A new thread has its parent's name until it sets its own. */
+static void read_system_name(const hs_process *process, hs_os_thread *os)
+{
+    char text[sizeof os->name + 1];
+    if (hs_read_task_file(process, os->id, "comm", text, sizeof text))
+        snprintf(os->name, sizeof os->name, "%.*s", (int)strlen(text) - 1, text);
+}
+
 static void select_threads(hs_sampled_threads *list, hs_arena *scratch, hs_arena *results)
 {
     hs_map models = list->name_pattern ? read_names(list, scratch, results) : (hs_map){0};
     list->selected.count = 0;
     HS_EACH (item, list->all) {
         hs_sampled_thread *thread = *item;
+        if (!thread->address)
+            read_system_name(list->process, &thread->os);
         bool was_selected = thread->is_selected;
         thread->is_selected = !list->name_pattern || matches(list->name_pattern, &models, thread);
         if (thread->is_selected)
@@ -190,6 +204,7 @@ static void select_threads(hs_sampled_threads *list, hs_arena *scratch, hs_arena
             hs_ledger_close(list->ledger, &thread->account);
         hs_close_task_files(&thread->files);
         thread->cpu_time = hs_live_thread_time(list->process, thread->os.id);
+        thread->sampled_cpu_time = 0;
         thread->ran_at = hs_now();
         thread->is_idle = false;
     }
@@ -205,8 +220,8 @@ hs_error *hs_list_sampled_threads(hs_sampled_threads *list, hs_arena *results)
     hs_error *error = follow_tasks(list, &scratch);
     find_java_threads(list, &scratch);
     select_threads(list, &scratch, results);
-    /* The first has read the files of every thread, which no later one does. */
-    list->listing_took = (hs_clock(CLOCK_THREAD_CPUTIME_ID) - start) / (list->listings ? 1 : 8);
+    int64_t took = hs_clock(CLOCK_THREAD_CPUTIME_ID) - start;
+    list->listing_took = list->listings ? took : took / FIRST_LISTING_COST;
     list->listed_at = hs_now();
     list->listings++;
     bool has_failed = scratch.failed || list->arena.failed || list->snapshot->target->arena.failed;

@@ -15,9 +15,10 @@ typedef struct {
     hs_task_files files;
     hs_switches switches;
     hs_cpu_account account;
-    /* A thread that has not run since its last sample stands where it stood. */
+    int64_t sampled_cpu_time; /* in that account, at its last sample */
+    /* It was found asleep and has not run since, so it stands where it stood. */
     bool is_idle;
-    hs_call *idle_call; /* NULL if the view leaves it out there */
+    hs_call *idle_call; /* where, by the wall clock; NULL if the view leaves it out there */
     hs_os_thread os;
 } hs_sampled_thread;
 
