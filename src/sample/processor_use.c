@@ -9,7 +9,8 @@
 #include <unistd.h>
 
 #define SCHED_SIZE 4096
-#define HIGHEST_PRIORITY (-20)
+/* Any more would draw the share of a control group away from the JVM's threads in it. */
+#define RAISED_PRIORITY (-10)
 #define SHORTEST_SLICE (100 * HS_MICROSECOND)
 #define PROMPT_DELAY (20 * HS_MICROSECOND)
 /* The processor's clock may be read once for the thread that leaves, and again for us. */
@@ -56,8 +57,9 @@ static int64_t last_accounted(const char *sched)
 static void ask_to_run_promptly(void)
 {
     scheduling wish = {0};
-    if (getpriority(PRIO_PROCESS, 0) <= 0)
-        setpriority(PRIO_PROCESS, 0, HIGHEST_PRIORITY); /* on Linux, of this thread alone */
+    int nice = getpriority(PRIO_PROCESS, 0);
+    if (nice <= 0 && nice > RAISED_PRIORITY)
+        setpriority(PRIO_PROCESS, 0, RAISED_PRIORITY); /* on Linux, of this thread alone */
     if (syscall(SYS_sched_getattr, 0, &wish, sizeof wish, 0) != 0 || wish.policy != SCHED_OTHER)
         return;
     wish.runtime = SHORTEST_SLICE;

@@ -19,7 +19,7 @@ void hs_sampler_init(hs_sampler *sampler, const hs_process *process, hs_snapshot
         .profile = profile,
         .snapshot = snapshot,
         .freeze = {process, snapshot->target, .is_partial = true},
-        .list = {process, snapshot, options->thread},
+        .list = {process, snapshot, .name_pattern = options->thread},
         .native = {.memory = &snapshot->vm->memory, .results = &sampler->routines},
     };
 }
