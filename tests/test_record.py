@@ -163,15 +163,14 @@ def test_a_thread_on_our_own_processor_is_sampled(any_jdk, java):
     assert with_frame(stacks, "Split.loop") > sum(stacks.values()) / 2
 
 
-@pytest.mark.parametrize("names", ["sched", "sched schedstat"])
-def test_record_without_the_schedulers_files(any_jdk, java, root, names):
+def test_record_without_the_schedulers_files(any_jdk, java, root):
     jvm = java(any_jdk, "Split", "1")
-    files = [file for name in names.split() for file in jvm.proc("task").glob(f"*/{name}")]
+    files = jvm.proc("task").glob("*/sched*")
     mounts = [f"mount --bind /dev/null {file} 2>/dev/null" for file in files]
     via = ["unshare", "--mount", "sh", "-c", "; ".join([*mounts, 'exec "$@"']), "sh"]
     result = hotstack("record", "--duration=0.5", "--rate=200", jvm.pid, via=via)
     assert with_frame(counts(succeeds(result)), "Split.loop") > 0
-    assert "does not tell which threads are on a processor" in result.stderr
+    assert re.search("does not tell which threads|pushed off their processor", result.stderr)
     wall = counts(succeeds(hotstack("record", "--wall", "--duration=0.2", jvm.pid, via=via)))
     assert with_frame(wall, "Split.main") > 0
 

@@ -10,7 +10,9 @@
 #define AUDITED_LIMIT 512 /* with more warm threads, a search costs less than an audit */
 #define COLD_SHARE 50     /* cold threads matter if they use one part in so many of the CPU */
 #define SEARCH_AUDITS 3   /* a search lasts for so many */
-#define STATE_BATCH 32    /* states are read just before they are needed */
+#define CROWD 4           /* runnable threads for each processor */
+#define CROWD_MEMORY HS_SECOND
+#define STATE_BATCH 32 /* states are read just before they are needed */
 
 /* A thread that is in Java or the VM is always examined. Of the others, about so many are in each
  * round, and their samples weigh more. */
@@ -32,7 +34,7 @@ typedef struct {
     /* A stop lets another thread on, at the start of its work and not at a random point of it. So
      * each processor gives one sample. */
     cpu_set_t unsampled;
-    int unsampled_count;
+    int unsampled_count, runnable_count;
     bool is_prepared;
 } round_state;
 
@@ -173,6 +175,7 @@ static hs_error *examine(round_state *round, hs_sampled_thread *thread, double w
     }
     hs_warm_up(&cpu->threads, thread);
     note_processor(round, processor);
+    round->runnable_count++;
     if (is_overdue(cpu, thread)) {
         cpu->use = HS_RUNNABLE;
         cpu->weight = weight;
@@ -274,7 +277,7 @@ static void audit(hs_cpu_sampler *cpu)
 hs_error *hs_sample_cpu(hs_cpu_sampler *cpu)
 {
     hs_sampler *sampler = cpu->sampler;
-    round_state round = {cpu, cpu->processors, CPU_COUNT(&cpu->processors), false};
+    round_state round = {cpu, cpu->processors, .unsampled_count = CPU_COUNT(&cpu->processors)};
     hs_note_arrival(&cpu->arrival);
     cpu->rounds++;
     cpu->prompt_rounds += cpu->arrival.instant && !cpu->arrival.is_late;
@@ -282,6 +285,8 @@ hs_error *hs_sample_cpu(hs_cpu_sampler *cpu)
     hs_sort_by_warmth(&cpu->threads, &sampler->list);
     HS_TRY(scan(&round, &cpu->threads.warm, strides_of_warm(cpu)));
     HS_TRY(scan_cold(&round));
+    if (round.runnable_count > CROWD * CPU_COUNT(&cpu->processors))
+        cpu->crowded_until = hs_now() + CROWD_MEMORY;
     audit(cpu);
     bool has_failed =
         cpu->threads.arena.failed || cpu->ledger.arena.failed || sampler->profile->arena.failed;

@@ -16,6 +16,7 @@ typedef struct {
     cpu_set_t processors; /* that the JVM runs on */
     uint64_t chance;
     size_t next_cold;
+    int64_t crowded_until; /* many of its threads have been waiting for a processor */
     int64_t audit_due;
     int64_t searching_until; /* cold threads have been using a part of the CPU that matters */
     hs_sampled_thread

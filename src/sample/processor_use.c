@@ -8,8 +8,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define SCHED_SIZE 4096
-/* Any more would draw the share of a control group away from the JVM's threads in it. */
+#define SCHED_SIZE 384 /* of its first lines */
+#define STATUS_SIZE 8192
 #define RAISED_PRIORITY (-10)
 #define SHORTEST_SLICE (100 * HS_MICROSECOND)
 #define PROMPT_DELAY (20 * HS_MICROSECOND)
@@ -33,48 +33,49 @@ hs_schedule hs_read_kept_schedule(hs_task_files *files)
     return (hs_schedule){cpu_time, delay, strtoll(rest, NULL, 10)};
 }
 
-/* What follows the colon in the line of `sched` that has that name, or "". */
-static const char *sched_value(const char *text, const char *name)
-{
-    const char *line = strstr(text, name), *colon = line ? strchr(line, ':') : NULL;
-    return colon ? colon + 1 : "";
-}
-
 /* se.exec_start is in milliseconds, with six decimals. It is set when a thread gets its processor,
  * at each tick, and when it leaves. */
-static int64_t last_accounted(const char *sched)
+static int64_t read_exec_start(hs_task_files *files)
 {
-    char *point;
-    int64_t whole = strtoll(sched_value(sched, "\nse.exec_start"), &point, 10);
+    char text[SCHED_SIZE], *point;
+    hs_read_kept_file(files, HS_TASK_SCHED, text, sizeof text);
+    const char *line = strstr(text, "\nse.exec_start"), *colon = line ? strchr(line, ':') : NULL;
+    if (!colon)
+        return 0;
+    int64_t whole = strtoll(colon + 1, &point, 10);
     return *point == '.' && whole > 0 && whole < INT64_MAX / HS_SECOND * 1000
                ? whole * HS_MILLISECOND + strtoll(point + 1, NULL, 10)
                : 0;
 }
 
-/* Among many runnable threads, an equal share is too little to keep the rate, and leaves a stopped
- * thread waiting for us. Whoever has lowered our priority has meant it. Since Linux 6.12, a shorter
- * slice, which takes no privilege, also spares the wait for the end of another's. */
-static void ask_to_run_promptly(void)
+/* Whoever has lowered our priority has meant it. */
+static void raise_priority(void)
 {
-    scheduling wish = {0};
     int nice = getpriority(PRIO_PROCESS, 0);
     if (nice <= 0 && nice > RAISED_PRIORITY)
         setpriority(PRIO_PROCESS, 0, RAISED_PRIORITY); /* on Linux, of this thread alone */
+}
+
+/* Since Linux 6.12, a thread with a shorter slice need not wait for the end of another's. That
+ * takes no privilege, and gives it no more of the processor. */
+static void ask_for_short_slices(void)
+{
+    scheduling wish = {0};
     if (syscall(SYS_sched_getattr, 0, &wish, sizeof wish, 0) != 0 || wish.policy != SCHED_OTHER)
         return;
     wish.runtime = SHORTEST_SLICE;
     syscall(SYS_sched_setattr, 0, &wish, 0);
 }
 
-hs_arrival hs_begin_arrivals(const hs_process *self)
+hs_arrival hs_begin_arrivals(const hs_process *self, bool is_crowded)
 {
-    ask_to_run_promptly();
+    if (is_crowded)
+        raise_priority();
+    ask_for_short_slices();
     hs_arrival arrival = {.files = hs_task_files_of(self, (pid_t)syscall(SYS_gettid))};
     arrival.files.keeps_open = true;
-    char text[SCHED_SIZE];
-    hs_read_kept_file(&arrival.files, HS_TASK_SCHED, text, sizeof text);
     hs_note_departure(&arrival);
-    arrival.can_tell = last_accounted(text) && arrival.schedule.runs;
+    arrival.can_tell = read_exec_start(&arrival.files) && arrival.schedule.runs;
     return arrival;
 }
 
@@ -90,9 +91,7 @@ void hs_note_arrival(hs_arrival *arrival)
     arrival->processor = sched_getcpu();
     if (now.runs == arrival->schedule.runs)
         return;
-    char text[SCHED_SIZE];
-    hs_read_kept_file(&arrival->files, HS_TASK_SCHED, text, sizeof text);
-    arrival->instant = last_accounted(text);
+    arrival->instant = read_exec_start(&arrival->files);
     arrival->is_late = now.delay - arrival->schedule.delay > PROMPT_DELAY;
     arrival->schedule = now;
 }
@@ -104,9 +103,14 @@ int hs_runnable_on(hs_task_files *files)
     return *hs_stat_field(text, 3) == 'R' ? (int)strtol(hs_stat_field(text, 39), NULL, 10) : -1;
 }
 
-static int64_t count_sleeps(const char *sched)
+/* `sched` has them too, but `status` has them last, so they are fresher. -1 if it lacks them. */
+static int64_t count_switch_outs(hs_task_files *files, int64_t *sleeps)
 {
-    return strtoll(sched_value(sched, "\nnr_voluntary_switches"), NULL, 10);
+    char text[STATUS_SIZE];
+    hs_read_kept_file(files, HS_TASK_STATUS, text, sizeof text);
+    *sleeps = hs_number_after(text, "\nvoluntary_ctxt_switches:");
+    int64_t preemptions = hs_number_after(text, "\nnonvoluntary_ctxt_switches:");
+    return *sleeps < 0 || preemptions < 0 ? -1 : *sleeps + preemptions;
 }
 
 /* A thread is on a processor when it has been switched in once more than out. The kernel misses the
@@ -124,29 +128,33 @@ static bool is_switched_in(hs_switches *switches, int64_t switch_outs, hs_schedu
     return lead + switches->uncounted == 1;
 }
 
+static hs_processor_use find_use_of_ours(hs_task_files *files, const hs_arrival *arrival)
+{
+    int64_t left_at = read_exec_start(files), gap = arrival->instant - left_at;
+    if (!left_at) /* it has yet to run, or has ended */
+        return HS_OFF_PROCESSOR;
+    return arrival->instant && gap >= 0 && gap <= SWITCH_TIME ? HS_DISPLACED : HS_OFF_PROCESSOR;
+}
+
 hs_processor_use hs_find_processor_use(hs_task_files *files, hs_switches *switches, int processor,
                                        const hs_arrival *arrival)
 {
-    char text[SCHED_SIZE];
-    hs_read_kept_file(files, HS_TASK_SCHED, text, sizeof text);
-    const char *switch_outs = sched_value(text, "\nnr_switches");
-    /* The file is also empty once the thread has ended. */
-    if (!*switch_outs || !arrival->can_tell)
+    if (!arrival->can_tell)
+        return HS_RUNNABLE;
+    if (processor == arrival->processor)
+        return find_use_of_ours(files, arrival);
+    int64_t switch_outs = count_switch_outs(files, &switches->sleeps);
+    hs_schedule now = hs_read_kept_schedule(files);
+    /* Its files are also empty once it has ended. */
+    if (switch_outs < 0 || (switch_outs && !now.runs))
         return hs_runnable_on(files) < 0 ? HS_OFF_PROCESSOR : HS_RUNNABLE;
-    switches->sleeps = count_sleeps(text);
-    if (is_switched_in(switches, strtoll(switch_outs, NULL, 10), hs_read_kept_schedule(files)))
-        return processor == arrival->processor ? HS_OFF_PROCESSOR : HS_ON_PROCESSOR;
-    int64_t gap = arrival->instant - last_accounted(text);
-    return processor == arrival->processor && arrival->instant && gap >= 0 && gap <= SWITCH_TIME
-               ? HS_DISPLACED
-               : HS_OFF_PROCESSOR;
+    return is_switched_in(switches, switch_outs, now) ? HS_ON_PROCESSOR : HS_OFF_PROCESSOR;
 }
 
 bool hs_has_slept_before_stop(hs_task_files *files, const hs_switches *switches)
 {
-    char text[SCHED_SIZE];
+    int64_t sleeps;
     /* The stop itself counts as one sleep. */
     return hs_read_kept_schedule(files).runs != switches->switch_ins &&
-           hs_read_kept_file(files, HS_TASK_SCHED, text, sizeof text) &&
-           count_sleeps(text) > switches->sleeps + 1;
+           count_switch_outs(files, &sleeps) >= 0 && sleeps > switches->sleeps + 1;
 }

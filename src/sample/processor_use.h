@@ -33,8 +33,12 @@ typedef enum {
 hs_schedule hs_read_kept_schedule(hs_task_files *files);
 
 /* For the calling thread, which from then on asks to run as soon as it wakes. `self` is our own
- * process. Close the arrival's files. */
-hs_arrival hs_begin_arrivals(const hs_process *self);
+ * process. Close the arrival's files.
+ *
+ * Among a crowd of runnable threads an equal share is too little to keep the rate, so it then
+ * raises its priority if it may. Otherwise that does harm: the scheduler takes a new thread for a
+ * fully busy one, and moves other work onto the JVM's processors to balance it. */
+hs_arrival hs_begin_arrivals(const hs_process *self, bool is_crowded);
 /* Call it just before a sleep, and the other after anything that may have slept. */
 void hs_note_departure(hs_arrival *arrival);
 void hs_note_arrival(hs_arrival *arrival);

@@ -90,7 +90,7 @@ static hs_error *sample_for_a_while(void *context)
     recording *state = context;
     if (state->sampler.options->wall_clock)
         return take_rounds(state);
-    state->cpu.arrival = hs_begin_arrivals(&state->cpu.self);
+    state->cpu.arrival = hs_begin_arrivals(&state->cpu.self, hs_now() < state->cpu.crowded_until);
     hs_error *error = take_rounds(state);
     hs_close_task_files(&state->cpu.arrival.files);
     return error;

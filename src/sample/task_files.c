@@ -7,7 +7,7 @@
 
 hs_task_files hs_task_files_of(const hs_process *process, pid_t id)
 {
-    return (hs_task_files){process, id, .descriptors = {-1, -1, -1}};
+    return (hs_task_files){process, id, .descriptors = {-1, -1, -1, -1}};
 }
 
 /* Three quarters are left to whatever program we are part of. */
@@ -19,7 +19,7 @@ static bool can_spare(int descriptor)
 
 bool hs_read_kept_file(hs_task_files *files, hs_task_file file, char *text, size_t size)
 {
-    static const char *const names[HS_TASK_FILE_COUNT] = {"schedstat", "stat", "sched"};
+    static const char *const names[HS_TASK_FILE_COUNT] = {"schedstat", "stat", "status", "sched"};
     int *descriptor = &files->descriptors[file];
     bool is_kept = *descriptor >= 0;
     if (!is_kept) {

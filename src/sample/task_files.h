@@ -4,7 +4,13 @@
 
 #include "proc/process.h"
 
-typedef enum { HS_TASK_SCHEDSTAT, HS_TASK_STAT, HS_TASK_SCHED, HS_TASK_FILE_COUNT } hs_task_file;
+typedef enum {
+    HS_TASK_SCHEDSTAT,
+    HS_TASK_STAT,
+    HS_TASK_STATUS,
+    HS_TASK_SCHED,
+    HS_TASK_FILE_COUNT
+} hs_task_file;
 
 typedef struct {
     const hs_process *process;
