@@ -68,6 +68,7 @@ hs_error *hs_begin_cpu_sampling(hs_cpu_sampler *cpu, hs_sampler *sampler, int64_
     HS_TRY(hs_process_open(getpid(), &cpu->self));
     HS_TRY(hs_list_sampled_threads(&sampler->list, &sampler->stacks));
     hs_start_process_clock(&cpu->threads, sampler->process);
+    cpu->audited_at = hs_now();
     cpu->audit_due = cpu->searching_until = hs_now() + AUDIT_INTERVAL;
     return NULL;
 }
@@ -78,6 +79,37 @@ void hs_cpu_sampler_free(hs_cpu_sampler *cpu)
         hs_process_close(&cpu->self);
     hs_arena_free(&cpu->threads.arena);
     hs_arena_free(&cpu->ledger.arena);
+}
+
+/* The threads on our own processor are the hardest to sample, so it must not always be the same.
+ * We stay where we are if we may run on one that the JVM does not use. */
+static void move_to_next_processor(hs_cpu_sampler *cpu)
+{
+    cpu_set_t ours, shared;
+    if (sched_getaffinity(0, sizeof ours, &ours) != 0)
+        return;
+    CPU_AND(&shared, &ours, &cpu->processors);
+    if (!CPU_EQUAL(&shared, &ours))
+        return;
+    do
+        cpu->last_processor = (cpu->last_processor + 1) % CPU_SETSIZE;
+    while (!CPU_ISSET(cpu->last_processor, &shared));
+    CPU_ZERO(&ours);
+    CPU_SET(cpu->last_processor, &ours);
+    sched_setaffinity(0, sizeof ours, &ours);
+}
+
+void hs_begin_cpu_tracer(hs_cpu_sampler *cpu)
+{
+    bool is_crowded = hs_now() < cpu->crowded_until;
+    if (is_crowded || cpu->is_saturated)
+        move_to_next_processor(cpu);
+    cpu->arrival = hs_begin_arrivals(&cpu->self, is_crowded);
+}
+
+void hs_end_cpu_tracer(hs_cpu_sampler *cpu)
+{
+    hs_close_task_files(&cpu->arrival.files);
 }
 
 /* At least 0, and less than 1. */
@@ -272,6 +304,11 @@ static void audit(hs_cpu_sampler *cpu)
     if (threads->warm.count > AUDITED_LIMIT ||
         hs_audit_clocks(threads) > (threads->used_time - used_before) / COLD_SHARE)
         cpu->searching_until = now + SEARCH_AUDITS * interval;
+    /* Less than half a processor was left. */
+    int64_t elapsed = now - cpu->audited_at;
+    cpu->is_saturated =
+        threads->used_time - used_before > elapsed * CPU_COUNT(&cpu->processors) - elapsed / 2;
+    cpu->audited_at = now;
 }
 
 hs_error *hs_sample_cpu(hs_cpu_sampler *cpu)

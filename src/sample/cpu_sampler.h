@@ -17,7 +17,9 @@ typedef struct {
     uint64_t chance;
     size_t next_cold;
     int64_t crowded_until; /* many of its threads have been waiting for a processor */
-    int64_t audit_due;
+    bool is_saturated;     /* it has been using all of its processors */
+    size_t last_processor; /* that a tracer was moved to */
+    int64_t audited_at, audit_due;
     int64_t searching_until; /* cold threads have been using a part of the CPU that matters */
     hs_sampled_thread
         *stopped; /* the thread in hand, how it was found, and the weight of its sample */
@@ -29,6 +31,9 @@ typedef struct {
 
 /* Free it whatever the outcome. */
 hs_error *hs_begin_cpu_sampling(hs_cpu_sampler *cpu, hs_sampler *sampler, int64_t period);
+/* Each tracer calls these first and last. */
+void hs_begin_cpu_tracer(hs_cpu_sampler *cpu);
+void hs_end_cpu_tracer(hs_cpu_sampler *cpu);
 /* Takes at most one sample on each processor. Call it as the tracer, straight after a sleep. */
 hs_error *hs_sample_cpu(hs_cpu_sampler *cpu);
 void hs_cpu_sampler_free(hs_cpu_sampler *cpu);

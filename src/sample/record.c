@@ -90,9 +90,9 @@ static hs_error *sample_for_a_while(void *context)
     recording *state = context;
     if (state->sampler.options->wall_clock)
         return take_rounds(state);
-    state->cpu.arrival = hs_begin_arrivals(&state->cpu.self, hs_now() < state->cpu.crowded_until);
+    hs_begin_cpu_tracer(&state->cpu);
     hs_error *error = take_rounds(state);
-    hs_close_task_files(&state->cpu.arrival.files);
+    hs_end_cpu_tracer(&state->cpu);
     return error;
 }
 
