@@ -51,6 +51,8 @@ static void add_stack(hs_cpu_ledger *ledger, hs_cpu_account *account, hs_call *c
 void hs_ledger_add(hs_cpu_ledger *ledger, hs_cpu_account *account, hs_call *call, double weight)
 {
     add_stack(ledger, account, call, weight);
+    if (account->kind == HS_ACCOUNT_EXACT)
+        return;
     ledger->weight += weight;
     ledger->squared_weight += weight * weight;
 }

@@ -27,7 +27,7 @@ typedef struct {
     hs_arena arena;
     hs_map stacks;
     uint64_t account_count;
-    double weight, squared_weight;          /* sums over all samples */
+    double weight, squared_weight;          /* sums over the samples that are needed */
     HS_LIST(hs_cpu_account) closed;         /* those that have samples */
     int64_t unsampled_time[HS_RUN_CLASSES]; /* of the others that still run */
     int64_t ended_time;                     /* of the others that have ended */

@@ -41,6 +41,10 @@ typedef struct {
 static void add_sample(void *context, const hs_thread *model)
 {
     hs_cpu_sampler *cpu = context;
+    /* Its stack is always its name. It is easier to catch than others, so must not be pooled. */
+    if (!hs_is_mixed(cpu->sampler) && !model->frames.count && model->name &&
+        strstr(model->name, " CompilerThread"))
+        cpu->stopped->account.kind = HS_ACCOUNT_EXACT;
     hs_ledger_add(&cpu->ledger, &cpu->stopped->account, hs_shown_stack(cpu->sampler, model),
                   cpu->weight);
 }

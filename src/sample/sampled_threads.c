@@ -94,7 +94,8 @@ static hs_error *follow_tasks(hs_sampled_threads *list, hs_arena *scratch)
             list->all.items[kept++] = *thread;
             continue;
         }
-        (*thread)->account.kind = HS_ACCOUNT_ENDED;
+        if ((*thread)->account.kind == HS_ACCOUNT_SAMPLED)
+            (*thread)->account.kind = HS_ACCOUNT_ENDED;
         if (list->ledger)
             hs_ledger_close(list->ledger, &(*thread)->account);
         free_thread(*thread);
