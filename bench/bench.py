@@ -10,11 +10,11 @@ import tempfile
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import median
 from typing import Callable, Optional, Sequence
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
 
+import recording  # noqa: E402
 import watching  # noqa: E402
 from jdks import Jdk, find_jdks  # noqa: E402
 from measure import Contender, Program, Result, compare, first_run, run_once  # noqa: E402
@@ -195,29 +195,20 @@ def virtual(bench: Bench) -> None:
 
 
 def record(bench: Bench) -> None:
-    output = bench.scratch / "stacks"
-
+    program, hold = bench.build / "hotstack", bench.report.hold
     with bench.start("1 busy thread, 200 idle", [], "Split", 200) as split:
-        words = ["record", "--rate=50", "--duration=2", split.pid]
-        command = [bench.build / "hotstack", *words]
-        losses, slowdowns, counts = [], [], {"seventy": 0, "thirty": 0}
-        for _ in range(15):
-            free = split.speed(lambda: time.sleep(2))
-            recorded = split.speed(lambda: run_once(command, output))
-            losses.append(1 - recorded / free)
-            for line in output.read_text().splitlines():
-                for name in counts:
-                    counts[name] += int(line.split()[-1]) if f"Split.{name}" in line else 0
-            if bench.baseline:
-                earlier = split.speed(lambda: run_once([bench.baseline, *words], output))
-                slowdowns.append(earlier / recorded)
-    if slowdowns:
-        bench.report.hold(
-            "throughput: `baseline record` / `hotstack record`", median(slowdowns), 1.02
-        )
-    bench.report.hold("`record` at 50 Hz: % of throughput lost", 100 * median(losses), 3)
-    share = 100 * counts["seventy"] / sum(counts.values())
-    bench.report.hold("`record`: points off a 70:30 split", abs(share - 70), 5)
+        hold("`record`: points off a 70:30 split", recording.points_off_split(program, split), 5)
+        if bench.baseline:
+            slowdown = recording.slowdown(program, bench.baseline, split)
+            hold("throughput: `baseline record` / `hotstack record`", slowdown, 1.02)
+    options = recording.EXCHANGE_OPTIONS
+    with bench.start("a saturated server", options, "Exchange", 32, 100_000) as server:
+        hold("`record`: points off its CPU clocks", recording.points_off_server(program, server), 5)
+    with bench.start("1 busy thread, 2000 idle", [], "Readers", 2000, 1) as jvm:
+        rate, percent = recording.rate_and_cost(program, jvm)
+        hold("`record`: % short of 50 Hz", 100 - 2 * rate, 5)
+        hold("`record`: % of throughput lost", recording.throughput_lost(program, jvm), 1)
+        hold("`record`: % of a core", percent, 5)
 
 
 def parse(bench: Bench) -> None:

@@ -63,9 +63,10 @@ terminal, control characters in names are shown as escapes.
 
 *record* _pid_
 	Sample stacks for *--duration* _seconds_ (10) at *--rate* _hz_ (50), or until
-	Ctrl-C. *--cpu*, the default, samples the threads that run or are ready to;
+	Ctrl-C. *--cpu*, the default, counts by the CPU time that threads really use;
 	*--wall* (*--wall-clock*) samples all Java threads. *--mode* cpu|wall is the same. It writes
 	collapsed stacks, or with *--format html* or *-o* _name_.html a flame graph.
+	On a terminal it ends with the hottest methods.
 
 *info* _pid_|_core_
 	Memory, collections, threads and the cgroup against their limits; then the

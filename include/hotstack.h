@@ -591,7 +591,8 @@ typedef struct {
     bool wall_clock;            /* every thread, not only those on a processor */
     unsigned flags;             /* HS_DUMP_MIXED, or 0 */
     const char *thread, *state; /* as in hs_view */
-    /* Called between samples, on the library's thread. Returning false ends the recording. */
+    /* Called between samples, on the library's thread, with the number of stacks taken so far.
+     * Returning false ends the recording. */
     bool (*goes_on)(void *context, double elapsed, uint64_t samples);
     void *context;
 } hs_record_options;

@@ -89,6 +89,13 @@ static void look_again(hs_jvm *jvm, hs_waits_query *query, hs_waits_task task)
     hs_error_free(hs_run_query(jvm, hs_waits_query_for(query, task)));
 }
 
+static void watch_busy_threads(hs_jvm *jvm, hs_dump *dump)
+{
+    HS_AUTO_SNAPSHOT hs_snapshot snapshot = {.limit = jvm->pause_limit};
+    hs_watch_busy_threads(&jvm->peer.process, &snapshot, SECOND_WINDOW, dump);
+    hs_add_up_pauses(jvm, &snapshot);
+}
+
 /* Most JVMs need no second window. Returns whether there was one. */
 static bool watch_further(hs_jvm *jvm, hs_waits_query *query, const hs_vitals *cgroup)
 {
@@ -99,7 +106,7 @@ static bool watch_further(hs_jvm *jvm, hs_waits_query *query, const hs_vitals *c
     if (!needs_progress && cgroup->throttled_periods <= 0)
         return false;
     if (is_busy)
-        jvm->paused += hs_watch_busy_threads(&jvm->peer.process, SECOND_WINDOW, dump);
+        watch_busy_threads(jvm, dump);
     else
         hs_sleep(SECOND_WINDOW);
     if (needs_progress)

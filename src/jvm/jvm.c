@@ -117,6 +117,13 @@ static bool has_memory(const hs_process *process)
            *sizes != '0';
 }
 
+void hs_add_up_pauses(hs_jvm *jvm, const hs_snapshot *snapshot)
+{
+    jvm->paused += snapshot->total_pause;
+    if (snapshot->pause > jvm->longest_pause)
+        jvm->longest_pause = snapshot->pause;
+}
+
 static hs_error *query_process(hs_jvm *jvm, hs_query *query)
 {
     hs_process *process = &jvm->peer.process;
@@ -125,7 +132,7 @@ static hs_error *query_process(hs_jvm *jvm, hs_query *query)
     HS_AUTO_ERROR hs_error *error = hs_open_live_snapshot(process, &snapshot);
     if (!error)
         error = hs_query_live(&snapshot, query);
-    jvm->paused += snapshot.total_pause;
+    hs_add_up_pauses(jvm, &snapshot);
     if (!error)
         return NULL;
     HS_TRY(hs_process_refresh(process)); /* its death explains any other failure */

@@ -9,7 +9,7 @@
 
 static hs_error *record(hs_jvm *jvm, const hs_record_options *options, hs_profile *profile)
 {
-    HS_AUTO_SNAPSHOT hs_snapshot snapshot = {0};
+    HS_AUTO_SNAPSHOT hs_snapshot snapshot = {.limit = jvm->pause_limit};
     hs_error *error = hs_open_live_snapshot(&jvm->peer.process, &snapshot);
     if (!error)
         return hs_record(&jvm->peer.process, &snapshot, options, profile);

@@ -3,6 +3,7 @@
 #include "jvm/ask_or_read.h"
 #include "jvm/examination.h"
 #include "jvm/options.h"
+#include "query/dump_notes.h"
 #include "sample/cpu_survey.h"
 
 /* Drops HS_DUMP_VIRTUAL for a JVM that is known to have no such threads. */
@@ -31,10 +32,13 @@ static hs_error *take_examined_dump(hs_jvm *jvm, hs_dump_request request, int64_
         HS_TRY(hs_error_take(&error));
     }
     request.sleepers = &survey.sleepers;
+    jvm->longest_pause = 0;
     HS_TRY(hs_ask_or_read(jvm, &request, &taken));
     hs_forget_ended_sleeps(&jvm->peer.process, taken, &survey);
     hs_apply_cpu_survey(&survey, taken);
     HS_TRY(hs_examine(jvm, request.flags, &survey.sleepers, taken));
+    if (taken->pause >= 0 && jvm->longest_pause > taken->pause)
+        hs_note_pause(taken, jvm->longest_pause, jvm->pause_limit);
     *dump = hs_dump_take(&taken);
     return NULL;
 }

@@ -75,13 +75,12 @@ static void stamp(hs_snapshot *snapshot, hs_dump *dump)
         dump->time = hs_arena_string(&dump->arena, text);
 }
 
-void hs_note_pause(const hs_snapshot *snapshot, hs_dump *dump)
+void hs_note_pause(hs_dump *dump, int64_t pause, hs_pause_limit limit)
 {
-    dump->pause = snapshot->pause;
-    dump->collection_wait += snapshot->collecting_time;
-    if (hs_has_overrun(snapshot))
-        hs_dump_add_note(dump, HS_OVERRUN_NOTE, 1000 * hs_seconds(snapshot->pause),
-                         1000 * hs_seconds(snapshot->limit.duration));
+    dump->pause = pause;
+    if (pause > limit.duration)
+        hs_dump_add_note(dump, HS_OVERRUN_NOTE, 1000 * hs_seconds(pause),
+                         1000 * hs_seconds(limit.duration));
 }
 
 void hs_describe_snapshot(hs_snapshot *snapshot, hs_dump *dump)
@@ -94,7 +93,8 @@ void hs_describe_snapshot(hs_snapshot *snapshot, hs_dump *dump)
     dump->release = snapshot->vm->release;
     stamp(snapshot, dump);
     if (snapshot->pause_count)
-        hs_note_pause(snapshot, dump);
+        hs_note_pause(dump, snapshot->pause, snapshot->limit);
+    dump->collection_wait = snapshot->collecting_time;
     dump->pause_count = snapshot->pause_count;
     dump->was_read_from_copy = snapshot->is_copy;
     HS_EACH (note, snapshot->target->notes)

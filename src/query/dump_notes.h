@@ -15,6 +15,6 @@ void hs_describe_snapshot(hs_snapshot *snapshot, hs_dump *dump);
 /* Stacks that are broken or cut, and threads that hold up a safepoint. */
 void hs_note_troubled_threads(hs_dump *dump);
 /* Its length, and whether it overran its limit. */
-void hs_note_pause(const hs_snapshot *snapshot, hs_dump *dump);
+void hs_note_pause(hs_dump *dump, int64_t pause, hs_pause_limit limit);
 
 #endif

@@ -128,6 +128,9 @@ static void describe(const recording *state, int64_t took)
     if (!hs_is_tested_vm(sampler->snapshot->vm))
         hs_profile_add_note(profile, HS_UNTESTED_NOTE, sampler->snapshot->vm->name,
                             sampler->snapshot->vm->version);
+    if (hs_has_overrun(sampler->snapshot))
+        hs_profile_add_note(profile, HS_OVERRUN_NOTE, 1000 * hs_seconds(sampler->snapshot->pause),
+                            1000 * hs_seconds(sampler->snapshot->limit.duration));
     if (profile->is_full)
         hs_profile_add_note(
             profile,

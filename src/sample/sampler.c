@@ -8,7 +8,8 @@
 
 #define STACK_COPY_LIMIT ((uint64_t)256 << 10) /* of a stack */
 #define THREAD_SIZE ((size_t)4096)             /* more than a JavaThread takes */
-#define LONGEST_WALK (20 * HS_MILLISECOND)     /* of threads that are stopped */
+#define AMPLE_TIME_PER_THREAD (100 * HS_MICROSECOND)
+#define LONGEST_WALK (20 * HS_MILLISECOND) /* of threads that are stopped */
 
 void hs_sampler_init(hs_sampler *sampler, const hs_process *process, hs_snapshot *snapshot,
                      const hs_record_options *options, hs_profile *profile)
@@ -18,7 +19,8 @@ void hs_sampler_init(hs_sampler *sampler, const hs_process *process, hs_snapshot
         .options = options,
         .profile = profile,
         .snapshot = snapshot,
-        .freeze = {process, snapshot->target, .is_partial = true},
+        .freeze = {process, snapshot->target, .is_partial = true,
+                   .limit = snapshot->limit.duration},
         .list = {process, snapshot, .name_pattern = options->thread},
         .native = {.memory = &snapshot->vm->memory, .results = &sampler->routines},
     };
@@ -125,7 +127,13 @@ static void deliver_stopped(hs_sampler *sampler, const hs_sampled_list *chosen)
         deliver_if_valid(sampler, *model, is_valid);
 }
 
-hs_error *hs_stop_and_sample(hs_sampler *sampler, const hs_sampled_list *chosen)
+static void release(hs_sampler *sampler)
+{
+    hs_freeze_end(&sampler->freeze);
+    hs_count_pause(sampler->snapshot, sampler->freeze.pause);
+}
+
+static hs_error *sample_together(hs_sampler *sampler, const hs_sampled_list *chosen)
 {
     hs_snapshot *snapshot = sampler->snapshot;
     hs_addresses addresses = {0};
@@ -138,21 +146,37 @@ hs_error *hs_stop_and_sample(hs_sampler *sampler, const hs_sampled_list *chosen)
     HS_TRY(hs_freeze_begin(&sampler->freeze));
     sampler->stops++;
     if (sampler->is_wanted && !sampler->is_wanted(sampler->context)) {
-        hs_freeze_end(&sampler->freeze);
+        release(sampler);
         return NULL;
     }
     take_stopped(snapshot, &addresses);
     bool is_released = !hs_is_mixed(sampler) && copy_stacks(snapshot);
+    int64_t walk_end = hs_now() + LONGEST_WALK;
     if (is_released)
-        hs_freeze_end(&sampler->freeze);
+        release(sampler);
     else
-        snapshot->reader.deadline = hs_now() + LONGEST_WALK;
+        snapshot->reader.deadline =
+            walk_end < sampler->freeze.deadline ? walk_end : sampler->freeze.deadline;
     hs_walk_stacks(&snapshot->reader, &snapshot->threads);
     if (hs_is_mixed(sampler))
         hs_fetch_native_stacks(snapshot);
     if (!is_released)
-        hs_freeze_end(&sampler->freeze);
+        release(sampler);
     deliver_stopped(sampler, chosen);
+    return NULL;
+}
+
+hs_error *hs_stop_and_sample(hs_sampler *sampler, const hs_sampled_list *chosen)
+{
+    int64_t time = sampler->freeze.limit < LONGEST_WALK ? sampler->freeze.limit : LONGEST_WALK;
+    size_t most = (size_t)(time / AMPLE_TIME_PER_THREAD) + 1;
+    for (size_t done = 0, count; done < chosen->count && !(done && sampler->freeze.has_stuck);
+         done += count) {
+        count = chosen->count - done < most ? chosen->count - done : most;
+        if (done)
+            hs_prepare_sample(sampler);
+        HS_TRY(sample_together(sampler, &(hs_sampled_list){chosen->items + done, count, count}));
+    }
     return NULL;
 }
 

@@ -26,7 +26,8 @@ typedef struct {
     uint64_t coarse; /* samples in code that has debug information only at safepoints */
 } hs_sampler;
 
-/* The sampler must not move. All that it is given must outlive it. Set `receive` next. */
+/* The snapshot must have a limit. The sampler must not move. All that it is given must outlive it.
+ * Set `receive` next. */
 void hs_sampler_init(hs_sampler *sampler, const hs_process *process, hs_snapshot *snapshot,
                      const hs_record_options *options, hs_profile *profile);
 void hs_sampler_free(hs_sampler *sampler);

@@ -29,7 +29,7 @@ typedef struct {
     hs_map by_id;
     HS_LIST(watched_thread) threads;
     hs_sampler sampler;
-    int64_t duration, paused;
+    int64_t duration;
     pid_t vm_thread; /* or 0 */
 } watch;
 
@@ -96,9 +96,7 @@ static hs_error *take_samples(void *context)
     watch *state = context;
     int64_t end = hs_now() + state->duration;
     for (int i = 0; i < SAMPLE_COUNT && hs_now() < end && !state->sampler.freeze.has_stuck; i++) {
-        state->sampler.freeze.pause = 0;
         HS_TRY(hs_sample_runnable(&state->sampler));
-        state->paused += state->sampler.freeze.pause;
         hs_sleep(state->duration / SAMPLE_COUNT);
     }
     return NULL;
@@ -160,11 +158,11 @@ static void sample(const hs_process *process, hs_snapshot *snapshot, watch *stat
     }
 }
 
-int64_t hs_watch_busy_threads(const hs_process *process, int64_t duration, hs_dump *dump)
+void hs_watch_busy_threads(const hs_process *process, hs_snapshot *snapshot, int64_t duration,
+                           hs_dump *dump)
 {
-    HS_AUTO_SNAPSHOT hs_snapshot snapshot = {0};
-    if (!hs_succeeded(hs_open_live_snapshot(process, &snapshot)))
-        return 0;
+    if (!hs_succeeded(hs_open_live_snapshot(process, snapshot)))
+        return;
     const hs_thread *vm_thread = hs_thread_named(dump, "VM Thread");
     watch state = {.duration = duration / 2,
                    .vm_thread = vm_thread ? (pid_t)vm_thread->host_nid : 0};
@@ -173,10 +171,9 @@ int64_t hs_watch_busy_threads(const hs_process *process, int64_t duration, hs_du
             HS_PUSH(&state.arena, state.threads, (watched_thread){.thread = *thread});
     HS_EACH (watched, state.threads)
         hs_map_put(&state.arena, &state.by_id, (uint64_t)watched->thread->number, watched);
-    if (watch_quietly(process, snapshot.vm, &state))
-        sample(process, &snapshot, &state);
+    if (watch_quietly(process, snapshot->vm, &state))
+        sample(process, snapshot, &state);
     else
         hs_sleep(state.duration);
     hs_arena_free(&state.arena);
-    return state.paused;
 }

@@ -2,8 +2,7 @@
 #ifndef HS_WAITS_SPIN_WATCH_H
 #define HS_WAITS_SPIN_WATCH_H
 
-#include "model/dump.h"
-#include "proc/process.h"
+#include "snapshot/snapshot.h"
 
 /* A thread that never waits of its own accord still sleeps at each safepoint. */
 #define HS_SLEEPS_ALLOWED 2
@@ -12,7 +11,8 @@
 /* Whether a thread of the application's has wanted a processor all the time. */
 bool hs_has_busy_threads(const hs_dump *dump);
 /* Sets the `cpu_use` of those. In the second half of `duration` it samples the threads that run.
- * Returns for how long that has held any. */
-int64_t hs_watch_busy_threads(const hs_process *process, int64_t duration, hs_dump *dump);
+ * `snapshot` has only its limit set, and the caller closes it. */
+void hs_watch_busy_threads(const hs_process *process, hs_snapshot *snapshot, int64_t duration,
+                           hs_dump *dump);
 
 #endif

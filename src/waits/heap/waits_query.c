@@ -5,7 +5,6 @@
 #include "base/clock.h"
 #include "hotspot/threads/platform_threads.h"
 #include "hotspot/threads/virtual_threads.h"
-#include "query/dump_notes.h"
 #include "snapshot/settle.h"
 #include "waits/heap/awaited_objects.h"
 #include "waits/heap/executors.h"
@@ -177,8 +176,6 @@ static void read_heap(hs_query *base, hs_snapshot *snapshot)
 static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
 {
     hs_dump *dump = ((hs_waits_query *)base)->dump;
-    if (snapshot->pause_count && snapshot->pause > dump->pause)
-        hs_note_pause(snapshot, dump);
     return dump->arena.failed || snapshot->reader.scratch.failed ? hs_out_of_memory() : NULL;
 }
 
