@@ -1,6 +1,5 @@
 #include "access/memory.h"
 
-#include "base/clock.h"
 #include "base/sort.h"
 
 #include <stdlib.h>
@@ -191,8 +190,7 @@ void hs_memory_fetch(hs_memory *memory)
 {
     hs_transfer transfers[FETCH_BATCH];
     hs_page *pages[FETCH_BATCH];
-    for (size_t next = 0;
-         next < memory->wanted.count && (!memory->pause_end || hs_now() < memory->pause_end);) {
+    for (size_t next = 0; next < memory->wanted.count && !hs_is_pause_over(memory);) {
         size_t count = 0;
         while (count < FETCH_BATCH && next < memory->wanted.count) {
             hs_page *page = memory->wanted.items[next++];

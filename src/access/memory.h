@@ -5,6 +5,7 @@
 #define HS_ACCESS_MEMORY_H
 
 #include "access/target.h"
+#include "base/clock.h"
 #include "base/map.h"
 
 #include <string.h>
@@ -79,6 +80,11 @@ static inline void hs_end_constant_reads(hs_memory **memory)
 #define HS_READS_CONSTANTS(memory)                                                                 \
     __attribute__((cleanup(hs_end_constant_reads), unused)) hs_memory *constant_reader =           \
         hs_begin_constant_reads(memory)
+
+static inline bool hs_is_pause_over(const hs_memory *memory)
+{
+    return memory->pause_end && hs_now() >= memory->pause_end;
+}
 
 /* `deadline`, or the end of the pause if that comes first. */
 static inline int64_t hs_within_pause(const hs_memory *memory, int64_t deadline)

@@ -64,6 +64,7 @@ static void prepare(hs_query *base, hs_snapshot *snapshot)
     bool may_have_virtual = may_have_virtual_threads(query, snapshot);
     base->can_read_copy = !(query->flags & HS_DUMP_LOCKS) && !may_have_virtual;
     base->least_pause = may_have_virtual ? hs_prepare_virtual(&query->virtuals, snapshot) : 0;
+    query->has_left_out_values |= query->virtuals.scan.store && query->locals.is_spent;
     if (query->flags & HS_DUMP_LOCKS) {
         hs_await_end_of_collection(snapshot->vm);
         hs_memory_forget(&snapshot->vm->memory);
@@ -217,7 +218,7 @@ static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
     if (hs_snapshot_is_live(snapshot))
         hs_confirm_safepoint_blame(&query->first_look, &snapshot->threads, snapshot->vm);
     hs_note_losses(snapshot, dump);
-    if (query->locals.is_spent)
+    if (query->locals.is_spent || query->has_left_out_values)
         hs_dump_add_gap(dump, "the frames have more than %zu values: the rest are left out",
                         limits_of_locals.value_count);
     if (query->locals.unreadable)

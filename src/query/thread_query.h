@@ -18,6 +18,7 @@ typedef struct {
     hs_lock_search locks;
     hs_first_look first_look;
     hs_value_reader locals;
+    bool has_left_out_values; /* of the virtual threads that were scanned */
 } hs_thread_query;
 
 /* `query` is zero. Free it whatever the outcome. */

@@ -1,6 +1,7 @@
 #include "query/virtual_query.h"
 
 #include "base/clock.h"
+#include "hotspot/heap/oops.h"
 #include "model/deadlocks.h"
 #include "model/owners.h"
 #include "model/words.h"
@@ -35,6 +36,9 @@ void hs_read_virtual(hs_virtual_query *query, hs_snapshot *snapshot, hs_dump *du
                                 query->scan.store ? &unsettled : NULL);
     query->in_pause = found.threads;
     query->was_read = true;
+    query->has_stale_addresses = query->scan.spans_collection ||
+                                 query->scan.epoch != hs_heap_epoch(&snapshot->reader) ||
+                                 hs_moves_objects_concurrently(&snapshot->reader);
     if (found.left_out)
         hs_dump_add_gap(
             dump,
@@ -88,9 +92,60 @@ static hs_thread *as_scanned(const hs_virtual_query *query, const hs_thread *thr
     return scanned == thread ? scanned : NULL;
 }
 
+/* A monitor that a contender has inflated does not name its owner, who is then found by the address
+ * of the object. */
+static bool has_unnamed_owner(const hs_thread *thread)
+{
+    const hs_wait *wait = &thread->wait;
+    return wait->kind == HS_WAIT_MONITOR && wait->owner_number <= 0 &&
+           (thread->is_virtual || !wait->owner || wait->owner->is_virtual);
+}
+
+static bool holds_monitor(const hs_thread *thread)
+{
+    HS_EACH (frame, thread->frames)
+        for (size_t i = 0; i < frame->lock_count; i++)
+            if (hs_locks_of(frame)[i].role == HS_LOCK_HELD)
+                return true;
+    return false;
+}
+
+/* The next pause reads one waiter of each such monitor, and the threads that could own it: all that
+ * could be in a deadlock, and some more. */
+static void doubt_owners(hs_virtual_query *query, const hs_dump *dump)
+{
+    HS_AUTO_ARENA hs_arena scratch = {0};
+    hs_map monitors = {0};
+    HS_EACH (thread, dump->threads)
+        if (has_unnamed_owner(*thread) && !hs_map_get(&monitors, (*thread)->wait.monitor) &&
+            (!(*thread)->is_virtual || as_scanned(query, *thread))) {
+            hs_map_put(&scratch, &monitors, (*thread)->wait.monitor, *thread);
+            hs_unsettle(&query->scan, (*thread)->number);
+        }
+    size_t others = 0;
+    HS_EACH (thread, dump->threads)
+        if (as_scanned(query, *thread) && holds_monitor(*thread) &&
+            ((*thread)->wait.kind != HS_WAIT_NONE || others++ < FEW_THREADS))
+            hs_unsettle(&query->scan, (*thread)->number);
+}
+
+static bool may_hide_owner(const hs_virtual_query *query, const hs_dump *dump)
+{
+    if (query->was_read && (!query->has_stale_addresses || query->has_doubted_owners))
+        return false;
+    HS_EACH (thread, dump->threads)
+        if (has_unnamed_owner(*thread))
+            return true;
+    return false;
+}
+
 bool hs_doubt_deadlocks(hs_virtual_query *query, const hs_dump *dump)
 {
     size_t settled = query->scan.unsettled.count;
+    if (query->was_read && may_hide_owner(query, dump)) {
+        doubt_owners(query, dump);
+        query->has_doubted_owners = true;
+    }
     HS_EACH (deadlock, dump->deadlocks) {
         hs_thread_set cycle = hs_cycle_of(deadlock);
         HS_EACH (thread, cycle)
@@ -112,7 +167,7 @@ static void drop_doubtful_deadlocks(const hs_virtual_query *query, hs_dump *dump
             has_dropped |= scanned != NULL;
         }
     }
-    if (!has_dropped)
+    if (!has_dropped && !may_hide_owner(query, dump))
         return;
     dump->deadlocks.count = 0;
     hs_find_deadlocks(dump, NULL);

@@ -10,6 +10,7 @@
 #include "hotspot/threads/platform_threads.h"
 #include "hotspot/threads/thread_object.h"
 #include "hotspot/threads/vm_threads.h"
+#include "hotspot/values/object_values.h"
 #include "proc/thread_clocks.h"
 #include "snapshot/settle.h"
 
@@ -71,9 +72,10 @@ static change find_change(scanner *state)
     return reader->heap.is_shenandoah ? OBJECTS_MAY_HAVE_MOVED : CODE_MAY_BE_GONE;
 }
 
-static void leave_for_later(hs_virtual_scan *scan, const uint32_t hashes[HS_MEMBER_LEVELS])
+static void leave_for_later(hs_virtual_scan *scan, const uint32_t hashes[HS_MEMBER_LEVELS],
+                            uint32_t levels)
 {
-    HS_PUSH(&scan->arena, scan->unsettled, hs_part_with(hashes));
+    HS_PUSH(&scan->arena, scan->unsettled, hs_part_with(hashes, levels));
 }
 
 static void keep(scanner *state, const hs_listed_thread *member, hs_thread *model)
@@ -82,6 +84,8 @@ static void keep(scanner *state, const hs_listed_thread *member, hs_thread *mode
     scanned_thread *entry = HS_NEW(&scan->arena, scanned_thread);
     if (!entry || hs_map_get(&scan->by_number, (uint64_t)model->number))
         return;
+    scan->spans_collection |= scan->threads.count && scan->epoch != state->epoch;
+    scan->epoch = state->epoch;
     entry->model = model;
     memcpy(entry->hashes, member->hashes, sizeof entry->hashes);
     hs_map_put(&scan->arena, &scan->by_number, (uint64_t)model->number, entry);
@@ -94,11 +98,17 @@ typedef struct {
     uint64_t fingerprint;
 } first_look;
 
+static size_t count_troubles(const hs_reader *reader)
+{
+    return reader->unresolved + reader->loss_count +
+           (reader->locals ? reader->locals->unreadable : 0);
+}
+
 /* Whatever is amiss with a thread is left for the pause to find, and to report. */
 static first_look take_first_look(scanner *state, hs_address object)
 {
     hs_reader *reader = &state->snapshot->reader;
-    size_t troubles = reader->unresolved + reader->losses.count;
+    size_t troubles = count_troubles(reader);
     hs_virtual_place place = hs_place_of_virtual_thread(&state->threads, object);
     first_look look = {place == HS_ON_CARRIER ? IN_MOTION : PASSED_OVER, NULL, 0};
     if (hs_map_get(&state->scan->by_number, (uint64_t)hs_thread_number(reader, object)))
@@ -106,7 +116,7 @@ static first_look take_first_look(scanner *state, hs_address object)
     if (place == HS_IN_HEAP)
         look = (first_look){READ, hs_read_virtual_thread(&state->threads, object),
                             hs_fingerprint_virtual_thread(reader, object)};
-    if (reader->unresolved + reader->losses.count != troubles ||
+    if (count_troubles(reader) != troubles ||
         (look.outcome == READ && (!look.model || hs_end_is_failure(look.model->end))))
         look.outcome = IN_MOTION;
     return look;
@@ -140,9 +150,11 @@ static change read_batch(scanner *state, const hs_thread_part *part, hs_thread_l
         if (looks[i].outcome == READ && !is_confirmed(reader, member.object, &looks[i]))
             looks[i].outcome = IN_MOTION;
     }
-    for (size_t i = 0; i < count; i++)
-        if (!hs_list_scoped_threads(reader, members->list.items[first + i], part, members))
-            looks[i].outcome = IN_MOTION;
+    for (size_t i = 0; i < count; i++) {
+        hs_listed_thread member = members->list.items[first + i];
+        if (!hs_list_scoped_threads(reader, member, part, members))
+            leave_for_later(state->scan, member.hashes, member.levels);
+    }
     memory->wants_fresh_pages = false;
     hs_memory_forget(memory);
     change found = find_change(state);
@@ -150,7 +162,7 @@ static change read_batch(scanner *state, const hs_thread_part *part, hs_thread_l
         if (looks[i].outcome == READ)
             keep(state, &members->list.items[first + i], looks[i].model);
         else if (looks[i].outcome == IN_MOTION)
-            leave_for_later(state->scan, members->list.items[first + i].hashes);
+            leave_for_later(state->scan, members->list.items[first + i].hashes, HS_MEMBER_LEVELS);
     return found;
 }
 
@@ -314,19 +326,26 @@ void hs_unsettle(hs_virtual_scan *scan, int64_t number)
     if (!entry || entry->is_unsettled)
         return;
     entry->is_unsettled = true;
-    leave_for_later(scan, entry->hashes);
+    leave_for_later(scan, entry->hashes, HS_MEMBER_LEVELS);
 }
 
 void hs_add_scanned_threads(const hs_virtual_scan *scan, hs_arena *arena, hs_threads *threads)
 {
-    hs_map read_again = {0};
-    HS_EACH (thread, *threads)
+    hs_map read_again = {0}, by_monitor = {0};
+    HS_EACH (thread, *threads) {
         hs_map_put(arena, &read_again, (uint64_t)(*thread)->number, *thread);
+        if ((*thread)->wait.monitor)
+            hs_map_put(arena, &by_monitor, (*thread)->wait.monitor, *thread);
+    }
     HS_EACH (entry, scan->threads) {
         hs_thread *model = (*entry)->model;
         /* An earlier pause may have linked it to threads and locks that are gone. */
         model->wait.owner = model->carrier = NULL;
         memset(&model->synchronizers, 0, sizeof model->synchronizers);
+        /* A monitor stays where it is when its object moves. */
+        const hs_thread *fellow = hs_map_get(&by_monitor, model->wait.monitor);
+        if (fellow)
+            model->wait.object = fellow->wait.object;
         if (!(*entry)->is_unsettled && !hs_map_get(&read_again, (uint64_t)model->number))
             HS_PUSH(arena, *threads, model);
     }

@@ -15,7 +15,9 @@ typedef struct {
     HS_LIST(struct hs_scanned_thread *) threads;
     hs_map by_number;
     hs_thread_parts unsettled;
-    bool is_whole; /* else collections left no time to read them all */
+    uint64_t epoch;        /* of the last thread that was read */
+    bool spans_collection; /* so that one object may have two addresses */
+    bool is_whole;         /* else collections left no time to read them all */
 } hs_virtual_scan;
 
 /* Does nothing if there are at most `few`. It reads locals if the snapshot's reader does, and

@@ -28,7 +28,7 @@ typedef struct {
     hs_tactics *tactics;
     hs_freeze freeze;
     hs_copy_plan plan;
-    bool checks_afterwards;
+    bool checks_afterwards, lacks_time_to_check;
     hs_attempt_outcome outcome;
 } attempt;
 
@@ -110,7 +110,7 @@ static hs_attempt_outcome read_or_copy(attempt *run)
     memory->pause_end = run->freeze.deadline;
     hs_settle_threads(snapshot, query->results, &run->freeze, run->freeze.began + SETTLING_TIME,
                       awaits_collection ? HS_COLLECTION_WAIT + query->collection_wait : 0);
-    if (run->freeze.is_late || hs_within_pause(memory, hs_now()) == memory->pause_end)
+    if (run->freeze.is_late || hs_is_pause_over(memory))
         return HS_ATTEMPT_LATE;
     if ((!awaits_collection && hs_is_collecting(snapshot->vm)) ||
         hs_is_read_ahead_stale(&snapshot->reader, &snapshot->read_ahead))
@@ -121,8 +121,9 @@ static hs_attempt_outcome read_or_copy(attempt *run)
     if (!snapshot->is_copy)
         hs_start_over_and_read(query, snapshot, deadline);
     hs_query_fetch_for_finish(query, snapshot);
-    return memory->pause_end && hs_now() > memory->pause_end ? HS_ATTEMPT_CUT_SHORT
-                                                             : HS_ATTEMPT_READ;
+    if (snapshot->reader.has_left_out_threads)
+        return HS_ATTEMPT_LATE;
+    return hs_is_pause_over(memory) ? HS_ATTEMPT_CUT_SHORT : HS_ATTEMPT_READ;
 }
 
 /* The first check finds those that were woken before the freeze. Later ones find only threads that
@@ -134,15 +135,17 @@ static hs_error *read_until_none_wakes(attempt *run)
         snapshot->is_frozen = true;
         run->outcome = run->freeze.is_late ? HS_ATTEMPT_LATE : read_or_copy(run);
         snapshot->is_frozen = false;
-        run->checks_afterwards |= run->outcome == HS_ATTEMPT_CUT_SHORT;
-        if (run->outcome != HS_ATTEMPT_READ || run->checks_afterwards)
+        int64_t check_end = hs_now() + run->tactics->sleep.check_time;
+        run->lacks_time_to_check = run->freeze.deadline && check_end > run->freeze.deadline;
+        if (run->outcome != HS_ATTEMPT_READ || run->checks_afterwards || run->lacks_time_to_check)
             return NULL;
         size_t woken;
         int64_t least_runs;
         HS_TRY(hs_stop_woken(snapshot, &run->freeze, &woken, &least_runs));
         if (!woken)
             return NULL;
-        if (check == CHECK_LIMIT || (check > 1 && woken > 2)) {
+        bool is_long = hs_now() - run->freeze.began > snapshot->limit.duration;
+        if (check == CHECK_LIMIT || (check > 1 && woken > 2) || is_long) {
             run->tactics->sleep.restless_runs = least_runs / 2 + 1;
             run->outcome = HS_ATTEMPT_SLEEPERS_STIR;
             return NULL;
@@ -202,8 +205,8 @@ static hs_attempt_outcome freeze_and_check(attempt *run)
         return HS_ATTEMPT_DENIED;
     if (run->outcome != HS_ATTEMPT_READ && run->outcome != HS_ATTEMPT_CUT_SHORT)
         return run->outcome;
-    if (run->checks_afterwards && !hs_have_all_slept(snapshot))
-        return run->outcome == HS_ATTEMPT_READ ? HS_ATTEMPT_SLEEPER_WOKE : HS_ATTEMPT_LATE;
+    if ((run->checks_afterwards || run->lacks_time_to_check) && !hs_have_all_slept(snapshot))
+        return run->lacks_time_to_check ? HS_ATTEMPT_LATE : HS_ATTEMPT_SLEEPER_WOKE;
     if (!snapshot->is_copy)
         return run->outcome;
     if (hs_read_copy(snapshot, run->query))

@@ -78,7 +78,8 @@ bool hs_can_read_late(const hs_snapshot *snapshot)
 /* Without the VM thread, nothing is moved, unloaded or swept from the code cache. */
 static bool may_have_had_safepoint(const hs_snapshot *snapshot)
 {
-    return hs_has_run_since_listing(snapshot->process, hs_find_vm_thread(snapshot->target));
+    const hs_os_thread *vm_thread = hs_find_vm_thread(snapshot->target);
+    return !vm_thread || hs_has_run_since_listing(snapshot->process, vm_thread);
 }
 
 bool hs_read_copy(hs_snapshot *snapshot, hs_query *query)

@@ -27,19 +27,26 @@ hs_error *hs_open_live_snapshot(const hs_process *process, hs_snapshot *snapshot
     return hs_snapshot_open_vm(snapshot, HS_SOURCE_PROCESS);
 }
 
+static void spare_fewer(hs_tactics *tactics, hs_sparing most)
+{
+    tactics->sleep.sparing = tactics->sleep.sparing < most ? tactics->sleep.sparing : most;
+    tactics->reads_ahead = false;
+}
+
+/* In so long a pause some sleeper would wake, and all would have to be read again. */
+static void lift_limit(hs_tactics *tactics)
+{
+    tactics->limit = 0;
+    spare_fewer(tactics, HS_SPARE_NONE);
+}
+
 static void prepare(hs_snapshot *snapshot, hs_query *query, hs_tactics *tactics)
 {
     hs_forget_read_ahead(&snapshot->read_ahead);
     if (query->steps->prepare)
         query->steps->prepare(query, snapshot);
     if (query->least_pause > tactics->limit && !snapshot->limit.is_strict)
-        tactics->limit = 0;
-}
-
-static void spare_fewer(hs_tactics *tactics, hs_sparing most)
-{
-    tactics->sleep.sparing = tactics->sleep.sparing < most ? tactics->sleep.sparing : most;
-    tactics->reads_ahead = false;
+        lift_limit(tactics);
 }
 
 /* Returns whether to try again. */
@@ -49,7 +56,7 @@ static bool allow_more_time(hs_snapshot *snapshot, hs_tactics *tactics, int over
         return false;
     hs_sleep(REST_PER_PAUSE * tactics->limit);
     if (!snapshot->limit.is_strict && overruns == LIMITED_ATTEMPTS)
-        tactics->limit = 0;
+        lift_limit(tactics);
     return true;
 }
 

@@ -14,6 +14,7 @@
 typedef struct hs_early_thread {
     hs_java_thread thread;
     size_t os_index;
+    int64_t runs;    /* of that thread, which may be read ahead again after it has run */
     hs_address next; /* in the VM's list, where that is linked */
     hs_address status_slot;
     uint32_t status;
@@ -23,7 +24,8 @@ static const early_thread *find(const hs_read_ahead *ahead, const hs_target *tar
                                 hs_address address)
 {
     const early_thread *early = hs_map_get(&ahead->by_address, address);
-    return early && target->threads.items[early->os_index].is_read_ahead ? early : NULL;
+    const hs_os_thread *os = early ? &target->threads.items[early->os_index] : NULL;
+    return os && os->is_read_ahead && os->runs == early->runs ? early : NULL;
 }
 
 /* ZGC and Shenandoah move objects outside pauses too. But they begin that at a safepoint, and their
@@ -71,6 +73,7 @@ static void keep(hs_reader *reader, const hs_java_thread *thread, hs_read_ahead 
     if (!early)
         return;
     *early = (early_thread){*thread, (size_t)(thread->os - vm->memory.target->threads.items),
+                            thread->os->runs,
                             .next = hs_get(vm, thread->address, vm->layout.thread_next)};
     early->thread.is_read_ahead = true;
     memset(&early->thread.native_callers, 0, sizeof early->thread.native_callers);
@@ -176,6 +179,8 @@ bool hs_list_around_read_ahead(hs_reader *reader, const hs_read_ahead *ahead, bo
     *threads = (hs_java_threads){0};
     HS_EACH (address, addresses) {
         const early_thread *early = find(ahead, target, *address);
+        if (!early && (reader->has_left_out_threads = hs_is_pause_over(&reader->vm->memory)))
+            break;
         if (!early)
             HS_PUSH(&reader->scratch, *threads, hs_read_java_thread(reader, *address, &os_threads));
         else if (wants_all && HS_PUSH(&reader->scratch, *threads, early->thread))

@@ -114,7 +114,8 @@ void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan)
             HS_PUSH(&scratch, candidates,
                     (candidate){(uint64_t)thread->runs, thread,
                                 hs_has_run_since_listing(snapshot->process, thread)});
-    double seconds = hs_seconds(start + (hs_now() - start) / 2 - plan->listing_time);
+    plan->check_time = hs_now() - start;
+    double seconds = hs_seconds(start + plan->check_time / 2 - plan->listing_time);
     HS_SORT(candidates, runs);
     uint64_t restless = find_restless_runs(candidates.items, candidates.count, seconds);
     size_t unexpected = 0;

@@ -21,6 +21,7 @@ typedef struct {
     /* Threads that have been given a processor this often are taken to wake soon; or 0. */
     int64_t restless_runs;
     int64_t listing_time, listing_tick;
+    int64_t check_time; /* that the last look at all of them took */
     size_t spared_count;
     bool is_quiet; /* none of those that are spared is likely to be woken soon */
 } hs_sleep_plan;

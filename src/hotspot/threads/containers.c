@@ -55,10 +55,10 @@ bool hs_tracks_all_threads(hs_reader *reader, const hs_virtual_classes *classes)
            hs_static_reference(reader, classes->tracking_root, "VTHREADS");
 }
 
-hs_thread_part hs_part_with(const uint32_t hashes[HS_MEMBER_LEVELS])
+hs_thread_part hs_part_with(const uint32_t hashes[HS_MEMBER_LEVELS], uint32_t levels)
 {
-    hs_thread_part part;
-    for (size_t i = 0; i < HS_MEMBER_LEVELS; i++)
+    hs_thread_part part = {0};
+    for (size_t i = 0; i < levels; i++)
         part.levels[i] = (hs_hash_class){UINT32_MAX, hashes[i]};
     return part;
 }
@@ -151,11 +151,14 @@ bool hs_list_scoped_threads(hs_reader *reader, hs_listed_thread owner, const hs_
                                previous = HS_FIELD("jdk.internal.vm.StackableScope", "previous");
     bool is_whole = true;
     hs_address scope = hs_reference_field(reader, owner.object, &head);
-    if (!scope || hs_map_get(&members->owners, owner.object))
-        return true;
-    hs_map_put(members->arena, &members->owners, owner.object, members);
+    const bool *outcome = scope ? hs_map_get(&members->owners, owner.object) : &is_whole;
+    if (outcome)
+        return *outcome;
     for (int i = 0; scope && i < SCOPE_LIMIT;
          i++, scope = hs_reference_field(reader, scope, &previous))
         is_whole &= add_container(reader, scope, owner, part, members);
-    return is_whole && !scope;
+    is_whole &= !scope;
+    hs_map_put(members->arena, &members->owners, owner.object,
+               hs_arena_copy(members->arena, &is_whole, 1, sizeof is_whole));
+    return is_whole;
 }

@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     hs_arena *arena;
     HS_LIST(hs_listed_thread) list;
-    hs_map owners;                   /* those whose scopes are in it */
+    hs_map owners;                   /* those whose scopes are in it, and whether they are whole */
     size_t counts[HS_MEMBER_LEVELS]; /* of what was found at each level */
 } hs_thread_listing;
 
@@ -45,8 +45,8 @@ typedef struct {
 
 typedef HS_LIST(hs_thread_part) hs_thread_parts;
 
-/* The smallest part that has a member with these hashes. */
-hs_thread_part hs_part_with(const uint32_t hashes[HS_MEMBER_LEVELS]);
+/* The members that have the first so many of these hashes. */
+hs_thread_part hs_part_with(const uint32_t hashes[HS_MEMBER_LEVELS], uint32_t levels);
 /* Whether the scopes of platform threads belong to it. */
 bool hs_has_platform_scopes(const hs_thread_part *part);
 

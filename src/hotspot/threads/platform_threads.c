@@ -255,11 +255,12 @@ void hs_walk_stacks(hs_reader *reader, hs_java_threads *threads)
             memset(&thread->model->synchronizers, 0, sizeof thread->model->synchronizers);
             continue;
         }
-        thread->park_blocker = hs_ownable_park_blocker(reader, thread->object);
-        if (!(thread->model = hs_new_thread(reader->results))) {
+        reader->has_left_out_threads |= hs_is_pause_over(&reader->vm->memory);
+        if (reader->has_left_out_threads || !(thread->model = hs_new_thread(reader->results))) {
             threads->count = (size_t)(thread - threads->items);
             return;
         }
+        thread->park_blocker = hs_ownable_park_blocker(reader, thread->object);
         read_header(reader, thread);
         if (!thread->is_only_copied)
             read_stack(&walk, thread);

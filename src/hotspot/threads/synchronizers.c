@@ -85,6 +85,10 @@ static void keep_unchanged_parts(hs_reader *reader, const hs_ranges *all, hs_loc
         hs_demote_reused_regions(reader, &ranges, search);
     size_t kept = 0;
     HS_EACH (part, search->scanned) {
+        if (hs_is_pause_over(&reader->vm->memory)) { /* the scan will then give up */
+            search->scanned.items[kept++] = *part;
+            continue;
+        }
         if (((has_collected || part->range.is_old) && !is_still_old(&ranges, &part->range)) ||
             !hs_is_range_unchanged(reader, part))
             continue;

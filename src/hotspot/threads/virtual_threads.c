@@ -286,6 +286,10 @@ hs_virtual_threads hs_read_virtual_threads(hs_reader *reader, const hs_virtual_c
         }
     }
     HS_EACH (part, state.selection->parts) {
+        if (hs_now() > reader->deadline) {
+            state.found.left_out++;
+            continue;
+        }
         hs_thread_listing members =
             selection ? (hs_thread_listing){.arena = &reader->scratch} : mounted;
         bool is_whole = hs_list_contained_threads(reader, classes, platform, part, &members);

@@ -15,6 +15,7 @@ static bool is_noted(const hs_reader *reader, const char *sentence)
 
 void hs_lose(hs_reader *reader, const char *sentence)
 {
+    reader->loss_count++;
     if (!is_noted(reader, sentence))
         HS_PUSH(&reader->scratch, reader->losses, sentence);
 }
@@ -23,8 +24,8 @@ void hs_lose_to_missing_name(hs_reader *reader, const char *name, const char *co
 {
     char sentence[SENTENCE_SIZE];
     snprintf(sentence, sizeof sentence, "the JVM's tables lack %s, so %s", name, consequence);
-    if (!is_noted(reader, sentence))
-        hs_lose(reader, hs_arena_string(&reader->scratch, sentence));
+    hs_lose(reader,
+            is_noted(reader, sentence) ? sentence : hs_arena_string(&reader->scratch, sentence));
 }
 
 void hs_reader_free(hs_reader *reader)

@@ -65,7 +65,8 @@ typedef struct {
     size_t code_heap_count;
     hs_address interpreter_start, interpreter_end, call_stub_return;
     size_t depth_limit;
-    int64_t deadline; /* after which no more stacks are walked */
+    int64_t deadline;          /* after which no more stacks are walked */
+    bool has_left_out_threads; /* because the pause was over; the reading is then of no use */
     bool has_monitor_table;
     bool wants_mounted_frames; /* also where jstack leaves them out */
     bool wants_allocations;    /* as jstack -e */
@@ -76,6 +77,7 @@ typedef struct {
     bool is_profiling;
     size_t coarse_frames;         /* running ones whose method has records only at safepoints */
     size_t unresolved;            /* objects that could not be found */
+    size_t loss_count;            /* also of those that were noted before */
     HS_LIST(const char *) losses; /* a sentence for each check that this VM has failed */
     hs_map classes, declared_fields, fields, modules, methods, blobs, compiled_sites,
         interpreted_sites, variables, scope_locals, object_fields, collections;
