@@ -32,7 +32,7 @@ hs_address hs_park_blocker(hs_reader *reader, hs_address object);
 hs_address hs_synchronizer_owner(hs_reader *reader, hs_address object);
 
 #define HS_SYNCHRONIZER_CLASS "java.util.concurrent.locks.AbstractOwnableSynchronizer"
-/* The park blocker of a Thread if a thread could own it, or 0. */
+/* The park blocker of a Thread if a thread could hold it, or 0. */
 hs_address hs_ownable_park_blocker(hs_reader *reader, hs_address object);
 /* Where a platform Thread has its status, which takes four bytes; or 0. */
 hs_address hs_thread_status_slot(hs_reader *reader, hs_address object);
