@@ -11,6 +11,7 @@ from test_outside_safety import hail_of_signals
 from test_parity import MOVING_COLLECTORS, assert_hoard_is_found
 from test_pauses import RING, assert_one_instant, dump_of
 from test_running_code import assert_plausible
+from test_virtual import COLLECTORS, assert_many_are_read
 
 DUMPS = int(os.environ.get("SOAK_DUMPS", 10_000)) // len(JDKS)
 
@@ -54,3 +55,9 @@ def test_one_instant(jdk, java, options):
     jvm = java(jdk, *options.replace("Relay", f"Relay {RING}").split())
     for _ in range(DUMPS // 20):
         assert_one_instant(dump_of("-F", jvm.pid))
+
+
+@pytest.mark.releases(21, 99)
+@pytest.mark.parametrize("collector", COLLECTORS)
+def test_many_virtual_threads(jdk, java, collector):
+    assert_many_are_read(jdk, java, collector, DUMPS // 200 + 1)

@@ -89,8 +89,7 @@ def test_while_objects_move(jdk, java, collector):
     assert whole >= 10
 
 
-@pytest.mark.parametrize("collector", COLLECTORS)
-def test_many_are_read_while_the_jvm_runs(jdk, java, collector):
+def assert_many_are_read(jdk, java, collector, rounds):
     generational = ["-XX:+ZGenerational"] if collector == "Z" and jdk.release == 21 else []
     jvm = java(jdk, "-Xmx96m", f"-XX:+Use{collector}GC", *generational, "Virtuals")
     set_to_work(jvm, "m")
@@ -102,7 +101,7 @@ def test_many_are_read_while_the_jvm_runs(jdk, java, collector):
     assert len(holder["synchronizers"]) == 1
     set_to_work(jvm, "cr")
     whole = 0
-    for _ in range(6):
+    for _ in range(rounds):
         result = hotstack("-F", "--virtual", "--format=json", jvm.pid)
         dump = json.loads(result.stdout)
         assert ["rival", "rival"] not in cycles(dump)
@@ -110,7 +109,11 @@ def test_many_are_read_while_the_jvm_runs(jdk, java, collector):
         if result.returncode == 0:
             ours = our_stacks(dump)
             assert {key: ours.get(key) for key in still} == still and cycles(dump) == CYCLES
-    assert whole >= 3
+    assert whole >= rounds / 2
+
+
+def test_many_are_read_while_the_jvm_runs(jdk, java):
+    assert_many_are_read(jdk, java, "G1", 4)
 
 
 def test_states_waits_and_pins(jdk, java):
