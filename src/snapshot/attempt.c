@@ -161,6 +161,7 @@ static hs_error *read_frozen(void *context)
     hs_snapshot *snapshot = run->snapshot;
     int64_t collecting_time = snapshot->collecting_time;
     hs_hurry_tracer();
+    hs_rule_out_due(snapshot); /* the tracer may have waited long for a processor */
     HS_TRY(hs_freeze_begin(&run->freeze));
     hs_error *error = read_until_none_wakes(run);
     snapshot->vm->memory.pause_end = 0;

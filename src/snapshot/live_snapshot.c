@@ -24,7 +24,9 @@ hs_error *hs_open_live_snapshot(const hs_process *process, hs_snapshot *snapshot
     snapshot->process = process;
     snapshot->heap_time = HEAP_READING_TIME;
     HS_TRY(hs_live_open(process, &snapshot->target));
-    return hs_snapshot_open_vm(snapshot, HS_SOURCE_PROCESS);
+    HS_TRY(hs_snapshot_open_vm(snapshot, HS_SOURCE_PROCESS));
+    hs_memory_empty(&snapshot->vm->memory); /* the pages of its tables are not needed again */
+    return NULL;
 }
 
 static void spare_fewer(hs_tactics *tactics, hs_sparing most)

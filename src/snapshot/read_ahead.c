@@ -57,7 +57,7 @@ static bool has_sure_locks(hs_reader *reader, const hs_java_thread *thread, cons
             hs_lock lock = hs_locks_of(frame)[i];
             if ((lock.role == HS_LOCK_ENTERING || lock.role == HS_LOCK_RELOCKING) &&
                 lock.object.address != hs_monitor_object(reader, thread->pending_monitor) &&
-                lock.object.address != hs_monitor_object(reader, thread->waiting_monitor))
+                lock.object.address != thread->waited_on)
                 return false;
         }
     return !model->mounted || has_sure_locks(reader, thread, model->mounted);

@@ -102,6 +102,14 @@ static bool is_due(const hs_os_thread *thread, int64_t by)
     return thread->is_spared && thread->wakes_at && thread->wakes_at < by;
 }
 
+void hs_rule_out_due(hs_snapshot *snapshot)
+{
+    int64_t end = hs_now() + estimate_pause(snapshot->target);
+    HS_EACH (thread, snapshot->target->threads)
+        if (is_due(thread, end))
+            stop_sparing(thread);
+}
+
 /* A restless thread is still spared if it waits for another thread, which will be stopped; or for a
  * time beyond the pause. */
 void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan)
@@ -129,12 +137,9 @@ void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan)
             stop_sparing(thread);
     }
     plan->is_quiet = unexpected <= LONE_WAKES;
-    int64_t end = hs_now() + estimate_pause(snapshot->target);
-    HS_EACH (one, candidates) {
-        if (is_due(one->thread, end))
-            stop_sparing(one->thread);
+    hs_rule_out_due(snapshot);
+    HS_EACH (one, candidates)
         plan->is_quiet &= !one->thread->is_spared || !one->thread->wakes_at;
-    }
 }
 
 bool hs_spare_again(hs_snapshot *snapshot, const hs_sleep_plan *plan)

@@ -30,6 +30,8 @@ typedef struct {
 hs_error *hs_list_sleepers(hs_snapshot *snapshot, const hs_query *query, hs_sleep_plan *plan);
 /* Some time later: stops sparing those that have woken, and those that are likely to. */
 void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan);
+/* The same only for those whose time to wake has come near, which takes no reading. */
+void hs_rule_out_due(hs_snapshot *snapshot);
 /* On a busy JVM, many have woken by then; but most of those sleep again, and will for some time.
  * Returns whether it has spared any, which must then be read. */
 bool hs_spare_again(hs_snapshot *snapshot, const hs_sleep_plan *plan);

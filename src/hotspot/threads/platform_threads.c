@@ -1,6 +1,7 @@
 #include "hotspot/threads/platform_threads.h"
 
 #include "base/clock.h"
+#include "hotspot/heap/monitors.h"
 #include "hotspot/heap/objects.h"
 #include "hotspot/stack/java_stack.h"
 #include "hotspot/stack/vframes.h"
@@ -261,6 +262,7 @@ void hs_walk_stacks(hs_reader *reader, hs_java_threads *threads)
             return;
         }
         thread->park_blocker = hs_ownable_park_blocker(reader, thread->object);
+        thread->waited_on = hs_monitor_object(reader, thread->waiting_monitor);
         read_header(reader, thread);
         if (!thread->is_only_copied)
             read_stack(&walk, thread);

@@ -18,11 +18,10 @@ typedef struct {
 
 static void note_held_locks(owner_index *index, hs_java_thread *thread)
 {
-    hs_address released = hs_monitor_object(index->reader, thread->waiting_monitor);
     HS_EACH (frame, thread->model->frames)
         for (size_t i = 0; i < frame->lock_count; i++)
             if (hs_locks_of(frame)[i].role == HS_LOCK_HELD &&
-                hs_locks_of(frame)[i].object.address != released)
+                hs_locks_of(frame)[i].object.address != thread->waited_on)
                 hs_map_put(&index->reader->scratch, &index->holders,
                            hs_locks_of(frame)[i].object.address, thread);
 }

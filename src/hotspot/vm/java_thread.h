@@ -22,6 +22,7 @@ typedef struct {
     hs_thread *model;
     bool is_read_ahead;      /* it sleeps, and has had its model since before the pause */
     bool is_only_copied;     /* its model has no frames, since they will be walked on the copy */
+    hs_address waited_on;    /* once it is walked: the object of `waiting_monitor` */
     hs_address park_blocker; /* once it is walked; 0 also if no thread can hold that object */
     HS_LIST(hs_position) native_callers; /* where native code called Java, innermost first */
 } hs_java_thread;
