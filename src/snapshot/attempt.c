@@ -60,10 +60,8 @@ static void read_ahead(attempt *run)
     hs_snapshot_discard(snapshot, run->query->early_results);
     read_spared_threads(run);
     hs_rule_out_restless(snapshot, sleep);
-    if (!hs_spare_again(snapshot, sleep))
-        return;
-    sleep->is_quiet = false;
-    read_spared_threads(run);
+    if (hs_spare_again(snapshot, sleep))
+        read_spared_threads(run);
 }
 
 /* False if it is plain already that the freeze would be in vain. */
@@ -85,7 +83,7 @@ static bool prepare_for_freeze(attempt *run)
         return false;
     hs_query_fetch_for_finish(query, snapshot);
     hs_await_tick(sleep);
-    if (!reads_ahead || !sleep->is_quiet)
+    if (!reads_ahead || !sleep->is_quiet || sleep->spares_restless)
         hs_rule_out_restless(snapshot, sleep);
     hs_settle_on_sleepers(snapshot, sleep);
     run->checks_afterwards = run->tactics->checks_afterwards && snapshot->is_copy &&

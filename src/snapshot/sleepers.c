@@ -43,6 +43,7 @@ hs_error *hs_list_sleepers(hs_snapshot *snapshot, const hs_query *query, hs_slee
                ? hs_live_list_threads(snapshot->process, snapshot->target)
                : hs_list_threads_with_schedules(snapshot->process, snapshot->target));
     plan->listing_time = start + (hs_now() - start) / 2;
+    plan->spares_restless = false;
     plan->listing_tick = hs_clock(CLOCK_MONOTONIC_COARSE);
     HS_EACH (thread, snapshot->target->threads) {
         thread->sleeper =
@@ -97,6 +98,13 @@ static int64_t estimate_pause(const hs_target *target)
     return hs_timeout(seconds);
 }
 
+/* 0 also if that is of a later sleep than the one in which it was listed. */
+static int64_t predict_wake(const hs_snapshot *snapshot, const hs_os_thread *thread)
+{
+    int64_t wakes_at = hs_predict_wake(snapshot->process, snapshot->target, thread);
+    return wakes_at && !hs_has_run_since_listing(snapshot->process, thread) ? wakes_at : 0;
+}
+
 static bool is_due(const hs_os_thread *thread, int64_t by)
 {
     return thread->is_spared && thread->wakes_at && thread->wakes_at < by;
@@ -130,19 +138,21 @@ void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan)
     HS_EACH (one, candidates) {
         hs_os_thread *thread = one->thread;
         bool is_restless = one->runs >= restless && !thread->sleeper;
-        unexpected += one->has_woken && !is_restless;
+        unexpected +=
+            one->has_woken &&
+            (thread->wakes_at ? thread->wakes_at > start + plan->check_time : !is_restless);
         if (!one->has_woken && is_restless && !thread->wakes_at)
-            thread->wakes_at = hs_predict_wake(snapshot->process, snapshot->target, thread);
+            thread->wakes_at = predict_wake(snapshot, thread);
         if (one->has_woken || (is_restless && !thread->wakes_at))
             stop_sparing(thread);
     }
-    plan->is_quiet = unexpected <= LONE_WAKES;
     hs_rule_out_due(snapshot);
     HS_EACH (one, candidates)
-        plan->is_quiet &= !one->thread->is_spared || !one->thread->wakes_at;
+        plan->spares_restless |= one->thread->is_spared && one->thread->wakes_at;
+    plan->is_quiet = unexpected <= (plan->spares_restless ? 0 : LONE_WAKES);
 }
 
-bool hs_spare_again(hs_snapshot *snapshot, const hs_sleep_plan *plan)
+bool hs_spare_again(hs_snapshot *snapshot, hs_sleep_plan *plan)
 {
     size_t count = 0;
     HS_EACH (thread, snapshot->target->threads)
@@ -156,9 +166,10 @@ bool hs_spare_again(hs_snapshot *snapshot, const hs_sleep_plan *plan)
         if (thread->is_spared || hs_is_named_as_vm_thread(thread) ||
             !hs_list_thread_again(snapshot->process, thread))
             continue;
-        thread->wakes_at = hs_predict_wake(snapshot->process, snapshot->target, thread);
+        thread->wakes_at = predict_wake(snapshot, thread);
         count += thread->is_spared = thread->wakes_at > end;
     }
+    plan->spares_restless |= count > 0;
     return count;
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     int64_t listing_time, listing_tick;
     int64_t check_time; /* that the last look at all of them took */
     size_t spared_count;
+    bool spares_restless;
     bool is_quiet; /* none of those that are spared is likely to be woken soon */
 } hs_sleep_plan;
 
@@ -34,7 +35,7 @@ void hs_rule_out_restless(hs_snapshot *snapshot, hs_sleep_plan *plan);
 void hs_rule_out_due(hs_snapshot *snapshot);
 /* On a busy JVM, many have woken by then; but most of those sleep again, and will for some time.
  * Returns whether it has spared any, which must then be read. */
-bool hs_spare_again(hs_snapshot *snapshot, const hs_sleep_plan *plan);
+bool hs_spare_again(hs_snapshot *snapshot, hs_sleep_plan *plan);
 /* The proof needs a tick of the scheduler between the listing and the freeze. */
 void hs_await_tick(const hs_sleep_plan *plan);
 /* Just before the freeze, with the Java threads listed: the same for those that must be stopped for

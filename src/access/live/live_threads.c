@@ -142,10 +142,11 @@ static int reserve_descriptors(const hs_process *process, size_t count)
     return half;
 }
 
-static bool has_second_processor(void)
+/* To take both of two would keep the JVM from running for longer than the pause does. */
+static bool has_spare_processor(void)
 {
     cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) > 1;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) > 2;
 }
 
 static hs_error *list_threads(const hs_process *process, hs_target *target, bool keeps_schedules)
@@ -168,7 +169,7 @@ static hs_error *list_threads(const hs_process *process, hs_target *target, bool
         return hs_out_of_memory();
     work.descriptor_limit = keeps_schedules ? reserve_descriptors(process, work.ids.count) : 0;
     pthread_t helper;
-    bool is_shared = work.ids.count >= SHARED_LISTING_SIZE && has_second_processor() &&
+    bool is_shared = work.ids.count >= SHARED_LISTING_SIZE && has_spare_processor() &&
                      hs_start_thread(&helper, read_listed_threads, &work) == 0;
     read_listed_threads(&work);
     if (is_shared)

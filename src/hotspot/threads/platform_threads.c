@@ -64,6 +64,8 @@ hs_java_thread hs_read_java_thread(hs_reader *reader, hs_address address, const 
         .os = os_threads->count ? find_os_thread(vm, address, os_threads) : NULL,
     };
     thread.stack_low = thread.stack_high - hs_get(vm, address, layout->thread_stack_size);
+    thread.is_pending_in_jni =
+        thread.pending_monitor && !hs_get(vm, address, layout->thread_pending_from_java);
     thread.virtual_entry = hs_find_virtual_entry(reader, &thread);
     return thread;
 }

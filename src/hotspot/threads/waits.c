@@ -81,8 +81,7 @@ static hs_wait wait_for_monitor(owner_index *index, const hs_java_thread *thread
     if (!owner && thread->pending_monitor && reader->vm->unlisted.reports_unknown_owner &&
         (int64_t)recorded > LOWEST_ADDRESS)
         wait.unknown_owner = recorded;
-    wait.in_jni = thread->pending_monitor &&
-                  !hs_get(reader->vm, thread->address, reader->layout->thread_pending_from_java);
+    wait.in_jni = thread->is_pending_in_jni;
     wait.owner = owner && owner != thread ? owner->model : NULL;
     return wait;
 }

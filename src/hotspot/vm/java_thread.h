@@ -16,6 +16,7 @@ typedef struct {
     uint64_t state;
     hs_address last_java_sp; /* 0 while it runs Java code, or has no Java frame */
     hs_address pending_monitor, waiting_monitor;
+    bool is_pending_in_jni;
     uint64_t owner_id;        /* what a monitor calls it, from JDK 24 on */
     hs_address virtual_entry; /* the ContinuationEntry of a mounted virtual thread */
     hs_os_thread *os;         /* NULL if the target does not list it */
