@@ -19,7 +19,8 @@
 #define ROUTINE_SHARE 4
 #define URGENT_SHARE 20
 #define PATIENT_SHARE 2
-/* The same for all true analyses: a million virtual threads take no long pause, but seconds to read. */
+/* The same for all true analyses: a million virtual threads take no long pause, but seconds to
+ * read. */
 #define SURVEY_SHARE 50
 #define SURVEY_RESERVE (5 * HS_SECOND)
 #define BURST 6 /* looks that may follow each other at once */
@@ -196,7 +197,8 @@ const hs_error *hs_watcher_obstacle(const hs_watcher *watcher)
 
 bool hs_watcher_may_pause(const hs_watcher *watcher)
 {
-    return hs_can_spend(&watcher->pauses, PAUSE_RESERVE) && hs_can_spend(&watcher->surveys, SURVEY_RESERVE);
+    return hs_can_spend(&watcher->pauses, PAUSE_RESERVE) &&
+           hs_can_spend(&watcher->surveys, SURVEY_RESERVE);
 }
 
 hs_error *hs_watcher_survey(hs_watcher *watcher, unsigned flags, hs_dump **dump)
