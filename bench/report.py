@@ -68,7 +68,7 @@ class Report:
             self.hold(f"{label}: `{ours.name}` / `{peer.name}`", ratio, limit)
 
     def hold_to_floor(self, ours: Result, floor: Result, limit: float) -> None:
-        """Our longest hold of any thread, against the pause of the one that the floor holds least."""
+        """Our longest hold of any thread, against the pause of one that the floor stops last."""
         assert ours.hold is not None and floor.pause
         self.hold(f"hold: `{ours.name}` / pause: `floor`", ours.hold / floor.pause, limit)
 
