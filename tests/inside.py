@@ -78,7 +78,9 @@ def their_heap_use(text):
 def assert_vitals(jdk, jvm):
     """For a JVM that is idle."""
     text = jcmd(jdk, jvm, "VM.system_properties", "VM.uptime")
-    usage = jcmd(jdk, jvm, *(["Compiler.codecache"] if jdk.release > 8 else []), "GC.heap_info")
+    tells_usage = jdk.release > 8 or "GC.heap_info" in jcmd(jdk, jvm, "help")  # early builds do not
+    commands = ["Compiler.codecache", "GC.heap_info"][jdk.release == 8 :]
+    usage = jcmd(jdk, jvm, *commands) if tells_usage else ""
     flags = their_flags(jcmd(jdk, jvm, "VM.flags -all"))  # last: C2 may change one as it compiles
     ours = report("info", "--values", jvm.pid)
     assert (
@@ -96,7 +98,7 @@ def assert_vitals(jdk, jvm):
     )
     # The JVM counts whole regions where we count up to their tops.
     slack = 2 * max(MIB, flags.get("G1HeapRegionSize") or flags["MaxHeapSize"] // 2048)
-    assert ours["heap"]["used"] == approx(their_heap_use(heap), abs=slack)
+    assert not tells_usage or ours["heap"]["used"] == approx(their_heap_use(heap), abs=slack)
     assert ours["heap"]["used"] <= ours["heap"]["committed"] <= ours["heap"]["max"]
     if metaspace and not is_stripped(jdk):  # the counters lag behind
         used, committed = re.search(r"used (\d+)K.* committed (\d+)K", metaspace).groups()

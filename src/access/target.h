@@ -29,22 +29,22 @@ typedef struct {
     char name[16];  /* "" if unknown */
     char state;
     bool has_times; /* covers the next three */
-    int64_t cpu_time, age;
     int nice;
+    int64_t cpu_time, age;
     int64_t delay, runs; /* as in hs_schedule */
     unsigned processor;  /* the one that it last ran on */
-    hs_sleeper *sleeper; /* or NULL */
-    bool is_spared;      /* it has slept since it was listed, so a freeze does not stop it */
-    bool is_read_ahead;  /* it is spared, and its stack was read before the freeze */
-    int64_t wakes_at; /* as hs_predict_wake says of one that is spared; 0 if that was not asked */
-    bool has_schedule_file;
     int schedule_file;
-    hs_address within_pthread; /* stands in for the thread pointer of one that is spared; or 0 */
+    bool has_schedule_file;
+    bool is_spared;     /* it has slept since it was listed, so a freeze does not stop it */
+    bool is_read_ahead; /* it is spared, and its stack was read before the freeze */
     bool has_exited;
-    bool has_registers; /* perhaps only the pc and the stack pointer; the rest are then 0 */
+    bool has_registers;  /* perhaps only the pc and the stack pointer; the rest are then 0 */
+    int signal;          /* the one that it died of, or 0 */
+    hs_sleeper *sleeper; /* or NULL */
+    int64_t wakes_at; /* as hs_predict_wake says of one that is spared; 0 if that was not asked */
+    hs_address within_pthread; /* stands in for the thread pointer of one that is spared; or 0 */
     hs_registers registers;
     hs_registers interrupted; /* of Java code under a signal handler; a pc of 0 if not known */
-    int signal;               /* the one that it died of, or 0 */
 } hs_os_thread;
 
 typedef struct hs_target hs_target;
@@ -66,6 +66,7 @@ struct hs_target {
     const hs_target_operations *operations;
     const hs_arch *arch;
     uint64_t signature_mask; /* of return addresses, if its kernel has given one; else 0 */
+    bool is_live;            /* its memory may change while it is read */
     hs_arena arena;
     const char *description; /* "process 42", for messages */
     hs_mappings mappings;

@@ -41,8 +41,8 @@ public static void main(String[] args) throws Exception {
     for (String kind : args)
         Zoo.start("busy " + kind, () -> Busy.loop(kind));
     Thread.sleep(400);
-    System.out.println("ready");
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
+    System.out.println("ready");
     for (String command; (command = input.readLine()) != null;)
         if (command.equals("count"))
             System.out.println("signals " + countSignals());

@@ -159,10 +159,11 @@ public class Shelf implements Stocked {
                 LockSupport.park();
         }));
         COLLECTIONS.forEach((name, it) -> System.out.println("holds " + name + " " + it));
+        BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
         System.gc();
         synchronized (GATE) {
             System.out.println("ready");
-            String line = new BufferedReader(new InputStreamReader(System.in)).readLine();
+            String line = input.readLine();
             if (line == null)
                 Runtime.getRuntime().halt(0);
         }

@@ -134,6 +134,7 @@ hs_error *hs_live_open(const hs_process *process, hs_target **target)
     *target = &live->base;
     live->base.operations = &operations;
     live->base.description = hs_arena_format(&live->base.arena, "process %d", process->pid);
+    live->base.is_live = true;
     live->process = process;
     live->id = process->view_id;
     live->memory = hs_process_open_entry(process, "mem", O_RDONLY);

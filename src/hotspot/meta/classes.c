@@ -105,6 +105,30 @@ const hs_class *hs_subclass_named(hs_reader *reader, const hs_class *class, cons
     return NULL;
 }
 
+/* A class that has just been loaded comes first among its siblings. If its page was cached before
+ * that, it seems to have none. */
+static hs_address next_sibling(hs_reader *reader, const hs_class *class)
+{
+    hs_target *target = reader->vm->memory.target;
+    hs_field link = reader->layout->class_tree.next_sibling;
+    hs_address next = hs_get(reader->vm, class->address, link);
+    if (!next && target->is_live &&
+        !hs_target_read(target, class->address + link.at, &next, sizeof next))
+        return 0;
+    return next;
+}
+
+/* The same can make it seem to be no class. */
+static const hs_class *linked_class(hs_reader *reader, hs_address address)
+{
+    hs_memory *memory = &reader->vm->memory;
+    const hs_class *class = hs_class_at(reader, address);
+    if (class || !address || !memory->target->is_live || memory->is_sealed)
+        return class;
+    hs_memory_forget(memory);
+    return hs_class_at(reader, address);
+}
+
 /* Each class links to its first subclass and to its next sibling, all under Object. */
 void hs_visit_classes(hs_reader *reader, hs_class_visitor *visit, void *context)
 {
@@ -117,12 +141,12 @@ void hs_visit_classes(hs_reader *reader, hs_class_visitor *visit, void *context)
                           "java.lang.Object");
     for (size_t i = 0; !class && i < reader->classes.capacity; i++)
         class = hs_ancestor_named(reader, reader->classes.slots[i].value, "java.lang.Object");
-    hs_field links[] = {reader->layout->class_tree.next_sibling,
-                        reader->layout->class_tree.subklass};
     HS_LIST(const hs_class *) waiting = {0};
     for (size_t visited = 0; class && visited < CLASS_LIMIT && visit(context, class); visited++) {
+        hs_address links[] = {next_sibling(reader, class),
+                              hs_get(vm, class->address, reader->layout->class_tree.subklass)};
         for (size_t i = 0; i < HS_COUNT(links); i++) {
-            const hs_class *next = hs_class_at(reader, hs_get(vm, class->address, links[i]));
+            const hs_class *next = linked_class(reader, links[i]);
             if (next)
                 HS_PUSH(&reader->scratch, waiting, next);
         }

@@ -100,7 +100,9 @@ hs_address hs_ownable_park_blocker(hs_reader *reader, hs_address object)
 {
     hs_address blocker = hs_park_blocker(reader, object);
     const hs_class *class = hs_class_of(reader, blocker);
-    const char *name = class ? class->name : NULL;
+    if (!class)
+        return 0;
+    const char *name = class->name;
     if (!hs_field_slot(reader, blocker, &exclusive_owner))
         return hs_is_lock_class(name) ? blocker : 0;
     return hs_after(name, "java.util.concurrent.CountDownLatch$") ||
