@@ -77,10 +77,11 @@ static inline void hs_end_constant_reads(hs_memory **memory)
 
 /* Says that the rest of this block reads only what stays the same for as long as the JVM has no
  * safepoint: classes, code, the class of an object, the text of a string. */
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration
+// NOLINTBEGIN(bugprone-macro-parentheses): it is a declaration
 #define HS_READS_CONSTANTS(memory)                                                                 \
     __attribute__((cleanup(hs_end_constant_reads), unused)) hs_memory *constant_reader =           \
         hs_begin_constant_reads(memory)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline bool hs_is_pause_over(const hs_memory *memory)
 {

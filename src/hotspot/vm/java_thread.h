@@ -16,11 +16,11 @@ typedef struct {
     uint64_t state;
     hs_address last_java_sp; /* 0 while it runs Java code, or has no Java frame */
     hs_address pending_monitor, waiting_monitor;
-    bool is_pending_in_jni;
     uint64_t owner_id;        /* what a monitor calls it, from JDK 24 on */
     hs_address virtual_entry; /* the ContinuationEntry of a mounted virtual thread */
     hs_os_thread *os;         /* NULL if the target does not list it */
     hs_thread *model;
+    bool is_pending_in_jni;
     bool is_read_ahead;      /* it sleeps, and has had its model since before the pause */
     bool is_only_copied;     /* its model has no frames, since they will be walked on the copy */
     hs_address waited_on;    /* once it is walked: the object of `waiting_monitor` */
