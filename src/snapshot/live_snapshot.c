@@ -119,7 +119,7 @@ static hs_error *read_at_one_instant(hs_snapshot *snapshot, hs_query *query, hs_
 
 hs_error *hs_query_live(hs_snapshot *snapshot, hs_query *query)
 {
-    hs_tactics tactics = {.sleep = {HS_SPARE_QUIET},
+    hs_tactics tactics = {.sleep = {.sparing = HS_SPARE_QUIET},
                           .reads_ahead = true,
                           .checks_afterwards = true,
                           .reads_copy = true,
