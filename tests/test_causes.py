@@ -201,7 +201,7 @@ def test_a_spinning_virtual_thread_is_found_where_jstack_shows_only_its_carrier(
     case = CASES["virtual-regular-expression"]
     with staged(case.name, 2, releases=(21, 21)) as jvm:
         report = analysis(QUICKLY, "--values", jvm.pid)
-        profile = succeeds(hotstack("record", "--duration=0.3", jvm.pid))
+        profile = succeeds(hotstack("record", "--duration=1", "--rate=200", jvm.pid))
     assert report["findings"][0]["culprits"] == ["signup"]
     assert staging.judge_values(case, report, jvm.facts) == []
     assert "Shop.validateAddress" in profile

@@ -185,8 +185,12 @@ bool hs_is_traced_by_hotstack(const hs_status *status)
     char path[48];
     hs_status tracer;
     snprintf(path, sizeof path, "/proc/%d/status", status->tracer);
-    return status->tracer > 0 && hs_read_status(AT_FDCWD, path, &tracer) == 0 &&
-           hs_equal(tracer.name, HS_TRACER_NAME);
+    if (status->tracer <= 0)
+        return false;
+    if (hs_read_status(AT_FDCWD, path, &tracer) == 0)
+        return hs_equal(tracer.name, HS_TRACER_NAME);
+    /* Ours lives for a moment. Whoever it was, one that has ended is no obstacle. */
+    return getpgid(status->tracer) < 0 && errno == ESRCH;
 }
 
 /* A hotstack in another pid namespace cannot be told by its name, but its stop soon ends. */
