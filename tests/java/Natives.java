@@ -1,5 +1,6 @@
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.util.concurrent.CountDownLatch;
 
 /** Threads that stand still in native code. Then it takes commands, one a line. */
 public class Natives {
@@ -12,17 +13,23 @@ public class Natives {
     static native void enterMonitor(Object lock);
     static native void crash();
 
+    static void meet(CountDownLatch both) throws InterruptedException {
+        both.countDown();
+        both.await();
+    }
+
     static void startDeadlock() {
         Object first = new Object(), second = new Object();
+        CountDownLatch both = new CountDownLatch(2);
         Zoo.start("jni left", () -> {
             synchronized (first) {
-                Thread.sleep(100);
+                meet(both);
                 enterMonitor(second);
     }
 });
 Zoo.start("jni right", () -> {
     enterMonitor(second);
-    Thread.sleep(100);
+    meet(both);
     synchronized (first) { Zoo.sink = null; }
 });
 }
