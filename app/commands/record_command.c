@@ -6,7 +6,6 @@
 #include "sources/jvm_selection.h"
 
 #include <inttypes.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #define HOTTEST_COUNT 10
@@ -34,14 +33,6 @@ static void show_hottest(const hs_profile *profile)
     cli_output_close(&terminal, EXIT_COMPLETE);
 }
 
-/* The files of busy threads are kept open, as far as the limit allows. */
-static void raise_descriptor_limit(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
-}
-
 int cli_record(const cli_arguments *arguments, cli_output *output)
 {
     recording_progress recording = {{.job = "recording, until Ctrl-C at the latest"},
@@ -57,7 +48,6 @@ int cli_record(const cli_arguments *arguments, cli_output *output)
     hs_jvm *jvm;
     hs_profile *profile = NULL;
     cli_catch_interrupt();
-    raise_descriptor_limit();
     hs_error *error = cli_open_jvm(arguments, cli_parse_pid(arguments->operands[0]), &jvm);
     if (!error)
         error = hs_jvm_record(jvm, &options, &profile);

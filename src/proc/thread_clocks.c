@@ -10,10 +10,16 @@
 
 #define TOUR_TIME (100 * HS_MILLISECOND)
 
-static bool read_start(int directory, const char *path, char *text, size_t size)
+int hs_open_task_file(const hs_process *process, pid_t id, const char *name)
 {
-    HS_AUTO_FD int fd = openat(directory, path, O_RDONLY | O_CLOEXEC);
-    ssize_t got = fd < 0 ? -1 : read(fd, text, size - 1);
+    char path[48];
+    snprintf(path, sizeof path, "task/%d/%s", id, name);
+    return openat(process->directory, path, O_RDONLY | O_CLOEXEC);
+}
+
+bool hs_read_start(int descriptor, char *text, size_t size)
+{
+    ssize_t got = descriptor < 0 ? -1 : pread(descriptor, text, size - 1, 0);
     text[got < 0 ? 0 : got] = '\0';
     return got > 0;
 }
@@ -21,46 +27,48 @@ static bool read_start(int directory, const char *path, char *text, size_t size)
 bool hs_read_task_file(const hs_process *process, pid_t id, const char *name, char *text,
                        size_t size)
 {
-    char path[48];
-    snprintf(path, sizeof path, "task/%d/%s", id, name);
-    return read_start(process->directory, path, text, size);
+    HS_AUTO_FD int descriptor = hs_open_task_file(process, id, name);
+    return hs_read_start(descriptor, text, size);
 }
 
-static hs_schedule parse_schedule(char *rest)
+hs_schedule hs_parse_schedule(const char *text)
 {
-    hs_schedule schedule = {0};
-    schedule.cpu_time = strtoll(rest, &rest, 10);
+    char *rest;
+    hs_schedule schedule = {.cpu_time = strtoll(text, &rest, 10)};
     schedule.delay = strtoll(rest, &rest, 10);
-    schedule.runs = strtoll(rest, &rest, 10);
+    schedule.runs = strtoll(rest, NULL, 10);
     return schedule;
 }
 
 hs_schedule hs_read_schedule(const hs_process *process, pid_t id)
 {
-    char text[128];
+    char text[HS_SCHEDSTAT_SIZE];
     hs_read_task_file(process, id, "schedstat", text, sizeof text);
-    return parse_schedule(text);
+    return hs_parse_schedule(text);
 }
 
 int hs_open_schedule(const hs_process *process, pid_t id)
 {
-    char path[48];
-    snprintf(path, sizeof path, "task/%d/schedstat", id);
-    return openat(process->directory, path, O_RDONLY | O_CLOEXEC);
+    return hs_open_task_file(process, id, "schedstat");
 }
 
 hs_schedule hs_reread_schedule(int descriptor)
 {
-    char text[128] = "";
-    return pread(descriptor, text, sizeof text - 1, 0) > 0 ? parse_schedule(text)
-                                                           : (hs_schedule){0};
+    char text[HS_SCHEDSTAT_SIZE];
+    hs_read_start(descriptor, text, sizeof text);
+    return hs_parse_schedule(text);
+}
+
+int64_t hs_parse_sleeps(const char *status)
+{
+    return hs_number_after(status, "\nvoluntary_ctxt_switches:");
 }
 
 int64_t hs_count_sleeps(const hs_process *process, pid_t id)
 {
-    char text[8192];
+    char text[HS_TASK_STATUS_SIZE];
     hs_read_task_file(process, id, "status", text, sizeof text);
-    return hs_number_after(text, "\nvoluntary_ctxt_switches:");
+    return hs_parse_sleeps(text);
 }
 
 int64_t hs_count_transferred(const hs_process *process, pid_t id)
@@ -71,21 +79,25 @@ int64_t hs_count_transferred(const hs_process *process, pid_t id)
                : -1;
 }
 
-/* "se.exec_start   :   3521110.324095", in milliseconds. */
-static int64_t parse_last_run(const char *text)
+/* "se.exec_start   :   3521110.324095", in milliseconds. It is set when a thread gets its
+ * processor, at each tick, and when it leaves. */
+int64_t hs_parse_last_run(const char *sched)
 {
-    const char *line = strstr(text, "\nse.exec_start"), *colon = line ? strchr(line, ':') : NULL;
-    int64_t milliseconds = colon ? strtoll(colon + 1, NULL, 10) : 0;
-    return milliseconds > 0 && milliseconds < INT64_MAX / HS_MILLISECOND
-               ? milliseconds * HS_MILLISECOND
+    const char *line = strstr(sched, "\nse.exec_start"), *colon = line ? strchr(line, ':') : NULL;
+    if (!colon)
+        return 0;
+    char *point;
+    int64_t whole = strtoll(colon + 1, &point, 10);
+    return *point == '.' && whole > 0 && whole < INT64_MAX / HS_SECOND * 1000
+               ? whole * HS_MILLISECOND + strtoll(point + 1, NULL, 10)
                : 0;
 }
 
 int64_t hs_read_last_run(const hs_process *process, pid_t id)
 {
-    char text[384];
+    char text[HS_SCHED_SIZE];
     hs_read_task_file(process, id, "sched", text, sizeof text);
-    return parse_last_run(text);
+    return hs_parse_last_run(text);
 }
 
 typedef struct {
@@ -98,6 +110,7 @@ typedef struct {
 static void *visit_processors(void *context)
 {
     const tour *plan = context;
+    HS_AUTO_FD int sched = open("/proc/thread-self/sched", O_RDONLY | O_CLOEXEC);
     int64_t deadline = hs_now() + TOUR_TIME;
     for (size_t processor = 0; processor < CPU_SETSIZE && hs_now() < deadline; processor++) {
         if (!CPU_ISSET(processor, plan->wanted))
@@ -107,11 +120,12 @@ static void *visit_processors(void *context)
         CPU_SET(processor, &only);
         if (sched_setaffinity(0, sizeof only, &only) != 0)
             continue;
-        char text[384];
+        char text[HS_SCHED_SIZE];
         hs_clock(CLOCK_THREAD_CPUTIME_ID); /* has the kernel bring it up to date */
-        read_start(AT_FDCWD, "/proc/thread-self/sched", text, sizeof text);
-        if (parse_last_run(text))
-            plan->clocks[processor] = parse_last_run(text) - (hs_now() - plan->instant);
+        hs_read_start(sched, text, sizeof text);
+        int64_t last_run = hs_parse_last_run(text);
+        if (last_run)
+            plan->clocks[processor] = last_run - (hs_now() - plan->instant);
     }
     return NULL;
 }

@@ -78,9 +78,9 @@ static void stamp(hs_snapshot *snapshot, hs_dump *dump)
 void hs_note_pause(hs_dump *dump, int64_t pause, hs_pause_limit limit)
 {
     dump->pause = pause;
-    if (pause > limit.duration)
-        hs_dump_add_note(dump, HS_OVERRUN_NOTE, 1000 * hs_seconds(pause),
-                         1000 * hs_seconds(limit.duration));
+    const char *overrun = hs_describe_overrun(&dump->arena, pause, limit);
+    if (overrun)
+        hs_dump_add_note(dump, "%s", overrun);
 }
 
 void hs_describe_snapshot(hs_snapshot *snapshot, hs_dump *dump)

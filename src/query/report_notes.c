@@ -1,7 +1,5 @@
 #include "query/report_notes.h"
 
-#include "base/clock.h"
-
 void hs_note_reader(const hs_reader *reader, hs_report *report)
 {
     HS_EACH (loss, reader->losses)
@@ -17,9 +15,9 @@ hs_error *hs_finish_report(const hs_snapshot *snapshot, hs_report *report)
     hs_note_reader(&snapshot->reader, report);
     HS_EACH (note, snapshot->target->notes)
         hs_report_add_note(report, "%s", *note);
-    if (hs_has_overrun(snapshot))
-        hs_report_add_note(report, HS_OVERRUN_NOTE, 1000 * hs_seconds(snapshot->pause),
-                           1000 * hs_seconds(snapshot->limit.duration));
+    const char *overrun = hs_describe_overrun(&report->arena, snapshot->pause, snapshot->limit);
+    if (overrun)
+        hs_report_add_note(report, "%s", overrun);
     if (snapshot->pause_count)
         hs_report_count_pause(report, snapshot->pause, snapshot->collecting_time);
     return report->arena.failed ? hs_out_of_memory() : NULL;

@@ -3,13 +3,10 @@
 #include "base/clock.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define SCHED_SIZE 384 /* of its first lines */
-#define STATUS_SIZE 8192
 #define RAISED_PRIORITY (-10)
 #define SHORTEST_SLICE (100 * HS_MICROSECOND)
 #define PROMPT_DELAY (20 * HS_MICROSECOND)
@@ -27,25 +24,16 @@ typedef struct {
 
 hs_schedule hs_read_kept_schedule(hs_task_files *files)
 {
-    char text[128], *rest = text;
+    char text[HS_SCHEDSTAT_SIZE];
     hs_read_kept_file(files, HS_TASK_SCHEDSTAT, text, sizeof text);
-    int64_t cpu_time = strtoll(rest, &rest, 10), delay = strtoll(rest, &rest, 10);
-    return (hs_schedule){cpu_time, delay, strtoll(rest, NULL, 10)};
+    return hs_parse_schedule(text);
 }
 
-/* se.exec_start is in milliseconds, with six decimals. It is set when a thread gets its processor,
- * at each tick, and when it leaves. */
 static int64_t read_exec_start(hs_task_files *files)
 {
-    char text[SCHED_SIZE], *point;
+    char text[HS_SCHED_SIZE];
     hs_read_kept_file(files, HS_TASK_SCHED, text, sizeof text);
-    const char *line = strstr(text, "\nse.exec_start"), *colon = line ? strchr(line, ':') : NULL;
-    if (!colon)
-        return 0;
-    int64_t whole = strtoll(colon + 1, &point, 10);
-    return *point == '.' && whole > 0 && whole < INT64_MAX / HS_SECOND * 1000
-               ? whole * HS_MILLISECOND + strtoll(point + 1, NULL, 10)
-               : 0;
+    return hs_parse_last_run(text);
 }
 
 /* Whoever has lowered our priority has meant it. */
@@ -106,9 +94,9 @@ int hs_runnable_on(hs_task_files *files)
 /* `sched` has them too, but `status` has them last, so they are fresher. -1 if it lacks them. */
 static int64_t count_switch_outs(hs_task_files *files, int64_t *sleeps)
 {
-    char text[STATUS_SIZE];
+    char text[HS_TASK_STATUS_SIZE];
     hs_read_kept_file(files, HS_TASK_STATUS, text, sizeof text);
-    *sleeps = hs_number_after(text, "\nvoluntary_ctxt_switches:");
+    *sleeps = hs_parse_sleeps(text);
     int64_t preemptions = hs_number_after(text, "\nnonvoluntary_ctxt_switches:");
     return *sleeps < 0 || preemptions < 0 ? -1 : *sleeps + preemptions;
 }

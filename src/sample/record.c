@@ -128,9 +128,10 @@ static void describe(const recording *state, int64_t took)
     if (!hs_is_tested_vm(sampler->snapshot->vm))
         hs_profile_add_note(profile, HS_UNTESTED_NOTE, sampler->snapshot->vm->name,
                             sampler->snapshot->vm->version);
-    if (hs_has_overrun(sampler->snapshot))
-        hs_profile_add_note(profile, HS_OVERRUN_NOTE, 1000 * hs_seconds(sampler->snapshot->pause),
-                            1000 * hs_seconds(sampler->snapshot->limit.duration));
+    const char *overrun =
+        hs_describe_overrun(&profile->arena, sampler->snapshot->pause, sampler->snapshot->limit);
+    if (overrun)
+        hs_profile_add_note(profile, "%s", overrun);
     if (profile->is_full)
         hs_profile_add_note(
             profile,

@@ -1,20 +1,11 @@
 #include "sample/task_files.h"
 
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/resource.h>
-#include <unistd.h>
+#include "proc/own_limits.h"
+#include "proc/thread_clocks.h"
 
 hs_task_files hs_task_files_of(const hs_process *process, pid_t id)
 {
     return (hs_task_files){process, id, .descriptors = {-1, -1, -1, -1}};
-}
-
-/* Three quarters are left to whatever program we are part of. */
-static bool can_spare(int descriptor)
-{
-    struct rlimit limit;
-    return getrlimit(RLIMIT_NOFILE, &limit) == 0 && (rlim_t)descriptor < limit.rlim_cur / 4;
 }
 
 bool hs_read_kept_file(hs_task_files *files, hs_task_file file, char *text, size_t size)
@@ -23,16 +14,13 @@ bool hs_read_kept_file(hs_task_files *files, hs_task_file file, char *text, size
     int *descriptor = &files->descriptors[file];
     bool is_kept = *descriptor >= 0;
     if (!is_kept) {
-        char path[48];
-        snprintf(path, sizeof path, "task/%d/%s", files->id, names[file]);
-        *descriptor = openat(files->process->directory, path, O_RDONLY | O_CLOEXEC);
-        is_kept = files->keeps_open && can_spare(*descriptor);
+        *descriptor = hs_open_task_file(files->process, files->id, names[file]);
+        is_kept = files->keeps_open && *descriptor < hs_kept_descriptor_limit();
     }
-    ssize_t got = *descriptor < 0 ? -1 : pread(*descriptor, text, size - 1, 0);
-    text[got < 0 ? 0 : got] = '\0';
-    if (!is_kept || got <= 0)
+    bool has_text = hs_read_start(*descriptor, text, size);
+    if (!is_kept || !has_text)
         hs_close(descriptor);
-    return got > 0;
+    return has_text;
 }
 
 void hs_close_task_files(hs_task_files *files)

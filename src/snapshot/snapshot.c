@@ -1,5 +1,6 @@
 #include "snapshot/snapshot.h"
 
+#include "base/clock.h"
 #include "hotspot/reader_setup.h"
 
 hs_error *hs_snapshot_open_vm(hs_snapshot *snapshot, hs_source source)
@@ -43,4 +44,14 @@ void hs_count_pause(hs_snapshot *snapshot, int64_t pause)
     snapshot->pause = pause > snapshot->pause ? pause : snapshot->pause;
     snapshot->total_pause += pause;
     snapshot->pause_count++;
+}
+
+const char *hs_describe_overrun(hs_arena *arena, int64_t pause, hs_pause_limit limit)
+{
+    if (pause <= limit.duration)
+        return NULL;
+    return hs_arena_format(arena,
+                           "the reading did not fit into a short pause: it held the JVM for %.1f "
+                           "ms, where the limit is %g",
+                           1000 * hs_seconds(pause), 1000 * hs_seconds(limit.duration));
 }

@@ -52,14 +52,8 @@ void hs_snapshot_start_over(hs_snapshot *snapshot, hs_arena *results, int64_t de
 void hs_snapshot_list_awake(hs_snapshot *snapshot, hs_arena *results);
 void hs_count_pause(hs_snapshot *snapshot, int64_t pause);
 
-static inline bool hs_has_overrun(const hs_snapshot *snapshot)
-{
-    return snapshot->pause > snapshot->limit.duration;
-}
-/* Takes the pause and its limit, in milliseconds. */
-#define HS_OVERRUN_NOTE                                                                            \
-    "the reading did not fit into a short pause: it held the JVM for %.1f ms, where the limit is " \
-    "%g"
+/* NULL if the pause was within its limit. */
+const char *hs_describe_overrun(hs_arena *arena, int64_t pause, hs_pause_limit limit);
 
 /* Whether the target runs on by itself, unlike a core or the JVM of a debug server. */
 static inline bool hs_snapshot_is_live(const hs_snapshot *snapshot)

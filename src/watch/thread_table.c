@@ -3,22 +3,20 @@
 #include "access/live/live_target.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "proc/own_limits.h"
 #include "sample/cpu_survey.h"
 #include "waits/spin_watch.h"
 
 #include <errno.h>
-#include <sys/resource.h>
 
 /* From here on a thread's sleeps are counted, so that the next probe has them to compare with. */
 #define STIRRING_PERCENT 20
 #define SMALL_PERCENT 20 /* of a processor; few threads get more, so those are always read */
 
-/* Half of the descriptors are left for everything else. */
 static int open_schedule(const hs_process *process, pid_t id)
 {
-    struct rlimit limit;
     int schedule = hs_open_schedule(process, id);
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || (rlim_t)schedule > limit.rlim_cur / 2)
+    if (schedule >= hs_kept_descriptor_limit())
         hs_close(&schedule);
     return schedule;
 }

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/worker.h"
 #include "proc/inner_ids.h"
+#include "proc/own_limits.h"
 #include "proc/system_call.h"
 #include "proc/thread_clocks.h"
 
@@ -11,7 +12,6 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -129,24 +129,21 @@ static void *read_listed_threads(void *context)
     return NULL;
 }
 
-/* Half of the descriptors are left to whatever program we are part of. The kernel's table of them
- * is widened at once, since each widening waits for milliseconds once a second thread shares it. */
+/* The kernel's table of descriptors is widened at once, since each widening waits for milliseconds
+ * once a second thread shares it. */
 static int reserve_descriptors(const hs_process *process, size_t count)
 {
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    int half = limit.rlim_cur / 2 < INT32_MAX ? (int)(limit.rlim_cur / 2) : INT32_MAX;
+    int limit = hs_kept_descriptor_limit();
     size_t highest = count + SPARE_THREADS;
-    hs_close(&(int){
-        fcntl(process->directory, F_DUPFD_CLOEXEC, highest < (size_t)half ? (int)highest : half)});
-    return half;
+    hs_close(&(int){fcntl(process->directory, F_DUPFD_CLOEXEC,
+                          highest < (size_t)limit ? (int)highest : limit)});
+    return limit;
 }
 
 /* To take both of two would keep the JVM from running for longer than the pause does. */
 static bool has_spare_processor(void)
 {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) > 2;
+    return hs_count_usable_processors() > 2;
 }
 
 static hs_error *list_threads(const hs_process *process, hs_target *target, bool keeps_schedules)

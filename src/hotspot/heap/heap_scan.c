@@ -11,10 +11,7 @@
 #include "base/worker.h"
 #include "hotspot/heap/heap_parser.h"
 #include "hotspot/vm/mark_word.h"
-#include "proc/cgroup.h"
-
-#include <sched.h>
-#include <unistd.h>
+#include "proc/own_limits.h"
 
 #define PART_SIZE ((uint64_t)4 << 20)
 #define FINGERPRINT_SIZE 128
@@ -177,24 +174,6 @@ static void *parse_ahead(void *context)
 }
 
 /* A quota counts too: we may share it with the JVM, which would be throttled along with us. */
-static size_t count_usable_processors(void)
-{
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return 1;
-    int count = CPU_COUNT(&allowed);
-    hs_vitals vitals = {.cpu_quota = HS_UNKNOWN};
-    hs_process self;
-    hs_error *error = hs_process_open(getpid(), &self);
-    if (!error)
-        hs_read_cgroup(&self, &vitals);
-    hs_error_free(error);
-    hs_process_close(&self);
-    if (vitals.cpu_quota >= 0 && vitals.cpu_quota < count)
-        count = (int)vitals.cpu_quota;
-    return count > 1 ? (size_t)count : 1;
-}
-
 static size_t choose_thread_count(const heap_scan *scan)
 {
     uint64_t size = 0;
@@ -204,7 +183,7 @@ static size_t choose_thread_count(const heap_scan *scan)
     /* What is still may be a core or a debug server, which only one thread can read. */
     if (scan->is_still || count < 2)
         return 1;
-    size_t processors = count_usable_processors();
+    size_t processors = hs_count_usable_processors();
     return count < processors ? count : processors;
 }
 
