@@ -15,13 +15,15 @@ hotstack - tell what every thread of a JVM is doing, and why it is stuck
 
 # DESCRIPTION
 
-Given a _pid_, hotstack asks the JVM for a thread dump through Dynamic Attach.
-If the JVM may be read from outside and has not begun to answer within 3
-seconds, or cannot answer at all, hotstack stops its running threads for a moment
-and reads its memory. The id of any thread of the JVM does as well as its pid.
+*hotstack analyze* _pid_ tells why a JVM is stuck.
 
-The text is jstack's, whatever the source. Linked as *jstack*, the program is a
-drop-in. A command's name wins over a host of that name. A lone operand that
+Given only a _pid_, hotstack asks the JVM for a thread dump through Dynamic Attach.
+If the JVM cannot answer, or has not begun to within 3 seconds, hotstack reads it
+"from outside" where it may: it stops the running threads for a moment and reads
+the JVM's memory. The id of any of its threads works as the pid.
+
+The output is in jstack's format, whatever the source. Linked as *jstack*, the
+program replaces it. A command's name wins over a host of that name. A lone operand that
 names a file is read as a core or as a saved dump: that of the JDK or of another
 tool, a javacore or a crash log, alone or within a log, an export, a zip or tar
 file or a folder. A dump's time is by the JVM's clock and time zone.
@@ -36,8 +38,8 @@ terminal, control characters in names are shown as escapes.
 
 *analyze* _pid_|_core_|_file_|_folder_|*-*...
 	Name the cause of a stuck JVM: a lock, a pool, a peer, a pipe, the heap, a
-	loop. A cycle, or a crowd that stands still, is a finding at once; any other
-	wait after *--stuck-after* _seconds_ (10). With *--fail-on* _warning_|_critical_,
+	loop. A deadlock, or several threads behind a stuck one, is a finding at once;
+	any other wait after *--stuck-after* _seconds_ (10). With *--fail-on* _warning_|_critical_,
 	a finding of that severity or worse gives exit 4. With *--count* _n_ or
 	*--interval* _seconds_, take a series from a pid: 3 dumps, 2 seconds apart,
 	unless they say otherwise. "No findings" is said only of a JVM that was read
@@ -47,7 +49,7 @@ terminal, control characters in names are shown as escapes.
 	Probe JVMs each *--interval* (1 second) without pausing them. Analyze one
 	when something suggests trouble, and each *--analyze-every* _seconds_ (60), with
 	*--stuck-after* as in *analyze*. Each new finding gives a folder with a report
-	and dumps; the oldest make room beyond *--max-size* _MiB_ (256). *--exec*
+	and dumps; the oldest are deleted beyond *--max-size* _MiB_ (256). *--exec*
 	_command_ runs for each, with the folder in HOTSTACK_INCIDENT. SIGUSR1 captures
 	now. Events go to standard error, or with *--format json* to standard output;
 	*-o* appends them to a file. With a command, all JVMs below it are watched, and
@@ -57,13 +59,11 @@ terminal, control characters in names are shown as escapes.
 
 *top* _pid_
 	Vital signs, and the pools and threads that use the most CPU, with their stacks.
-	On a terminal it refreshes each *--interval* (2 seconds), until q or Ctrl-C, or
-	for *--count* times.
-	Into a pipe it prints once. Each refresh is one dump.
+	On a terminal it refreshes each *--interval* (2 seconds), until q or Ctrl-C, or *--count* times. Into a pipe it prints once. Each refresh is one dump.
 
 *record* _pid_
 	Sample stacks for *--duration* _seconds_ (10) at *--rate* _hz_ (50), or until
-	Ctrl-C. *--cpu*, the default, counts by the CPU time that threads really use;
+	Ctrl-C. *--cpu*, the default, counts by CPU time;
 	*--wall* (*--wall-clock*) samples all Java threads. *--mode* cpu|wall is the same. It writes
 	collapsed stacks, or with *--format html* or *-o* _name_.html a flame graph.
 	On a terminal it ends with the hottest methods.
@@ -177,7 +177,7 @@ terminal, control characters in names are shown as escapes.
 	each: 60 seconds for a host, and 120 for a pod.
 
 *--raw*
-	What runs on the other side: write the dumps as JSON, those of *analyze* too,
+	Used on the remote side: write the dumps as JSON, those of *analyze* too,
 	and say nothing but errors.
 
 # WHAT TO SHOW
@@ -237,8 +237,7 @@ has met the *--time-limit* of *watch*. A closed pipe is no error.
 	Otherwise the one for the other processor is looked for beside this program.
 
 *TMPDIR*
-	Where a compressed core is unpacked, and where replies wait, and output for
-	a slow reader.
+	Where compressed cores are unpacked, and replies and output are buffered.
 
 # SEE ALSO
 
