@@ -53,8 +53,8 @@ def test_synchronizers(jdk, java, collector):
 @pytest.mark.parametrize("options", ["Relay 1", "Relay 30", "-Xmn8m Relay 3 litter"])
 def test_one_instant(jdk, java, options):
     jvm = java(jdk, *options.replace("Relay", f"Relay {RING}").split())
-    for _ in range(DUMPS // 20):
-        assert_one_instant(dump_of("-F", jvm.pid))
+    for option in ("-F", "-m") * (DUMPS // 40):
+        assert_one_instant(dump_of(option, jvm.pid))
 
 
 @pytest.mark.releases(21, 99)

@@ -172,9 +172,11 @@ def test_a_retry_loop_is_found_amid_an_attempt(any_jdk):
     assert causes.count(["failure"]) >= 11
 
 
-def test_a_stop_of_all_threads_gives_no_all_clear(any_jdk):
+@pytest.mark.parametrize("options", ["-m", "-m --locals"])
+def test_a_stop_of_sleepers_gives_no_all_clear(any_jdk, options):
+    """The first stops only a few, among them the one that reads."""
     with staged("read-behind-future", 3) as jvm:
-        succeeds(hotstack("-m", jvm.pid))
+        succeeds(hotstack(*options.split(), jvm.pid))
         [entry] = analysis("--stuck-after=600", jvm.pid)["jvms"]
         assert entry["verdict"] == "inconclusive" and "Try again in" in entry["unseen"][0]
 

@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
 from cores import SMALL, WITH_CORES, kernel_core
 from debugger import DEBUG_AGENT, Jdb, debug_port
 from draws import UNLOCK
-from harness import hotstack, is_stripped, require, succeeds, wait_until
+from harness import hotstack, is_stripped, require, run, succeeds, wait_until
 from inside import MIB, assert_collections, assert_shelf, assert_vitals, report
 from servers import start_debugd
 
@@ -104,16 +105,22 @@ def test_a_stopped_jvm_and_one_that_shuts_down(jdk, java):
     assert set(jvm.thread_states().values()) == {"T"}
 
 
+def alarms_of_top(jvm, seconds=0.01):
+    return hotstack("top", f"--interval={seconds}", jvm.pid).stdout.splitlines()[1]
+
+
 def test_a_frozen_jvm(any_jdk, java, frozen):
     jvm = java(any_jdk, "Idle")
     with frozen(jvm):
         assert report("info", jvm.pid)["state"]["frozen"]
+        assert alarms_of_top(jvm).startswith("FROZEN, ")
 
 
 def test_a_jvm_that_a_debugger_holds(jdk, java, start):
     jvm = java(jdk, DEBUG_AGENT, "Idle", wait=False)
     debug_port(jvm)
     wait_until(lambda: report("info", jvm.pid)["state"]["awaits_debugger"])
+    assert alarms_of_top(jvm).startswith("AWAITS A DEBUGGER, ")
     jdb = Jdb(start, jdk, jvm)
     jdb.process.tell("run")
     jvm.await_ready()
@@ -124,6 +131,7 @@ def test_a_jvm_that_a_debugger_holds(jdk, java, start):
         jdb.ask(command, answer, "> ")
         state = report("info", jvm.pid)["state"]
         assert least <= state["suspended_threads"] <= most and not state["awaits_debugger"]
+        assert (" SUSPENDED, " in alarms_of_top(jvm)) == (command == "suspend")
 
 
 def test_a_safepoint_that_is_not_reached(jdk, spinner):
@@ -166,6 +174,13 @@ def test_limits(limited, any_jdk, java):
     assert 5 * MIB < cgroup["memory"]["used"] < cgroup["memory"]["max"] == 700 * MIB
     assert cgroup["tasks"] == {"used": pytest.approx(ours["threads"]["used"], abs=2), "max": 300}
     assert ours["descriptors"]["max"] == 500
+
+
+def test_top_shows_throttling_and_a_near_limit(limited, any_jdk, java):
+    jvm = java(any_jdk, "-Xint", "Troubles", "cpu", via=limited)
+    in_use = len(list(jvm.proc("fd").iterdir()))
+    succeeds(run("prlimit", f"--nofile={in_use}", f"--pid={jvm.pid}"))
+    wait_until(lambda: re.match(r"THROTTLED [\d.]+%, DESCRIPTORS 100%, ", alarms_of_top(jvm, 0.5)))
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,10 @@ import json
 import re
 
 import pytest
-from harness import BUILD, PATIENCE, fails, hotstack, run, succeeds
+from harness import BUILD, PATIENCE, fails, hotstack, run, succeeds, wait_until
 
 RING = 150
+STOPPING_ALL = ["-m", "--locals"]
 
 
 def dump_of(*arguments):
@@ -25,11 +26,11 @@ def switches(jvm):
 def test_sleepers_are_not_woken(jdk, java):
     jvm = java(jdk, "Crowd", 100, 10)
     before = switches(jvm)
-    for command in ("-F", "-F -l", "--locals", "analyze", "top", "histo", "-F --virtual"):
+    for command in ("-F", "-F -l", "-m", "--locals", "analyze", "top", "histo", "-F --virtual"):
         assert hotstack(*command.split(), jvm.pid).returncode == 0
     succeeds(hotstack("inspect", jvm.pid, "Crowd.GATE"))
     assert len(before) == 75 and switches(jvm) == before
-    succeeds(hotstack("-m", jvm.pid))
+    succeeds(hotstack(*STOPPING_ALL, jvm.pid))
     assert not before.items() & switches(jvm).items()
 
 
@@ -40,6 +41,22 @@ def test_sleepers_are_spared_with_few_descriptors(any_jdk, java):
     assert text.count("Crowd.standStill") == 100 and switches(jvm) == before
 
 
+@pytest.mark.parametrize("mode", ["-Xint", "-Xbatch"])
+def test_a_sleeper_has_the_native_frames_that_a_stop_shows(jdk, java, mode):
+    def stacks(*options):
+        """A stop may set the pc of the top frame back to its system call."""
+        threads = [it for it in dump_of(*options, jvm.pid)["threads"] if it["name"][:3] == "zoo"]
+        return {
+            it["name"]: [
+                (f["method"], at and f.get("address")) for at, f in enumerate(it["frames"])
+            ]
+            for it in threads
+        }
+
+    jvm = java(jdk, mode, "Natives")
+    wait_until(lambda: (spared := stacks("-m")) and spared == stacks(*STOPPING_ALL))
+
+
 def within(dump, method):
     return [it for it in dump["threads"] if any(f["method"] == method for f in it["frames"])]
 
@@ -47,6 +64,10 @@ def within(dump, method):
 def assert_one_instant(dump):
     carriers = within(dump, "carry")
     assert len(within(dump, "run")) >= RING and carriers and len(within(dump, "hold")) <= 1
+    for thread in within(dump, "run"):
+        methods = [frame["method"] or "" for frame in thread["frames"]]
+        if any(it.startswith("Unsafe_Park") for it in methods):  # its native frames, with -m
+            assert "park" in methods, methods
     for waiter in carriers:
         owner = (waiter.get("waits_for") or {}).get("owner")
         assert owner is None or owner in [it["name"] for it in carriers]
@@ -57,8 +78,8 @@ def assert_one_instant(dump):
 )
 def test_a_dump_is_of_one_instant(jdk, java, options):
     jvm = java(jdk, *options.replace("Relay", f"Relay {RING}").split())
-    for _ in range(20):
-        assert_one_instant(dump_of("-F", jvm.pid))
+    for option in ("-F", "-F", "-F", "-m") * 5:
+        assert_one_instant(dump_of(option, jvm.pid))
 
 
 def slowly(scratch, *arguments):
@@ -70,10 +91,10 @@ def slowly(scratch, *arguments):
 
 def test_what_cannot_fit_overruns_unless_a_limit_is_given(any_jdk, java, scratch):
     jvm = java(any_jdk, "Crowd", 20, 10)
-    usual = slowly(scratch, "-m", jvm.pid)
+    usual = slowly(scratch, *STOPPING_ALL, jvm.pid)
     assert succeeds(usual).count("Crowd.standStill") == 20
     assert re.search(r"held the JVM for [\d.]+ ms, where the limit is 100\n", usual.stderr)
-    strict = slowly(scratch, "-m", "--max-pause=10", jvm.pid)
+    strict = slowly(scratch, *STOPPING_ALL, "--max-pause=10", jvm.pid)
     assert strict.returncode == 3 and "stopped and read within 10 ms" in strict.stderr
     assert strict.stdout.count("Crowd.standStill") == 20
     jvm.assert_unharmed()

@@ -202,7 +202,7 @@ const cli_option cli_options[] = {
      .help = "sample every Java thread"},
     {{"--cpu"}, SWITCH(cpu_clock),
      .owner = COMMAND_RECORD,
-     .help = "sample the threads that run or are ready to (the default)"},
+     .help = "sample the threads that are on a processor (the default)"},
     {{"--mode"}, TEXT("MODE", clock_name), .choices = CLI_WORDS("cpu", "wall"),
      .owner = COMMAND_RECORD,
      .help = "cpu or wall: the same as those two options"},

@@ -43,9 +43,15 @@ typedef struct {
     hs_sleeper *sleeper; /* or NULL */
     int64_t wakes_at; /* as hs_predict_wake says of one that is spared; 0 if that was not asked */
     hs_address within_pthread; /* stands in for the thread pointer of one that is spared; or 0 */
+    const struct hs_native_stack *unwound; /* of one that is spared, if native frames are wanted */
     hs_registers registers;
     hs_registers interrupted; /* of Java code under a signal handler; a pc of 0 if not known */
 } hs_os_thread;
+
+static inline bool hs_is_asleep(const hs_os_thread *thread)
+{
+    return thread->state == 'S' || thread->state == 'D';
+}
 
 typedef struct hs_target hs_target;
 

@@ -149,13 +149,19 @@ static void add_broken_stacks(hs_jvm_analysis *jvm)
                    cut, cut == 1 ? "" : "s");
 }
 
-/* Some thread of every JVM sleeps from its start on, unless a stop has woken them all. */
+/* A witness sleeps from the start on, unless a stop has woken it. Without any, all threads stand
+ * in. */
 static double time_since_stop(const hs_jvm_analysis *jvm)
 {
     const hs_thread *handler = hs_thread_named(jvm->dump, HS_REFERENCE_HANDLER);
-    double longest = HS_UNKNOWN;
-    HS_EACH (thread, jvm->threads)
-        longest = (*thread)->still_seconds > longest ? (*thread)->still_seconds : longest;
+    double of_all = HS_UNKNOWN, of_witnesses = HS_UNKNOWN;
+    HS_EACH (thread, jvm->dump->threads) {
+        double slept = (*thread)->still_seconds;
+        of_all = slept > of_all ? slept : of_all;
+        if (hs_is_stop_witness((*thread)->name) && slept > of_witnesses)
+            of_witnesses = slept;
+    }
+    double longest = of_witnesses > 0 ? of_witnesses : of_all;
     return handler && longest < handler->elapsed_seconds - START_UP_SECONDS ? longest : HS_UNKNOWN;
 }
 
@@ -180,7 +186,7 @@ static void add_undated_waits(hs_jvm_analysis *jvm)
         add_unseen(
             jvm,
             "the age of %zu wait%s is known only for the last %s: the kernel does not say more, or "
-            "all threads were stopped then, as -F and debuggers do. Try again in %s",
+            "threads were stopped then, as by -m or a debugger. Try again in %s",
             cut_short, cut_short == 1 ? "" : "s", hs_duration_text(horizon).text,
             hs_duration_text(jvm->stuck_after - horizon > 1 ? jvm->stuck_after - horizon : 1).text);
 }

@@ -1,6 +1,7 @@
 #include "model/dump.h"
 
 #include "base/clock.h"
+#include "base/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -155,6 +156,12 @@ const hs_thread *hs_thread_named(const hs_dump *dump, const char *name)
         if ((*thread)->name && strcmp((*thread)->name, name) == 0)
             return *thread;
     return NULL;
+}
+
+bool hs_is_stop_witness(const char *name)
+{
+    return name && (hs_equal(name, "Finalizer") || hs_equal(name, "Signal Dispatcher") ||
+                    hs_equal(name, "Signal Dispatch"));
 }
 
 bool hs_dump_is_complete(const hs_dump *dump)

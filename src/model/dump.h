@@ -99,6 +99,10 @@ const hs_resource *hs_vital_sign(const hs_dump *dump, hs_resource_kind kind);
 const hs_thread *hs_thread_named(const hs_dump *dump, const char *name);
 /* Every HotSpot JVM has this thread, from its start to its end. */
 #define HS_REFERENCE_HANDLER "Reference Handler"
+/* Of two threads that hardly ever wake. Whenever we reset the kernel's record of how long some
+ * thread has slept, we reset theirs too, so that a later analysis knows how far back it can see.
+ * The name may be cut, as the kernel does. */
+bool hs_is_stop_witness(const char *name);
 /* Hands over a dump that is held in an HS_AUTO_DUMP variable. */
 static inline hs_dump *hs_dump_take(hs_dump **dump)
 {

@@ -1,5 +1,7 @@
 #include "query/native_frames.h"
 
+#include "access/live/live_threads.h"
+#include "base/clock.h"
 #include "native/symbols.h"
 #include "snapshot/native_run.h"
 
@@ -36,10 +38,18 @@ static hs_address end_of_run(const hs_java_thread *thread, hs_address sp)
     return thread->stack_high;
 }
 
+static void want_callers(hs_snapshot *snapshot, const hs_java_thread *thread)
+{
+    HS_EACH (caller, thread->native_callers)
+        want_run(snapshot, caller->sp, end_of_run(thread, caller->sp));
+}
+
 void hs_fetch_native_stacks(hs_snapshot *snapshot)
 {
     hs_map done = {0};
     HS_EACH (thread, snapshot->threads) {
+        if (thread->is_read_ahead)
+            continue;
         hs_address sp = thread->os && thread->os->has_registers
                             ? hs_stack_pointer(snapshot->target->arch, &thread->os->registers)
                             : 0;
@@ -48,8 +58,7 @@ void hs_fetch_native_stacks(hs_snapshot *snapshot)
             want_run(snapshot, sp, end_of_run(thread, sp));
         else if (!sp && thread->last_java_sp) /* a rehearsal has no registers */
             want_run(snapshot, thread->last_java_sp - USUAL_TOP_SIZE, thread->last_java_sp);
-        HS_EACH (caller, thread->native_callers)
-            want_run(snapshot, caller->sp, end_of_run(thread, caller->sp));
+        want_callers(snapshot, thread);
     }
     HS_EACH (thread, snapshot->target->threads)
         if (thread->has_registers && !hs_map_get(&done, (uintptr_t)thread))
@@ -58,31 +67,92 @@ void hs_fetch_native_stacks(hs_snapshot *snapshot)
     hs_memory_fetch(&snapshot->vm->memory);
 }
 
-typedef struct {
-    hs_thread *model;
-    const hs_java_thread *java;
+typedef struct hs_native_stack {
     hs_native_frames frames;
     size_t top_count; /* those of the first run */
 } native_stack;
 
-static void unwind_thread(hs_snapshot *snapshot, hs_native *native, const hs_os_thread *os,
-                          native_stack *stack)
+static bool has_gap(const native_stack *stack)
 {
-    if (os && os->has_registers)
+    HS_EACH (frame, stack->frames)
+        if (!frame->location)
+            return true;
+    return false;
+}
+
+/* `registers` may be NULL. */
+static void unwind_top(hs_snapshot *snapshot, hs_native *native, const hs_registers *registers,
+                       native_stack *stack)
+{
+    if (registers)
         hs_unwind_native_run(native, &snapshot->reader,
-                             &(hs_native_position){.registers = os->registers}, &stack->frames);
+                             &(hs_native_position){.registers = *registers}, &stack->frames);
     else
         HS_PUSH(&snapshot->reader.scratch, stack->frames, (hs_native_frame){0});
     stack->top_count = stack->frames.count;
-    if (!stack->java || stack->model->end == HS_END_MOVED)
+}
+
+static void unwind_callers(hs_snapshot *snapshot, hs_native *native, const hs_java_thread *thread,
+                           native_stack *stack)
+{
+    if (!thread || thread->model->end == HS_END_MOVED)
         return;
-    HS_EACH (caller, stack->java->native_callers) {
+    HS_EACH (caller, thread->native_callers) {
         hs_native_position position = {
             .registers =
                 hs_frame_registers(snapshot->target->arch, caller->pc, caller->sp, caller->fp),
             .is_at_call = true};
         hs_unwind_native_run(native, &snapshot->reader, &position, &stack->frames);
     }
+}
+
+/* The kernel shows only the pc and the stack pointer of a sleeper. That is enough if the frames
+ * have rules, and each register that those need was saved on the stack by a frame before. If not,
+ * the step fails, and the thread must be stopped. `stack` is scratch space. */
+static void unwind_sleeper(hs_snapshot *snapshot, hs_native *native, hs_os_thread *os,
+                           const hs_java_thread *java, native_stack *stack)
+{
+    hs_arena *results = snapshot->reader.results;
+    hs_registers registers;
+    os->unwound = NULL;
+    if (hs_now() > snapshot->reader.deadline ||
+        !hs_live_peek_registers(snapshot->process, snapshot->target->arch, os->id, &registers))
+        return;
+    stack->frames.count = 0;
+    unwind_top(snapshot, native, &registers, stack);
+    if (!stack->frames.count || has_gap(stack) || !stack->frames.items->location->rules)
+        return;
+    unwind_callers(snapshot, native, java, stack);
+    size_t count = stack->frames.count;
+    native_stack kept = {
+        {hs_arena_copy(results, stack->frames.items, count, sizeof(hs_native_frame)), count, count},
+        stack->top_count};
+    if (kept.frames.items && !snapshot->reader.scratch.failed)
+        os->unwound = hs_arena_copy(results, &kept, 1, sizeof kept);
+}
+
+void hs_unwind_java_sleepers(hs_snapshot *snapshot, hs_native *native,
+                             const hs_java_threads *threads)
+{
+    native_stack stack = {0};
+    HS_EACH (thread, *threads) {
+        if (thread->last_java_sp)
+            want_run(snapshot, thread->last_java_sp - USUAL_TOP_SIZE, thread->last_java_sp);
+        want_callers(snapshot, thread);
+    }
+    hs_memory_fetch(&snapshot->vm->memory);
+    HS_EACH (thread, *threads) {
+        unwind_sleeper(snapshot, native, thread->os, thread, &stack);
+        thread->os->is_spared = thread->os->unwound;
+    }
+}
+
+void hs_unwind_other_sleepers(hs_snapshot *snapshot, hs_native *native)
+{
+    native_stack stack = {0};
+    HS_EACH (os, snapshot->target->threads)
+        if (os->is_spared && !os->unwound)
+            unwind_sleeper(snapshot, native, os, NULL, &stack);
 }
 
 /* Takes the native frames from `*next` on that lie below `limit`, and sorts them in by address. */
@@ -111,12 +181,21 @@ static void merge(hs_arena *results, const native_stack *stack, size_t *next, hs
     model->frames = merged;
 }
 
-static bool has_gap(const native_stack *stack)
+typedef struct {
+    hs_thread *model;
+    const hs_java_thread *java; /* or NULL */
+    native_stack stack;
+} mixed_thread;
+
+static void unwind_thread(hs_snapshot *snapshot, hs_native *native, const hs_os_thread *os,
+                          mixed_thread *thread)
 {
-    HS_EACH (frame, stack->frames)
-        if (!frame->location)
-            return true;
-    return false;
+    if (os && os->is_spared && os->unwound) {
+        thread->stack = *os->unwound;
+        return;
+    }
+    unwind_top(snapshot, native, os && os->has_registers ? &os->registers : NULL, &thread->stack);
+    unwind_callers(snapshot, native, thread->java, &thread->stack);
 }
 
 size_t hs_add_native_frames(hs_snapshot *snapshot, hs_native *native, const hs_threads *others,
@@ -126,28 +205,28 @@ size_t hs_add_native_frames(hs_snapshot *snapshot, hs_native *native, const hs_t
     hs_map os_threads = {0};
     HS_EACH (os, snapshot->target->threads)
         hs_map_put(&reader->scratch, &os_threads, (uint64_t)os->id, os);
-    HS_LIST(native_stack) stacks = {0};
+    HS_LIST(mixed_thread) threads = {0};
     HS_EACH (thread, snapshot->threads)
-        HS_PUSH(&reader->scratch, stacks, (native_stack){.model = thread->model, .java = thread});
+        HS_PUSH(&reader->scratch, threads, (mixed_thread){.model = thread->model, .java = thread});
     HS_EACH (thread, *others)
-        HS_PUSH(&reader->scratch, stacks, (native_stack){.model = *thread});
+        HS_PUSH(&reader->scratch, threads, (mixed_thread){.model = *thread});
 
     snapshot->vm->memory.is_sealed = hs_snapshot_is_live(snapshot);
-    HS_EACH (stack, stacks)
-        unwind_thread(snapshot, native, hs_map_get(&os_threads, (uint64_t)stack->model->host_nid),
-                      stack);
+    HS_EACH (thread, threads)
+        unwind_thread(snapshot, native, hs_map_get(&os_threads, (uint64_t)thread->model->host_nid),
+                      thread);
     snapshot->vm->memory.is_sealed = false;
     if (naming == HS_NAME_NOW)
         hs_name_locations(native, HS_ALL_LINES);
 
     size_t broken = 0;
-    HS_EACH (stack, stacks) {
+    HS_EACH (thread, threads) {
         size_t next = 0;
-        hs_thread *mounted = stack->model->mounted;
-        if (stack->java && mounted && mounted->frames.count)
-            merge(reader->results, stack, &next, stack->java->virtual_entry, mounted);
-        merge(reader->results, stack, &next, UINT64_MAX, stack->model);
-        broken += has_gap(stack);
+        hs_thread *mounted = thread->model->mounted;
+        if (thread->java && mounted && mounted->frames.count)
+            merge(reader->results, &thread->stack, &next, thread->java->virtual_entry, mounted);
+        merge(reader->results, &thread->stack, &next, UINT64_MAX, thread->model);
+        broken += has_gap(&thread->stack);
     }
     return broken;
 }

@@ -11,6 +11,12 @@
 /* Has the cache read the used part of every stack, so that it can be unwound after the release. */
 void hs_fetch_native_stacks(hs_snapshot *snapshot);
 
+/* Before the pause, these give `unwound` to the spared threads that need no stop for it. The first
+ * is for `threads`, which have just been walked; the second for all that remain. */
+void hs_unwind_java_sleepers(hs_snapshot *snapshot, hs_native *native,
+                             const hs_java_threads *threads);
+void hs_unwind_other_sleepers(hs_snapshot *snapshot, hs_native *native);
+
 /* Naming takes a pass over each symbol table, so a recording leaves it to its end. */
 typedef enum { HS_NAME_NOW, HS_NAME_LATER } hs_naming;
 

@@ -74,9 +74,26 @@ static void prepare(hs_query *base, hs_snapshot *snapshot)
     }
 }
 
+static hs_native *native_of(hs_thread_query *query, hs_snapshot *snapshot)
+{
+    query->native.memory = &snapshot->vm->memory;
+    query->native.results = &query->routines->arena;
+    return &query->native;
+}
+
 static void read_ahead(hs_query *base, hs_snapshot *snapshot, hs_java_threads *threads)
 {
-    walk_stacks((hs_thread_query *)base, snapshot, threads);
+    hs_thread_query *query = (hs_thread_query *)base;
+    walk_stacks(query, snapshot, threads);
+    if (query->flags & HS_DUMP_MIXED)
+        hs_unwind_java_sleepers(snapshot, native_of(query, snapshot), threads);
+}
+
+static void read_others_ahead(hs_query *base, hs_snapshot *snapshot)
+{
+    hs_thread_query *query = (hs_thread_query *)base;
+    if (query->flags & HS_DUMP_MIXED)
+        hs_unwind_other_sleepers(snapshot, native_of(query, snapshot));
 }
 
 static void rehearse(hs_query *base, hs_snapshot *snapshot, hs_java_threads threads)
@@ -166,17 +183,15 @@ static bool add_native_side(hs_thread_query *query, hs_snapshot *snapshot)
 {
     hs_dump *dump = query->dump;
     bool is_mixed = query->flags & HS_DUMP_MIXED;
-    hs_native native = {.memory = &snapshot->vm->memory, .results = &dump->arena};
+    hs_native *native = native_of(query, snapshot);
     hs_threads others = hs_read_non_java_threads(&snapshot->reader, &snapshot->threads, is_mixed);
     hs_insert_threads(dump, snapshot->threads.count, &others);
-    hs_describe_crash(snapshot, &native, is_mixed ? HS_ALL_LINES : HS_CHEAP_LINES, dump);
-    size_t broken = is_mixed ? hs_add_native_frames(snapshot, &native, &others, HS_NAME_NOW) : 0;
+    hs_describe_crash(snapshot, native, is_mixed ? HS_ALL_LINES : HS_CHEAP_LINES, dump);
+    size_t broken = is_mixed ? hs_add_native_frames(snapshot, native, &others, HS_NAME_NOW) : 0;
     if (broken)
         hs_dump_add_gap(dump, "native frames may be missing in %zu thread%s, where it says so",
                         broken, broken == 1 ? "" : "s");
-    bool has_failed = native.arena.failed;
-    hs_native_free(&native);
-    return !has_failed;
+    return !native->arena.failed && !native->results->failed;
 }
 
 static hs_virtual_coverage find_virtual_coverage(const hs_thread_query *query,
@@ -230,6 +245,7 @@ static hs_error *finish(hs_query *base, hs_snapshot *snapshot)
     hs_describe_snapshot(snapshot, dump);
     hs_note_troubled_threads(dump);
     hs_dump_borrow(dump, &query->early);
+    hs_dump_borrow(dump, &query->routines);
     return has_memory && !dump->arena.failed && !snapshot->reader.scratch.failed
                ? NULL
                : hs_out_of_memory();
@@ -242,9 +258,11 @@ hs_error *hs_thread_query_init(hs_thread_query *query, hs_source source, unsigne
                                          .needs_another_pause = needs_another_pause,
                                          .finish = finish,
                                          .read_ahead = read_ahead,
+                                         .read_others_ahead = read_others_ahead,
                                          .rehearse = rehearse,
                                          .fetch_for_finish = fetch_for_finish};
-    if (!(query->dump = hs_dump_create(source)) || !(query->early = hs_dump_create(source)))
+    if (!(query->dump = hs_dump_create(source)) || !(query->early = hs_dump_create(source)) ||
+        !(query->routines = hs_dump_create(source)))
         return hs_out_of_memory();
     query->flags = flags;
     query->base = (hs_query){
@@ -265,6 +283,8 @@ void hs_thread_query_free(hs_thread_query *query)
     hs_arena_free(&query->first_look.arena);
     hs_lock_search_free(&query->locks);
     hs_virtual_scan_free(&query->virtuals.scan);
+    hs_native_free(&query->native);
+    hs_dump_free(query->routines);
     hs_dump_free(query->early);
     hs_dump_free(query->dump);
 }

@@ -4,15 +4,18 @@
 
 #include "hotspot/threads/synchronizers.h"
 #include "hotspot/values/object_values.h"
+#include "native/library.h"
 #include "query/second_look.h"
 #include "query/virtual_query.h"
 #include "snapshot/query.h"
 
 typedef struct {
     hs_query base;
-    unsigned flags; /* HS_DUMP_... */
-    hs_dump *dump;  /* the result, for the caller to take once the query has run */
-    hs_dump *early; /* its arena has the threads that were read before the pause */
+    unsigned flags;    /* HS_DUMP_... */
+    hs_dump *dump;     /* the result, for the caller to take once the query has run */
+    hs_dump *early;    /* its arena has the threads that were read before the pause */
+    hs_dump *routines; /* its arena has those of `native`, which outlast each attempt */
+    hs_native native;
     bool is_prepared;
     hs_virtual_query virtuals;
     hs_lock_search locks;

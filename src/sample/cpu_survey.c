@@ -16,17 +16,12 @@ typedef struct {
     bool wants_cpu, is_listed;
 } usage;
 
-static bool is_asleep(const hs_os_thread *thread)
-{
-    return thread->state == 'S' || thread->state == 'D';
-}
-
 static void take_first_look(const hs_process *process, hs_cpu_survey *survey)
 {
     hs_target *target = &survey->listing;
     HS_EACH (thread, target->threads) {
         usage use = {.before = *thread,
-                     .last_run = is_asleep(thread) ? hs_read_last_run(process, thread->id) : 0};
+                     .last_run = hs_is_asleep(thread) ? hs_read_last_run(process, thread->id) : 0};
         hs_map_put(&target->arena, &survey->uses, (uint64_t)thread->inner_id,
                    hs_arena_copy(&target->arena, &use, 1, sizeof use));
     }
@@ -54,7 +49,7 @@ static double time_asleep(const usage *use, const hs_os_thread *now, const int64
                           int64_t watched)
 {
     const hs_os_thread *before = &use->before;
-    if (!is_asleep(before) || !is_asleep(now) || now->runs != before->runs ||
+    if (!hs_is_asleep(before) || !hs_is_asleep(now) || now->runs != before->runs ||
         now->cpu_time != before->cpu_time)
         return 0;
     int64_t age =

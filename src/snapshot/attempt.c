@@ -51,6 +51,8 @@ static void read_spared_threads(attempt *run)
     hs_reader_begin(&snapshot->reader, snapshot->vm, run->query->early_results);
     snapshot->reader.deadline = hs_now() + READING_TIME;
     hs_read_sleepers_ahead(&snapshot->reader, read_sleepers, run, &snapshot->read_ahead);
+    if (run->query->steps->read_others_ahead)
+        run->query->steps->read_others_ahead(run->query, snapshot);
 }
 
 static void read_ahead(attempt *run)
@@ -85,7 +87,7 @@ static bool prepare_for_freeze(attempt *run)
     hs_await_tick(sleep);
     if (!reads_ahead || !sleep->is_quiet || sleep->spares_restless)
         hs_rule_out_restless(snapshot, sleep);
-    hs_settle_on_sleepers(snapshot, sleep);
+    hs_settle_on_sleepers(snapshot, query, sleep);
     run->checks_afterwards = run->tactics->checks_afterwards && snapshot->is_copy &&
                              sleep->is_quiet && sleep->spared_count > FEW_SLEEPERS;
     if (snapshot->is_copy)
@@ -231,7 +233,8 @@ void hs_read_running(hs_snapshot *snapshot, hs_query *query)
     hs_memory *memory = &snapshot->vm->memory;
     snapshot->is_copy = snapshot->reads_late = false;
     HS_EACH (thread, snapshot->target->threads)
-        thread->has_exited = thread->has_registers = thread->is_read_ahead = false;
+        thread->has_exited = thread->has_registers = thread->is_read_ahead = thread->is_spared =
+            false;
     hs_memory_renew(memory);
     hs_memory_fetch(memory);
     rehearse_all_threads(snapshot, query);

@@ -97,11 +97,11 @@ static hs_error *read_at_one_instant(hs_snapshot *snapshot, hs_query *query, hs_
 {
     failures count = {0};
     hs_attempt_outcome outcome;
-    if (query->needs_all_registers)
-        spare_fewer(&tactics, HS_SPARE_NONE);
     for (;;) {
         if (!hs_await_quiet_heap(snapshot))
             spare_fewer(&tactics, HS_SPARE_DATED);
+        if (query->needs_all_registers && !(tactics.reads_ahead && query->early_results))
+            spare_fewer(&tactics, HS_SPARE_NONE);
         HS_TRY(hs_attempt_reading(snapshot, query, &tactics, &outcome));
         if (!learn(snapshot, query, outcome, &count, &tactics))
             break;

@@ -26,6 +26,8 @@ typedef struct {
     /* Gives models to some threads that sleep, in `early_results`. `read` then finds those threads
      * among the snapshot's, marked as read ahead. */
     void (*read_ahead)(hs_query *query, hs_snapshot *snapshot, hs_java_threads *threads);
+    /* Follows the last of those calls, for the sleepers that run no Java code. */
+    void (*read_others_ahead)(hs_query *query, hs_snapshot *snapshot);
     /* Touches the pages that `read` needs for `threads`, which are some or all of the snapshot's.
      */
     void (*rehearse)(hs_query *query, hs_snapshot *snapshot, hs_java_threads threads);
@@ -43,7 +45,8 @@ struct hs_query {
     bool can_read_copy;
     /* True if `rehearse` leaves out constants when the snapshot `reads_late`. */
     bool can_read_late;
-    /* True if it needs the registers of every thread, not only of those that run Java code. */
+    /* True if it needs the registers of every thread, not only of those that run Java code. A
+     * sleeper is then spared only if it was unwound ahead. */
     bool needs_all_registers;
     /* Threads that are not to be woken, because the kernel would forget since when they sleep: from
      * the id of each to its hs_sleeper. It may be NULL. */

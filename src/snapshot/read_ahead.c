@@ -66,7 +66,7 @@ static bool has_sure_locks(hs_reader *reader, const hs_java_thread *thread, cons
 static void keep(hs_reader *reader, const hs_java_thread *thread, hs_read_ahead *ahead)
 {
     hs_vm *vm = reader->vm;
-    if (hs_end_is_failure(hs_thread_worst_end(thread->model)) ||
+    if (!thread->os->is_spared || hs_end_is_failure(hs_thread_worst_end(thread->model)) ||
         !has_sure_locks(reader, thread, thread->model))
         return;
     early_thread *early = HS_NEW(&ahead->arena, early_thread);

@@ -27,7 +27,7 @@ static bool is_ticking_vm_thread(const hs_os_thread *thread)
 
 static bool may_spare(const hs_sleep_plan *plan, const hs_os_thread *thread)
 {
-    if (!thread->runs || (thread->state != 'S' && thread->state != 'D'))
+    if (!thread->runs || !hs_is_asleep(thread))
         return false;
     bool is_dated = thread->sleeper && thread->sleeper->runs == thread->runs;
     if (plan->sparing != HS_SPARE_QUIET)
@@ -56,6 +56,7 @@ hs_error *hs_list_sleepers(hs_snapshot *snapshot, const hs_query *query, hs_slee
 static void stop_sparing(hs_os_thread *thread)
 {
     thread->is_spared = thread->is_read_ahead = false;
+    thread->unwound = NULL;
 }
 
 typedef struct {
@@ -189,7 +190,33 @@ static bool is_idle_launcher(const hs_snapshot *snapshot, const hs_os_thread *th
            hs_read_futex_wait(snapshot->process, thread->id).is_waiting;
 }
 
-void hs_settle_on_sleepers(hs_snapshot *snapshot, hs_sleep_plan *plan)
+/* Not one that is about to wake anyway, or that the query knows to have just gone to sleep. */
+static bool is_sleep_cut_short(const hs_snapshot *snapshot, const hs_query *query,
+                               const hs_os_thread *os)
+{
+    return os && !os->is_spared && hs_is_asleep(os) &&
+           (!os->wakes_at || os->wakes_at == INT64_MAX) && (!query->sleepers || os->sleeper) &&
+           !hs_has_run_since_listing(snapshot->process, os);
+}
+
+static bool is_witness(const hs_java_thread *thread)
+{
+    return thread->os && hs_is_stop_witness(thread->model ? thread->model->name : thread->os->name);
+}
+
+static void leave_trace_of_stop(hs_snapshot *snapshot, const hs_query *query)
+{
+    bool is_needed = false, has_witness = false;
+    HS_EACH (thread, snapshot->threads) {
+        has_witness |= is_witness(thread);
+        is_needed = is_needed || is_sleep_cut_short(snapshot, query, thread->os);
+    }
+    HS_EACH (thread, snapshot->threads)
+        if (is_needed && thread->os && (is_witness(thread) || !has_witness))
+            stop_sparing(thread->os);
+}
+
+void hs_settle_on_sleepers(hs_snapshot *snapshot, const hs_query *query, hs_sleep_plan *plan)
 {
     HS_AUTO_ARENA hs_arena scratch = {0};
     hs_map java = {0};
@@ -197,14 +224,16 @@ void hs_settle_on_sleepers(hs_snapshot *snapshot, hs_sleep_plan *plan)
         if (!thread->os || thread->is_read_ahead)
             continue;
         hs_map_put(&scratch, &java, (uintptr_t)thread->os, thread);
-        if (hs_is_in_motion(&snapshot->reader, thread))
+        if (query->needs_all_registers || hs_is_in_motion(&snapshot->reader, thread))
             stop_sparing(thread->os);
     }
+    leave_trace_of_stop(snapshot, query);
     plan->spared_count = 0;
     HS_EACH (thread, snapshot->target->threads) {
         /* One of the VM's own is known by its struct pthread. */
         if (thread->is_spared && !thread->is_read_ahead && !hs_map_get(&java, (uintptr_t)thread))
             thread->is_spared = plan->sparing == HS_SPARE_QUIET &&
+                                (thread->unwound || !query->needs_all_registers) &&
                                 !is_idle_launcher(snapshot, thread) &&
                                 (thread->within_pthread = hs_peek_into_pthread(thread));
         plan->spared_count += thread->is_spared;
@@ -213,9 +242,8 @@ void hs_settle_on_sleepers(hs_snapshot *snapshot, hs_sleep_plan *plan)
 
 bool hs_have_all_slept(hs_snapshot *snapshot)
 {
-    HS_EACH (thread, snapshot->target->threads)
-        if (thread->is_spared && hs_has_run_since_listing(snapshot->process, thread))
-            return false;
+    if (hs_has_spared_thread_run(snapshot->process, snapshot->target))
+        return false;
     HS_AUTO_ARENA hs_arena scratch = {0};
     return !hs_find_notified(&snapshot->read_ahead, snapshot->target, &scratch).count &&
            !scratch.failed;

@@ -40,7 +40,7 @@ bool hs_spare_again(hs_snapshot *snapshot, hs_sleep_plan *plan);
 void hs_await_tick(const hs_sleep_plan *plan);
 /* Just before the freeze, with the Java threads listed: the same for those that must be stopped for
  * their registers. */
-void hs_settle_on_sleepers(hs_snapshot *snapshot, hs_sleep_plan *plan);
+void hs_settle_on_sleepers(hs_snapshot *snapshot, const hs_query *query, hs_sleep_plan *plan);
 
 /* The proof, once all else has been read. False if any spared thread has changed. */
 bool hs_have_all_slept(hs_snapshot *snapshot);

@@ -2,9 +2,12 @@
 
 #include "base/cursor.h"
 #include "base/map.h"
+#include "base/shared_work.h"
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <sched.h>
+#include <stdatomic.h>
 
 static void characters_survive_encoding(void **state)
 {
@@ -72,7 +75,26 @@ static void numbers_are_written_as_a_format_writes_them(void **state)
     }
 }
 
-UNIT_GROUP(base, cmocka_unit_test(numbers_are_written_as_a_format_writes_them),
+static void count_call(void *counts, size_t index)
+{
+    ((atomic_int *)counts)[index]++;
+    sched_yield();
+}
+
+static void shared_work_takes_each_step_once(void **state)
+{
+    (void)state;
+    for (int round = 0; round < 100; round++) {
+        atomic_int counts[400] = {0};
+        size_t count = random_below(HS_COUNT(counts));
+        hs_share_work(count_call, counts, count, 1 + random_below(100000));
+        for (size_t i = 0; i < HS_COUNT(counts); i++)
+            assert_int_equal(counts[i], i < count);
+    }
+}
+
+UNIT_GROUP(base, cmocka_unit_test(shared_work_takes_each_step_once),
+           cmocka_unit_test(numbers_are_written_as_a_format_writes_them),
            cmocka_unit_test(characters_survive_encoding),
            cmocka_unit_test(the_jvm_s_surrogate_pairs_are_joined),
            cmocka_unit_test(a_cursor_stops_at_the_end), cmocka_unit_test(a_map_keeps_every_entry))

@@ -182,10 +182,12 @@ static bool is_settled(hs_freeze *freeze, hs_tracee *tracee, int64_t waited)
     if (tracee->state != HS_TRACE_STOPPING || waited < USUAL_STOP_TIME)
         return tracee->state != HS_TRACE_STOPPING;
     char state = hs_live_thread_state(freeze->process, tracee->id);
+    hs_os_thread *thread = thread_of(freeze, tracee);
     if (state == 'Z')
         mark_gone(freeze, tracee);
     else if (state == 'D')
-        hs_live_peek_registers(freeze->process, freeze->target->arch, thread_of(freeze, tracee));
+        thread->has_registers = hs_live_peek_registers(freeze->process, freeze->target->arch,
+                                                       tracee->id, &thread->registers);
     if (state != 'Z' && (state == 'D' || waited > LONGEST_STOP_TIME))
         tracee->state = HS_TRACE_STUCK;
     return tracee->state != HS_TRACE_STOPPING;

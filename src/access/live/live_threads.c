@@ -1,7 +1,7 @@
 #include "access/live/live_threads.h"
 
 #include "base/clock.h"
-#include "base/worker.h"
+#include "base/shared_work.h"
 #include "proc/inner_ids.h"
 #include "proc/own_limits.h"
 #include "proc/system_call.h"
@@ -15,8 +15,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* From so many threads on, a second one of ours repays its start. */
-#define SHARED_LISTING_SIZE 128
+/* Rough costs for each thread. */
+#define LISTING_TIME (12 * HS_MICROSECOND)
+#define CHECKING_TIME (3 * HS_MICROSECOND / 2)
+#define CLOSING_TIME HS_MICROSECOND
 #define SPARE_THREADS 64 /* room for those that start before a freeze */
 
 char hs_live_thread_state(const hs_process *process, pid_t id)
@@ -27,18 +29,18 @@ char hs_live_thread_state(const hs_process *process, pid_t id)
     return (char)(*state == 'X' ? 'Z' : *state);
 }
 
-void hs_live_peek_registers(const hs_process *process, const hs_arch *arch, hs_os_thread *thread)
+bool hs_live_peek_registers(const hs_process *process, const hs_arch *arch, pid_t id,
+                            hs_registers *registers)
 {
     char text[256];
-    char *pc = hs_read_task_file(process, thread->id, "syscall", text, sizeof text)
-                   ? strrchr(text, ' ')
-                   : NULL;
+    char *pc =
+        hs_read_task_file(process, id, "syscall", text, sizeof text) ? strrchr(text, ' ') : NULL;
     if (pc)
         *pc++ = '\0';
     const char *sp = pc ? strrchr(text, ' ') : NULL;
-    if ((thread->has_registers = sp))
-        thread->registers =
-            hs_frame_registers(arch, strtoull(pc, NULL, 16), strtoull(sp, NULL, 16), 0);
+    if (sp)
+        *registers = hs_frame_registers(arch, strtoull(pc, NULL, 16), strtoull(sp, NULL, 16), 0);
+    return sp;
 }
 
 static int64_t time_in_stat(const char *stat)
@@ -116,17 +118,14 @@ typedef struct {
     HS_LIST(pid_t) ids;
     hs_os_thread *threads; /* one for each id; its own is 0 if it is gone */
     int descriptor_limit;
-    atomic_size_t next;
 } listing;
 
-static void *read_listed_threads(void *context)
+static void read_listed_thread(void *context, size_t index)
 {
-    listing *work = context;
-    for (size_t i; (i = work->next++) < work->ids.count;)
-        if (!read_thread(work->process, work->ids.items[i], work->descriptor_limit,
-                         &work->threads[i]))
-            work->threads[i].id = 0;
-    return NULL;
+    const listing *work = context;
+    if (!read_thread(work->process, work->ids.items[index], work->descriptor_limit,
+                     &work->threads[index]))
+        work->threads[index].id = 0;
 }
 
 /* The kernel's table of descriptors is widened at once, since each widening waits for milliseconds
@@ -138,12 +137,6 @@ static int reserve_descriptors(const hs_process *process, size_t count)
     hs_close(&(int){fcntl(process->directory, F_DUPFD_CLOEXEC,
                           highest < (size_t)limit ? (int)highest : limit)});
     return limit;
-}
-
-/* To take both of two would keep the JVM from running for longer than the pause does. */
-static bool has_spare_processor(void)
-{
-    return hs_count_usable_processors() > 2;
 }
 
 static hs_error *list_threads(const hs_process *process, hs_target *target, bool keeps_schedules)
@@ -165,12 +158,7 @@ static hs_error *list_threads(const hs_process *process, hs_target *target, bool
     if (!(work.threads = target->threads.items) || scratch.failed)
         return hs_out_of_memory();
     work.descriptor_limit = keeps_schedules ? reserve_descriptors(process, work.ids.count) : 0;
-    pthread_t helper;
-    bool is_shared = work.ids.count >= SHARED_LISTING_SIZE && has_spare_processor() &&
-                     hs_start_thread(&helper, read_listed_threads, &work) == 0;
-    read_listed_threads(&work);
-    if (is_shared)
-        pthread_join(helper, NULL);
+    hs_share_work(read_listed_thread, &work, work.ids.count, LISTING_TIME);
     for (size_t i = 0; i < work.ids.count; i++)
         if (work.threads[i].id)
             work.threads[target->threads.count++] = work.threads[i];
@@ -189,13 +177,21 @@ hs_error *hs_list_threads_with_schedules(const hs_process *process, hs_target *t
     return list_threads(process, target, true);
 }
 
+static void close_schedule(void *threads, size_t index)
+{
+    hs_os_thread *thread = (hs_os_thread *)threads + index;
+    if (thread->has_schedule_file)
+        hs_close(&thread->schedule_file);
+    thread->has_schedule_file = false;
+}
+
 void hs_close_schedules(hs_target *target)
 {
-    HS_EACH (thread, target->threads) {
-        if (thread->has_schedule_file)
-            hs_close(&thread->schedule_file);
-        thread->has_schedule_file = false;
-    }
+    bool has_any = false;
+    HS_EACH (thread, target->threads)
+        has_any |= thread->has_schedule_file;
+    if (has_any)
+        hs_share_work(close_schedule, target->threads.items, target->threads.count, CLOSING_TIME);
 }
 
 static hs_schedule schedule_of(const hs_process *process, const hs_os_thread *thread)
@@ -210,6 +206,28 @@ bool hs_has_run_since_listing(const hs_process *process, const hs_os_thread *thr
 {
     hs_schedule now = schedule_of(process, thread);
     return !now.runs || now.runs != thread->runs || now.cpu_time != thread->cpu_time;
+}
+
+typedef struct {
+    const hs_process *process;
+    const hs_os_thread *threads;
+    atomic_bool has_any_run;
+} sleep_check;
+
+static void check_if_spared(void *context, size_t index)
+{
+    sleep_check *check = context;
+    const hs_os_thread *thread = &check->threads[index];
+    if (!check->has_any_run && thread->is_spared &&
+        hs_has_run_since_listing(check->process, thread))
+        check->has_any_run = true;
+}
+
+bool hs_has_spared_thread_run(const hs_process *process, const hs_target *target)
+{
+    sleep_check check = {process, target->threads.items, false};
+    hs_share_work(check_if_spared, &check, target->threads.count, CHECKING_TIME);
+    return check.has_any_run;
 }
 
 bool hs_list_thread_again(const hs_process *process, hs_os_thread *thread)

@@ -12,6 +12,7 @@ void hs_close_schedules(hs_target *target);
 /* True also where the kernel does not tell. If false, it has been on no processor since then,
  * provided that the scheduler has ticked in between. */
 bool hs_has_run_since_listing(const hs_process *process, const hs_os_thread *thread);
+bool hs_has_spared_thread_run(const hs_process *process, const hs_target *target);
 /* Notes its counts anew; false if there are none. */
 bool hs_list_thread_again(const hs_process *process, hs_os_thread *thread);
 /* When it will wake by itself, by hs_now: INT64_MAX if only another thread can wake it; and 0 if it
@@ -26,6 +27,7 @@ char hs_live_thread_state(const hs_process *process, pid_t id);
 /* Its processor time in nanoseconds. */
 int64_t hs_live_thread_time(const hs_process *process, pid_t id);
 /* Reads the pc and stack pointer of a thread that is in the kernel, without stopping it. */
-void hs_live_peek_registers(const hs_process *process, const hs_arch *arch, hs_os_thread *thread);
+bool hs_live_peek_registers(const hs_process *process, const hs_arch *arch, pid_t id,
+                            hs_registers *registers);
 
 #endif
