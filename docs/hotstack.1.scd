@@ -136,8 +136,8 @@ terminal, control characters in names are shown as escapes.
 	Hold no thread of a process for longer at a time. What cannot fit is read without
 	a pause or left out, with exit 3. The JVM is not asked for a dump, since it pauses
 	itself for as long as that takes. Without this option the limit is 100, and a
-	reading that cannot fit takes longer and says so. A server is bound by its own
-	option, not by its client's.
+	reading that cannot fit takes longer and says so. *hotstack serve* keeps to the shorter
+	of its own limit and its client's.
 
 *--timeout* _seconds_
 	How long to wait for an answer.

@@ -48,12 +48,16 @@ def test_routes_and_client(jvm, any_jdk, java, start):
     assert "synchronizers" in json.loads(succeeds(result))["threads"][0]
     assert "paused for" in result.stderr and json.loads(succeeds(hotstack(url)))
 
+    for limit, source in ((["--max-pause=60000"], "process"), ([], "attach")):
+        dump = json.loads(succeeds(hotstack(*limit, "--format=json", server.address)))
+        assert dump["source"] == source
     fails(hotstack(f"other@{server.address}"), "no JVM of that server id", "shop")
     other = java(any_jdk, "Idle")
     for path in (f"/v1/jvms/{other.pid}/dump", "/v1/jvms/shop/jcmd", "/", "/v1/jvmsx"):
         assert get(server, path).status == 404
-    for query in ("format=xml", "locks=2", "load=x", "&&="):
+    for query in ("format=xml", "locks=2", "max-pause=0", "max-pause=nan", "load=x", "&&="):
         assert get(server, f"/v1/jvms/shop/dump?{query}").status == 400
+    assert get(server, "/v1/jvms/shop/dump?max-pause=5&no-fallback=1").status == 403
     assert get(server, "/v1/jvms", method="POST").status == 405
     with tunnel(server.port, limit=1500) as address:
         fails(hotstack(f"http://{address}"), "in the middle of its reply")

@@ -8,6 +8,7 @@ import unicodedata
 import pytest
 from harness import BUILD, hotstack, succeeds, wait_until
 from terminal import CLEAR, Terminal, on_terminal
+from test_outside_safety import WITHOUT_CALL
 
 # Its first screen comes soon, and no test waits for its second.
 SLOW_TOP = [BUILD / "hotstack", "top", "--interval=600"]
@@ -64,6 +65,23 @@ def test_what_is_alarming_comes_first(any_jdk, java):
     finally:
         jvm.child.send_signal(signal.SIGCONT)
     assert lines[1].startswith("DEADLOCK, STOPPED, heap ") and len(lines[1]) < 80
+
+
+def test_an_incomplete_dump_is_no_all_clear(any_jdk, java):
+    jvm = java(any_jdk, "Idle")
+    command = [
+        "env",
+        "ASAN_OPTIONS=detect_leaks=0",
+        WITHOUT_CALL,
+        "ptrace",
+        *SLOW_TOP,
+        "-F",
+        "--count=1",
+        "--interval=0.01",
+    ]
+    with Terminal(*command, jvm.pid) as terminal:
+        assert terminal.await_exit() == 3
+        assert "INCOMPLETE DUMP, " in terminal.text() and "read while it ran" in terminal.text()
 
 
 def width(line):

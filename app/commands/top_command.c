@@ -48,8 +48,6 @@ static hs_error *print(top_run *run, cli_top_reading reading)
     if (!hs_dump_count_selected(reading.dump, &view))
         cli_say_no_match(&view);
     cli_say_pause(hs_dump_pause(reading.dump), hs_dump_collection_wait(reading.dump));
-    if (!hs_dump_is_complete(reading.dump))
-        run->status = EXIT_PARTIAL;
     return NULL;
 }
 
@@ -64,6 +62,10 @@ static hs_error *survey_and_show(top_run *run, double seconds)
         return NULL;
     }
     hs_error *error = run->screen ? cli_top_screen_show(run->screen, reading) : print(run, reading);
+    if (!hs_dump_is_complete(reading.dump))
+        run->status = EXIT_PARTIAL;
+    else if (run->screen) /* only its last reading is left to see */
+        run->status = EXIT_COMPLETE;
     hs_dump_free(run->last.dump);
     hs_report_free(run->last.earlier_vitals);
     run->last = reading;
@@ -103,6 +105,8 @@ int cli_top(const cli_arguments *arguments, cli_output *output)
     error = repeat(&run);
     if (run.screen)
         cli_top_screen_close(run.screen);
+    if (run.screen && run.status == EXIT_PARTIAL)
+        cli_say_notes(run.last.dump);
     hs_dump_free(run.last.dump);
     hs_report_free(run.last.vitals);
     hs_report_free(run.last.earlier_vitals);

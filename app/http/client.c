@@ -61,6 +61,8 @@ static void add_target(const serve_fetch_request *request, const hs_endpoint *en
     for (const serve_switch *known = serve_switches; known->name; known++)
         if (request->flags & known->flag)
             hs_buffer_format(target, "&%s=1", known->name);
+    if (request->max_pause > 0)
+        hs_buffer_format(target, "&max-pause=%f", request->max_pause);
     const char *query = strchr(endpoint->name, '?');
     if (query && query[1])
         hs_buffer_format(target, "&%s", query + 1);

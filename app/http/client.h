@@ -7,7 +7,8 @@
 typedef struct {
     const char *address; /* a URL, or [id@]host[:port] */
     const char *token, *authorities;
-    double timeout; /* 0 for the default */
+    double timeout;   /* 0 for the default */
+    double max_pause; /* in milliseconds; or 0 */
     unsigned flags;
     hs_format format;
     void (*note)(const char *note);

@@ -47,8 +47,14 @@ static void *work(void *context)
     int64_t start = hs_now();
     if (start < offer->attach_backoff_ends_at && !(kind.flags & HS_DUMP_NO_FALLBACK))
         kind.flags |= HS_DUMP_FORCE;
+    /* A client may only tighten the server's limit. */
+    double max_pause = settings->max_pause;
+    if (kind.max_pause > 0 && (max_pause <= 0 || kind.max_pause < max_pause))
+        max_pause = kind.max_pause;
+    if (offer->jvm)
+        hs_jvm_set_max_pause(offer->jvm, max_pause);
     offer->has_asked =
-        !kind.is_analysis &&
+        !kind.is_analysis && max_pause <= 0 &&
         !(kind.flags & (HS_DUMP_FORCE | HS_DUMP_MIXED | HS_DUMP_VIRTUAL | HS_DUMP_LOCALS));
     if (kind.is_analysis)
         offer->error = analyze(offer, kind, sink);
@@ -156,7 +162,8 @@ static int64_t cooldown_after(const serve_offer *offer, double pause)
 static bool is_same_kind(const serve_dump_kind *one, const serve_dump_kind *other)
 {
     return one->flags == other->flags && one->format == other->format &&
-           one->is_analysis == other->is_analysis && one->stuck_after == other->stuck_after;
+           one->is_analysis == other->is_analysis && one->stuck_after == other->stuck_after &&
+           one->max_pause == other->max_pause;
 }
 
 static void on_finished(evutil_socket_t fd, short events, void *context)
@@ -206,7 +213,6 @@ static hs_error *describe_process(serve_offer *offer, pid_t pid)
 {
     HS_TRY(hs_jvm_open(pid, &offer->jvm));
     hs_jvm_set_timeout(offer->jvm, offer->settings->timeout);
-    hs_jvm_set_max_pause(offer->jvm, offer->settings->max_pause);
     offer->pid = hs_jvm_pid(offer->jvm);
     hs_jvm_list *list;
     HS_TRY(hs_jvm_describe(offer->jvm, &list));

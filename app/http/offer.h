@@ -16,7 +16,7 @@ typedef struct {
     unsigned flags;
     hs_format format;
     bool is_analysis;
-    double stuck_after; /* or 0 */
+    double stuck_after, max_pause; /* in seconds; or 0 */
 } serve_dump_kind;
 
 typedef struct {

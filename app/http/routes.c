@@ -12,6 +12,8 @@
 #include <openssl/sha.h>
 #include <stdlib.h>
 
+#define LEAST_MAX_PAUSE 1e-4
+
 /* By their digests, so that not even the length shows in the time taken. */
 static bool is_token(const char *given, const char *token)
 {
@@ -92,6 +94,11 @@ static bool take_parameter(const char *key, const char *value, serve_dump_kind *
         kind->stuck_after = strtod(value, &end);
         return !*end && kind->stuck_after > 0;
     }
+    if (hs_equal(key, "max-pause")) {
+        char *end;
+        kind->max_pause = strtod(value, &end) / 1000;
+        return !*end && kind->max_pause >= LEAST_MAX_PAUSE;
+    }
     bool is_on = hs_equal(value, "1") || hs_equal(value, "true");
     unsigned flag = kind->is_analysis && hs_equal(key, "values") ? HS_DUMP_VALUES : 0;
     for (const serve_switch *known = serve_switches; known->name; known++)
@@ -136,10 +143,11 @@ static void ask_for_dump(serve_offers *offers, struct evhttp_request *request, c
 {
     serve_dump_kind kind = {.format = is_analysis ? HS_FORMAT_JSON : HS_FORMAT_TEXT, is_analysis};
     if (!parse_dump_kind(query, &kind)) {
-        serve_refuse(request, HTTP_BADREQUEST,
-                     "the query is not understood\nIt takes format=text|json, and 0 or 1 for "
-                     "locks, mixed, force, virtual, extended, locals and no-fallback.%s",
-                     is_analysis ? " Findings also take values, and stuck-after=SECONDS." : "");
+        serve_refuse(
+            request, HTTP_BADREQUEST,
+            "the query is not understood\nIt takes format=text|json, max-pause=MS, and 0 or 1 for "
+            "locks, mixed, force, virtual, extended, locals and no-fallback.%s",
+            is_analysis ? " Findings also take values, and stuck-after=SECONDS." : "");
         return;
     }
     if (kind.flags & (HS_DUMP_LOCALS | HS_DUMP_VALUES) && !offers->settings->offers_values) {
@@ -147,6 +155,13 @@ static void ask_for_dump(serve_offers *offers, struct evhttp_request *request, c
                      "this server does not give the application's data\nLeave out %s, or "
                      "start the server with --values.",
                      kind.flags & HS_DUMP_LOCALS ? "--locals" : "values=1");
+        return;
+    }
+    if (kind.flags & HS_DUMP_NO_FALLBACK &&
+        (kind.max_pause > 0 || offers->settings->max_pause > 0)) {
+        serve_refuse(
+            request, HTTP_FORBIDDEN,
+            "a JVM that is asked cannot be held to the limit on pauses\nLeave out --no-fallback.");
         return;
     }
     serve_offer *offer = serve_find_offer(offers, id);

@@ -138,8 +138,12 @@ static void fetch_remote(cli_results *results, const char *address)
         results->is_usage_error = !cli_suggest_command(address, arguments->meant_command);
         return;
     }
-    serve_fetch_request request = {address, *token ? token : NULL, arguments->authorities,
-                                   arguments->timeout, .flags = arguments->flags};
+    serve_fetch_request request = {address,
+                                   *token ? token : NULL,
+                                   arguments->authorities,
+                                   arguments->timeout,
+                                   arguments->max_pause,
+                                   .flags = arguments->flags};
     if (!serve_is_url(address) && !request.authorities) {
         hs_dump *dump = NULL;
         hs_error *error = dump_debug_server(arguments, address, &dump);

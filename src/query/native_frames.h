@@ -8,7 +8,7 @@
 #include "native/library.h"
 #include "snapshot/snapshot.h"
 
-/* Has the cache read the used part of every stack, so that it can be unwound after the release. */
+/* Has the cache read the used part of each stack that is to be unwound after the release. */
 void hs_fetch_native_stacks(hs_snapshot *snapshot);
 
 /* Before the pause, these give `unwound` to the spared threads that need no stop for it. The first

@@ -149,15 +149,18 @@ bool hs_doubt_deadlocks(hs_virtual_query *query, const hs_dump *dump)
     HS_EACH (deadlock, dump->deadlocks) {
         hs_thread_set cycle = hs_cycle_of(deadlock);
         HS_EACH (thread, cycle)
-            if (query->was_read && as_scanned(query, *thread))
+            if (query->was_read && as_scanned(query, *thread)) {
                 hs_unsettle(&query->scan, (*thread)->number);
+                query->has_doubted_deadlock = true;
+            }
     }
     return query->scan.unsettled.count > settled;
 }
 
 static void drop_doubtful_deadlocks(const hs_virtual_query *query, hs_dump *dump)
 {
-    bool has_dropped = false;
+    /* Its threads were left to a pause that has failed. */
+    bool has_dropped = query->has_doubted_deadlock && !query->was_read;
     HS_EACH (deadlock, dump->deadlocks) {
         hs_thread_set cycle = hs_cycle_of(deadlock);
         HS_EACH (thread, cycle) {

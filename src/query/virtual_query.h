@@ -14,7 +14,7 @@ typedef struct {
     bool was_read;        /* in the last pause */
     bool is_added;
     bool has_stale_addresses; /* objects have moved between the scan and the last pause */
-    bool has_doubted_owners;
+    bool has_doubted_owners, has_doubted_deadlock;
     hs_threads in_pause;
 } hs_virtual_query;
 

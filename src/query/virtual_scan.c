@@ -345,7 +345,7 @@ void hs_add_scanned_threads(const hs_virtual_scan *scan, hs_arena *arena, hs_thr
         /* A monitor stays where it is when its object moves. */
         const hs_thread *fellow = hs_map_get(&by_monitor, model->wait.monitor);
         if (fellow)
-            model->wait.object = fellow->wait.object;
+            model->wait.object.address = fellow->wait.object.address;
         if (!(*entry)->is_unsettled && !hs_map_get(&read_again, (uint64_t)model->number))
             HS_PUSH(arena, *threads, model);
     }

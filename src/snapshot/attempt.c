@@ -51,7 +51,7 @@ static void read_spared_threads(attempt *run)
     hs_reader_begin(&snapshot->reader, snapshot->vm, run->query->early_results);
     snapshot->reader.deadline = hs_now() + READING_TIME;
     hs_read_sleepers_ahead(&snapshot->reader, read_sleepers, run, &snapshot->read_ahead);
-    if (run->query->steps->read_others_ahead)
+    if (run->query->steps->read_others_ahead && snapshot->read_ahead.by_address.count)
         run->query->steps->read_others_ahead(run->query, snapshot);
 }
 

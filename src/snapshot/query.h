@@ -26,7 +26,7 @@ typedef struct {
     /* Gives models to some threads that sleep, in `early_results`. `read` then finds those threads
      * among the snapshot's, marked as read ahead. */
     void (*read_ahead)(hs_query *query, hs_snapshot *snapshot, hs_java_threads *threads);
-    /* Follows the last of those calls, for the sleepers that run no Java code. */
+    /* Follows the last of those calls, for the other sleepers, such as those of the VM. */
     void (*read_others_ahead)(hs_query *query, hs_snapshot *snapshot);
     /* Touches the pages that `read` needs for `threads`, which are some or all of the snapshot's.
      */

@@ -37,9 +37,10 @@ static bool is_signal_return(const hs_address_space *memory, hs_address pc)
 #define SYSCALL_AND_TEST UINT64_C(0xc08548050f)
 #define SYSCALL_AND_TEST_SIZE 5
 
+/* syscall leaves its pc in rcx. That tells a result of 0 from registers that are not known. */
 static bool is_new_thread(const hs_address_space *memory, const hs_registers *registers)
 {
-    return registers->general[HS_RAX] == 0 &&
+    return registers->general[HS_RAX] == 0 && registers->general[HS_RCX] == registers->pc &&
            hs_peek(memory, registers->pc - SYSCALL_SIZE, SYSCALL_AND_TEST_SIZE) == SYSCALL_AND_TEST;
 }
 

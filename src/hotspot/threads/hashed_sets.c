@@ -11,6 +11,7 @@
 #include "hotspot/heap/objects.h"
 
 #define MEMBER_LIMIT ((size_t)32 << 20)
+#define CHAIN_LIMIT 4096 /* a longer one is a loop, as when nodes were moved under us */
 #define RESIZE_LIMIT 32
 #define BATCH_SIZE 1024
 #define NODE_SIZE 48 /* how much of each is fetched ahead */
@@ -47,7 +48,7 @@ static bool add_bins(traversal *state, hs_address table)
     state->table = table;
     hs_fetch_objects(reader, &table, 1, NODE_SIZE);
     if (!hs_read_array(reader, table, &bins) || bins.descriptor != 'L' || !bins.length ||
-        bins.length > MEMBER_LIMIT)
+        bins.length > MEMBER_LIMIT || state->nodes.count >= MEMBER_LIMIT)
         return !table;
     uint32_t mask = (uint32_t)bins.length - 1;
     uint64_t first = state->wanted.value & mask, step = (uint64_t)(state->wanted.mask & mask) + 1;
@@ -87,8 +88,10 @@ static bool read_levels(traversal *state)
 {
     hs_memory *memory = &state->reader->vm->memory;
     bool is_whole = true;
-    for (size_t start = 0, end; start < (end = state->nodes.count) && end < MEMBER_LIMIT;
+    for (size_t start = 0, level = 0, end; start < (end = state->nodes.count) && end < MEMBER_LIMIT;
          start = end) {
+        if (++level > CHAIN_LIMIT)
+            return false;
         hs_sort_by_key(state->nodes.items + start, end - start, sizeof(node));
         for (size_t first = start; first < end; first += BATCH_SIZE) {
             size_t last = end - first < BATCH_SIZE ? end : first + BATCH_SIZE;

@@ -112,6 +112,8 @@ bool hs_add_vitals_line(hs_buffer *out, const hs_dump *dump, const hs_report *re
                     *before = earlier ? hs_report_vitals(earlier) : NULL;
     if (dump->deadlocks.count)
         add_part(&signs, "DEADLOCK", "");
+    if (!hs_dump_is_complete(dump))
+        add_part(&signs, "INCOMPLETE DUMP", "");
     if (vitals) {
         add_standstill(&signs, vitals, before);
         add_throttling(&signs, vitals, before);
