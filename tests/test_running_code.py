@@ -21,6 +21,10 @@ STEPPED_SETTINGS = [
 if PROCESSOR == "aarch64":
     SIGNING = "-XX:UseBranchProtection=pac-ret -XX:CompileCommand=exclude,Busy::b"
     STEPPED_SETTINGS += [pytest.param(SIGNING, marks=pytest.mark.releases(25, 99))]
+NATIVE_REFLECTION = [
+    "-Dsun.reflect.inflationThreshold=2000000000",
+    "-Djdk.reflect.useNativeAccessorOnly=true",
+]
 # Who may call each method of Busy.
 CALLERS = {
     "a": {"d", "work", "invokeStatic", "lambda$work$"},
@@ -86,9 +90,9 @@ def walks_of(jvm, kind):
 @pytest.mark.parametrize("options", STEPPED_SETTINGS)
 def test_at_every_instruction(jdk, java, options):
     """One instruction can enter or leave one method, or pass a call on; so more is a wrong walk."""
-    jvm = java(jdk, "-Xmx64m", *options.split(), "Turns")
+    jvm = java(jdk, "-Xmx64m", *options.split(), *NATIVE_REFLECTION, "Turns")
     failed, count = Counter(), 0
-    for kind in ("calls", "dispatch", "intrinsics", "allocation", "exceptions", "locks"):
+    for kind in ("calls", "dispatch", "intrinsics", "allocation", "exceptions", "locks", "upcalls"):
         for walks in walks_of(jvm, kind):
             count += len(walks)
             failed.update((pc, place) for pc, place, *frames in walks if frames == ["failed"])

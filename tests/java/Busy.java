@@ -1,6 +1,7 @@
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
 import java.math.BigInteger;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -53,6 +54,16 @@ public class Busy {
         }
     }
 
+    static final Method UPCALL = Arrays.stream(Busy.class.getDeclaredMethods())
+                                     .filter(it -> it.getName().equals("upcall"))
+                                     .findAny()
+                                     .get();
+
+    static void upcall(int depth) throws Exception {
+        if (depth > 0)
+            UPCALL.invoke(null, depth - 1);
+    }
+
     static void reload() throws Exception {
         URL home = Busy.class.getProtectionDomain().getCodeSource().getLocation();
         try (URLClassLoader loader = new URLClassLoader(new URL[] {home}, null)) {
@@ -91,6 +102,9 @@ public class Busy {
             break;
         case "locks":
             synchronized (SHARED) { number = a(4); }
+            break;
+        case "upcalls": // through the VM, if reflection is told not to generate code
+            upcall(round % 5);
             break;
         case "classes":
             reload();

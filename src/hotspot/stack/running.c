@@ -9,7 +9,6 @@
 #include "hotspot/stack/walk.h"
 
 #define NATIVE_DEPTH_LIMIT 48
-#define CALL_STUB_REACH 512 /* the call stub's code lies this near its return address */
 #define ARGUMENT_REACH 4096 /* 255 arguments, with room to spare */
 
 static hs_position position_of(const hs_emulator *emulator)
@@ -236,9 +235,10 @@ static outcome walk_or_leave(hs_walk *walk, hs_emulator *emulator, bool has_retu
     hs_position at = position_of(emulator);
     if (hs_is_in_interpreter(reader, at.pc))
         return walked_if(from_interpreter(walk, emulator, end));
-    if (at.pc - reader->call_stub_return + CALL_STUB_REACH < 2 * CALL_STUB_REACH &&
-        accept_sender(walk, (hs_position){reader->call_stub_return, at.sp, at.fp}, end))
-        return WALKED;
+    /* Elsewhere in the call stub the entry frame may be half built. Its slot for the call wrapper
+     * can then hold an older one, from which the walk would skip frames unnoticed. */
+    if (at.pc == reader->call_stub_return)
+        return walked_if(accept_sender(walk, at, end));
     if (!hs_is_in_code_cache(reader, at.pc))
         return leave_native_code(reader, emulator);
     const hs_code_blob *blob = hs_code_blob_at(reader, at.pc);
