@@ -9,7 +9,7 @@ import pytest
 from cores import SMALL, WITH_CORES, kernel_core
 from debugger import DEBUG_AGENT, Jdb, debug_port
 from draws import UNLOCK
-from harness import hotstack, is_stripped, require, run, succeeds, wait_until
+from harness import PATIENCE, hotstack, is_stripped, require, run, succeeds, wait_until
 from inside import MIB, assert_collections, assert_shelf, assert_vitals, report
 from servers import start_debugd
 
@@ -174,6 +174,13 @@ def test_limits(limited, any_jdk, java):
     assert 5 * MIB < cgroup["memory"]["used"] < cgroup["memory"]["max"] == 700 * MIB
     assert cgroup["tasks"] == {"used": pytest.approx(ours["threads"]["used"], abs=2), "max": 300}
     assert ours["descriptors"]["max"] == 500
+
+
+def test_a_throttled_jvm_is_read_within_the_limit(limited, any_jdk, java):
+    """Its threads cannot stop until the next period, and its sleepers hardly before the others."""
+    jvm = java(any_jdk, "-Xint", "Busy", *["calls"] * 16, via=limited)
+    results = [hotstack("-F", f"--max-pause={400 * PATIENCE}", jvm.pid) for _ in range(5)]
+    assert sum("could not be stopped" in it.stderr for it in results) <= 1
 
 
 def test_top_shows_throttling_and_a_near_limit(limited, any_jdk, java):

@@ -26,8 +26,8 @@
     ROW(hs_detect_runaway_threads,      "runaway_threads",      110, 0,                  "runaway threads") \
     ROW(hs_detect_cpu,                  "cpu",                  100, HS_USES_CPU,        "a thread that spins") \
     ROW(hs_detect_no_progress,          "no_progress",          120, 0,                  "a stuck thread") \
-    ROW(hs_detect_deaf_port,            "deaf_port",            115, 0,                  "a deaf port") \
-    ROW(hs_detect_throttling,           "throttling",           130, 0,                  "used up the CPU quota")
+    ROW(hs_detect_throttling,           "throttling",           130, 0,                  "used up the CPU quota") \
+    ROW(hs_detect_deaf_port,            "deaf_port",            115, 0,                  "a deaf port")
 // clang-format on
 
 #define HS_DECLARE_DETECTOR(detect, kind, rank, flags, phrase) void detect(hs_jvm_analysis *jvm);

@@ -28,8 +28,13 @@
 #define BUSY_LOAD ((uint64_t)(2 * HS_MILLISECOND))
 #define LISTING_LIMIT 100
 #define NEWEST_THREADS 32
-/* Of the limit: to let threads go takes about as long as to stop them. */
+/* A thread that takes longer to stop is kept from its processor, perhaps by those still at work. */
+#define PROMPT_STOP_TIME HS_MILLISECOND
+/* Of the limit. To let threads go takes about as much work as to stop them. Waiting for them to get
+ * a processor has no such echo, and under a CPU quota it takes most of a period. */
 #define STOPPING_PERCENT 40
+#define WAITING_PERCENT 85
+#define READING_PERCENT 90
 
 typedef struct {
     hs_tracer_work *work;
@@ -198,7 +203,20 @@ static bool is_late(hs_freeze *freeze, int64_t now)
     return freeze->is_late |= freeze->deadline && now > freeze->deadline;
 }
 
-static void stop_those_below(hs_freeze *freeze, uint64_t load)
+/* While threads are being stopped, the deadline moves on by the time that we only wait. */
+static void wait_for_stop(hs_freeze *freeze, int64_t duration)
+{
+    int64_t start = hs_now();
+    hs_sleep(duration);
+    int64_t waited = hs_now() - start;
+    freeze->waiting_time += waited;
+    if (freeze->deadline && freeze->deadline < freeze->latest_stop)
+        freeze->deadline = freeze->deadline + waited < freeze->latest_stop
+                               ? freeze->deadline + waited
+                               : freeze->latest_stop;
+}
+
+static void interrupt_those_below(hs_freeze *freeze, uint64_t load)
 {
     HS_EACH (tracee, freeze->tracees) {
         if (tracee->load >= load || thread_of(freeze, tracee)->is_spared)
@@ -216,17 +234,26 @@ static void stop_those_below(hs_freeze *freeze, uint64_t load)
         request(freeze, tracee, PTRACE_INTERRUPT, NULL);
         thread_of(freeze, tracee)->has_registers = false;
     }
+}
+
+/* Gives up as soon as one thread takes longer than `patience`. */
+static void await_stops(hs_freeze *freeze, int64_t patience)
+{
     int64_t start = hs_now();
     HS_EACH (tracee, freeze->tracees) {
-        for (int64_t now;
-             !is_late(freeze, now = hs_now()) && !is_settled(freeze, tracee, now - start);)
-            hs_sleep(10 * HS_MICROSECOND + (now - start) / 64);
+        for (int64_t turn = hs_now(), now = turn;
+             !is_late(freeze, now) && !is_settled(freeze, tracee, now - start); now = hs_now()) {
+            if (now - turn > patience)
+                return;
+            wait_for_stop(freeze, 10 * HS_MICROSECOND + (now - start) / 64);
+        }
     }
 }
 
 static void stop_running(hs_freeze *freeze)
 {
-    stop_those_below(freeze, UINT64_MAX);
+    interrupt_those_below(freeze, UINT64_MAX);
+    await_stops(freeze, INT64_MAX);
 }
 
 /* A directory has two links more than it has entries, which spares reading it. */
@@ -332,7 +359,7 @@ hs_error *hs_freeze_begin(hs_freeze *freeze)
 {
     freeze->tracees.count = freeze->unseized_count = 0;
     freeze->failure = freeze->contended = 0;
-    freeze->deadline = freeze->pause = 0;
+    freeze->deadline = freeze->pause = freeze->waiting_time = 0;
     freeze->is_late = false;
     /* The first thread is seized even if it sleeps, which does not wake it. So two hotstacks always
      * meet, as do a hotstack and a debugger. */
@@ -352,12 +379,17 @@ hs_error *hs_freeze_begin(hs_freeze *freeze)
         seize_new_threads(freeze);
     freeze->began = hs_now();
     freeze->deadline = freeze->limit ? freeze->began + freeze->limit / 100 * STOPPING_PERCENT : 0;
+    freeze->latest_stop = freeze->began + freeze->limit / 100 * WAITING_PERCENT;
     /* Most of the time goes to stopping those that sleep. Those at work need not wait for it. */
-    if (!freeze->is_partial)
-        stop_those_below(freeze, BUSY_LOAD);
+    if (!freeze->is_partial) {
+        interrupt_those_below(freeze, BUSY_LOAD);
+        await_stops(freeze, PROMPT_STOP_TIME);
+    }
     hs_error *error = hs_freeze_stop_added(freeze);
+    int64_t release_time = hs_now() - freeze->began - freeze->waiting_time;
+    freeze->latest_stop = 0;
     if (freeze->limit)
-        freeze->deadline = freeze->began + freeze->limit / 10 * 9 - (hs_now() - freeze->began);
+        freeze->deadline = freeze->began + freeze->limit / 100 * READING_PERCENT - release_time;
     return error;
 }
 

@@ -37,8 +37,9 @@ typedef struct {
     HS_LIST(hs_tracee) tracees;
     size_t unseized_count; /* the listed threads that are not among them */
     int64_t began;
-    int64_t deadline; /* by which it must end to stay within its limit; or 0 */
-    int64_t pause;    /* the longest that any one thread was held */
+    int64_t deadline;                  /* by which it must end to stay within its limit; or 0 */
+    int64_t latest_stop, waiting_time; /* while it begins: see wait_for_stop */
+    int64_t pause;                     /* the longest that any one thread was held */
 } hs_freeze;
 
 typedef hs_error *hs_tracer_work(void *context);

@@ -1,6 +1,7 @@
 /* A server that takes no connections, or does not read those that it has taken. */
 #include "analysis/activity.h"
 #include "analysis/detectors.h"
+#include "analysis/detectors/vitals/deaf_port.h"
 #include "analysis/unseen.h"
 #include "base/quantities.h"
 #include "base/text.h"
@@ -55,13 +56,27 @@ static const hs_thread *find_busy_acceptor(const hs_jvm_analysis *jvm, const hs_
     return found;
 }
 
+static const hs_thread *find_acceptor_at_limit(const hs_jvm_analysis *jvm, const hs_resource *port)
+{
+    return port->queued > 0 ? hs_thread_with_role(jvm->dump, HS_ROLE_AWAITS_ROOM_TO_ACCEPT) : NULL;
+}
+
+bool hs_has_unexplained_backlog(const hs_jvm_analysis *jvm)
+{
+    HS_EACH (port, jvm->dump->vital_signs)
+        if (is_deaf(jvm, port) && !find_acceptor_at_limit(jvm, port) &&
+            !find_busy_acceptor(jvm, port))
+            return true;
+    return false;
+}
+
 /* The sentence in hand is its summary. */
 static void report_port(hs_jvm_analysis *jvm, const hs_resource *port)
 {
-    const hs_thread *acceptor = hs_thread_with_role(jvm->dump, HS_ROLE_AWAITS_ROOM_TO_ACCEPT);
+    const hs_thread *acceptor = find_acceptor_at_limit(jvm, port);
     hs_finding finding = {
         .summary = hs_end_sentence(jvm), .severity = HS_SEVERITY_CRITICAL, .resource = port};
-    if (acceptor && port->queued > 0) {
+    if (acceptor) {
         HS_PUSH(&jvm->arena, finding.threads, acceptor);
         hs_say_thread(jvm, acceptor);
         hs_say(jvm, " waits for a connection to close: the server is at its connection limit");

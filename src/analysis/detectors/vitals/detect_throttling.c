@@ -1,5 +1,6 @@
 /* A JVM that wants more CPU than its cgroup allows. */
 #include "analysis/detectors.h"
+#include "analysis/detectors/vitals/deaf_port.h"
 #include "base/quantities.h"
 #include "model/labels.h"
 
@@ -7,7 +8,8 @@
 #define THROTTLED_NOW 0.65
 #define THROTTLED_EVER 0.25
 
-/* Beside a thread that spins or a collector that thrashes, it is only evidence. */
+/* Beside a thread that spins or a collector that thrashes, it is only evidence. If requests wait
+ * unread, it is their cause. */
 void hs_detect_throttling(hs_jvm_analysis *jvm)
 {
     const hs_resource *sign = hs_vital_sign(jvm->dump, HS_PROCESSORS);
@@ -24,7 +26,8 @@ void hs_detect_throttling(hs_jvm_analysis *jvm)
         }
     hs_finding finding = {.summary = hs_end_sentence(jvm),
                           .is_proven = true,
-                          .severity = HS_SEVERITY_WARNING,
+                          .severity = hs_has_unexplained_backlog(jvm) ? HS_SEVERITY_CRITICAL
+                                                                      : HS_SEVERITY_WARNING,
                           .resource = sign,
                           .advice = "Raise the container's CPU limit, or give it less work: "
                                     "`hotstack top` shows who uses it."};
