@@ -239,14 +239,17 @@ def scale(bench: Bench) -> None:
         "\t- waiting on the Class initialization monitor for C{1}\n\n"
     )
     pod = '[pod/p{0}/app] "main" #1 nid=1 runnable\n[pod/p{0}/app] \tat Main.main(Main.java:1)\n'
-    for name, entry, count in (("initializers", waiter, 4000), ("pods", pod, 1000)):
+    for name, entry, count, proof in (
+        ("initializers", waiter, 4000, b"thread"),
+        ("pods", pod, 1000, b"000 JVMs"),
+    ):
         walls = []
         for size in (count, 8 * count):
             log = bench.scratch / "log"
             log.write_text("".join(entry.format(it, it + 1) for it in range(1, size + 1)))
             bench.report.jdk, bench.report.target = "", f"{size:,} {name}"
             walls += [
-                it.wall for it in bench.compare(None, bench.ours("analyze FILE", log, 5, b"thread"))
+                it.wall for it in bench.compare(None, bench.ours("analyze FILE", log, 5, proof))
             ]
         bench.report.hold(f"wall: 8 times the {name}", walls[1] / walls[0], 12)
 
