@@ -44,5 +44,8 @@ int hs_read_file(int directory, const char *name, size_t limit, hs_buffer *conte
 int hs_write_all(int fd, const void *data, size_t size);
 /* Copies all of the file `from`, whatever its position. */
 int hs_copy_file(int from, int to);
+/* A descriptor may be kept open only if it is below this. That leaves half of them to whatever
+ * program we are part of. */
+int hs_kept_descriptor_limit(void);
 
 #endif

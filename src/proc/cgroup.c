@@ -7,8 +7,10 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define LIST_LIMIT ((size_t)8 << 20)
 #define FILE_LIMIT 16384
@@ -176,4 +178,22 @@ void hs_read_cgroup(const hs_process *process, hs_vitals *vitals)
         hs_read_file(process->view, "mountinfo", LIST_LIMIT, &its_mounts) == 0)
         hs_read_cgroup_below(its_root, hs_buffer_text(&groups), hs_buffer_text(&its_mounts),
                              vitals);
+}
+
+size_t hs_count_usable_processors(void)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return 1;
+    int count = CPU_COUNT(&allowed);
+    hs_vitals vitals = {.cpu_quota = -1};
+    hs_process self;
+    hs_error *error = hs_process_open(getpid(), &self);
+    if (!error)
+        hs_read_cgroup(&self, &vitals);
+    hs_error_free(error);
+    hs_process_close(&self);
+    if (vitals.cpu_quota >= 0 && vitals.cpu_quota < count)
+        count = (int)vitals.cpu_quota;
+    return count > 1 ? (size_t)count : 1;
 }

@@ -9,5 +9,7 @@
 void hs_read_cgroup(const hs_process *process, hs_vitals *vitals);
 /* The same, from the text of a cgroup file and a mountinfo file, whose paths lie below `root`. */
 void hs_read_cgroup_below(int root, const char *groups, const char *mounts, hs_vitals *vitals);
+/* For our own process, by its affinity and its quota; at least 1. */
+size_t hs_count_usable_processors(void);
 
 #endif

@@ -1,6 +1,6 @@
 #include "sample/task_files.h"
 
-#include "proc/own_limits.h"
+#include "base/file.h"
 #include "proc/thread_clocks.h"
 
 hs_task_files hs_task_files_of(const hs_process *process, pid_t id)

@@ -2,8 +2,8 @@
 
 #include "access/live/live_target.h"
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/text.h"
-#include "proc/own_limits.h"
 #include "sample/cpu_survey.h"
 #include "waits/spin_watch.h"
 

@@ -1,9 +1,9 @@
 #include "access/live/live_threads.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/shared_work.h"
 #include "proc/inner_ids.h"
-#include "proc/own_limits.h"
 #include "proc/system_call.h"
 #include "proc/thread_clocks.h"
 

@@ -11,7 +11,7 @@
 #include "base/worker.h"
 #include "hotspot/heap/heap_parser.h"
 #include "hotspot/vm/mark_word.h"
-#include "proc/own_limits.h"
+#include "proc/cgroup.h"
 
 #define PART_SIZE ((uint64_t)4 << 20)
 #define FINGERPRINT_SIZE 128
