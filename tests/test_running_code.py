@@ -120,7 +120,7 @@ def test_a_jvm_at_rest_is_walked_on_a_copy(jdk, java):
 
 def test_a_copy_that_lacks_a_page_is_not_used(jdk, java):
     jvm = java(jdk, "-XX:+UseSerialGC", "-Xms256m", "-Xmn200m", "Renamer")
-    for option in ("-F", "-m") * 3:
+    for option in ("-F", "-m", "--locals") * 2:
         assert re.search(r'^"renamed \d+" #', succeeds(hotstack(option, jvm.pid)), re.M)
     figures = figures_of_dumps(jvm, 20)
     assert figures["whole dumps"] == 20 and figures["paused twice"] > 0

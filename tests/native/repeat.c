@@ -35,7 +35,10 @@ int main(int argc, char **argv)
     long copies = 0, retries = 0;
     for (long i = 0; i < strtol(argv[2], NULL, 10); i++) {
         hs_dump *dump;
-        hs_error *error = hs_jvm_dump(jvm, HS_DUMP_FORCE | (i % 10 ? 0 : HS_DUMP_MIXED), &dump);
+        /* With locals, sleepers are not read ahead. */
+        static const unsigned extras[10] = {
+            [0] = HS_DUMP_MIXED, [3] = HS_DUMP_LOCALS, [7] = HS_DUMP_LOCALS};
+        hs_error *error = hs_jvm_dump(jvm, HS_DUMP_FORCE | extras[i % 10], &dump);
         if (error) {
             fprintf(stderr, "%s\n", hs_error_message(error));
             return 1;
